@@ -1,0 +1,1 @@
+"""Impasto measures how well AI agents can draw."""

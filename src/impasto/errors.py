@@ -1,0 +1,22 @@
+"""The error for anything that the user can mend, and help with wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad usage or input. The message is one sentence that names the cause."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """End a sentence about an unknown name with its nearest match, or else with the choices."""
+    known = sorted(choices)
+    if nearest := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(known)}." if known else "there are none."
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f"{feature} needs the {extra!r} extra: run `pip install '.[{extra}]'` in Impasto's folder."
+    )

@@ -1,0 +1,1 @@
+"""Reading, encoding and comparing pictures."""

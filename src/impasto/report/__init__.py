@@ -1,0 +1,1 @@
+"""The static gallery, its statistics and its votes."""

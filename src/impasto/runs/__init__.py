@@ -1,0 +1,1 @@
+"""Planning, running, grading and listing many episodes."""

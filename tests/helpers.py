@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def need(present, reason):
+    """Skip for want of something that CI supplies. In CI, fail."""
+    if present:
+        return
+    if os.environ.get("IMPASTO_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def impasto(*args, env=None, **options):
+    """Run the real command in a process of its own."""
+    return subprocess.run(
+        [sys.executable, "-m", "impasto", *map(str, args)],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+        timeout=600,
+        **options,
+    )
+
+
+@contextmanager
+def browser(executable):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
