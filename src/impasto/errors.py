@@ -20,3 +20,11 @@ def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f"{feature} needs the {extra!r} extra: run `pip install '.[{extra}]'` in Impasto's folder."
     )
+
+
+def describe(error: BaseException) -> str:
+    """One line for any exception. The project's own are already sentences."""
+    text = " ".join(str(error).split())[:1000]
+    if type(error).__module__.startswith("impasto.") and text:
+        return text
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__

@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import hashlib
 import json
 import os
 import re
@@ -9,9 +10,16 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_cache_dir
+
 from impasto.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
+
+
+def cache_folder() -> Path:
+    """Where downloads and written rubrics are kept."""
+    return Path(os.environ.get("IMPASTO_CACHE") or user_cache_dir("impasto"))
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -73,10 +81,15 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: Any) -> None:
-    write_atomically(path, json.dumps(value, indent=1, allow_nan=False) + "\n")
+def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
+    write_atomically(path, json.dumps(value, indent=indent, allow_nan=False) + "\n")
 
 
 def slug(text: str, limit: int = 40) -> str:
     """Make any text safe as part of a file name."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:limit].strip("-") or "untitled"
+
+
+def digest_of(value: Any) -> str:
+    """The SHA-256 of JSON data, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

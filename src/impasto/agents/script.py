@@ -1,0 +1,64 @@
+"""`script:CALLS.jsonl` makes the calls in a file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from impasto.core.action import Call
+from impasto.core.agent import Agent, AgentSpec, Entrant, performing
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.core.wallet import Wallet
+from impasto.errors import InputError, suggest
+from impasto.files import digest_of, read_text
+
+_EXAMPLE = '{"tool": "stop", "args": {}}'
+
+
+class Script(Entrant):
+    local = True
+
+    def __init__(self, spec: AgentSpec) -> None:
+        super().__init__(spec)
+        if not spec.argument:
+            raise InputError("The script agent needs a file, as in script:calls.jsonl.")
+        self._path = Path(spec.argument).expanduser()
+        self._calls = read_script(self._path)
+        self._digest = digest_of(self._calls)[:16]
+
+    def identity(self, task: Task) -> Identity:
+        name = self.spec.label or f"script:{self._path.name}"
+        return Identity(name=name, settings={"script": self._digest})
+
+    def agent(self, task: Task, wallet: Wallet) -> Agent:
+        return performing(lambda easel: self._calls, wallet)
+
+
+def read_script(path: Path) -> list[Call]:
+    """Read JSON calls: one a line, spread over lines, or all in one array."""
+    text, decoder = read_text(path), json.JSONDecoder()
+    calls, at, line = [], 0, 1
+    while at < len(text):
+        end = at + 1
+        if not text[at].isspace() and text[at] != ",":
+            try:
+                value, end = decoder.raw_decode(text, at)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", "it is too large")
+                raise InputError(f"{path}, line {line}, is not valid JSON: {cause}.") from None
+            entries = value if isinstance(value, list) else [value]
+            calls += [_call(entry, f"{path}, line {line},") for entry in entries]
+        line += text.count("\n", at, end)
+        at = end
+    return calls
+
+
+def _call(entry: Any, where: str) -> Call:
+    if not isinstance(entry, dict) or not isinstance(entry.get("tool"), str):
+        raise InputError(f'{where} names no "tool"; a call looks like {_EXAMPLE}.')
+    if "args" not in entry and (unknown := sorted(entry.keys() - {"tool"})):
+        raise InputError(f"{where} has the key {unknown[0]!r}; {suggest(unknown[0], ['args'])}")
+    return Call(entry["tool"], entry.get("args"))
+
+
+AGENT = Script

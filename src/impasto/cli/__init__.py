@@ -1,0 +1,49 @@
+"""The `impasto` command. Each public module here defines one `command`."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import typer
+
+from impasto.errors import InputError
+
+_FIRST = ("demo", "run", "tasks", "results", "report", "view", "grade", "replay", "score")
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    app = typer.Typer(
+        name="impasto",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_about)
+    modules = {m.name.replace("_", "-"): m.name for m in pkgutil.iter_modules(__path__)}
+    names = [name for name in dict.fromkeys([*_FIRST, *modules]) if name in modules]
+    for name in [only] if only in names else names:
+        if name and not name.startswith("-"):
+            module = importlib.import_module(f"{__name__}.{modules[name]}")
+            app.command(name.removesuffix("-"))(module.command)
+    return app
+
+
+def _about() -> None:
+    """Measure how well AI agents can draw: in ink, in coloured pencil and in code."""
+
+
+def main() -> None:
+    # Work is spread over cores by episode, so libraries' own thread pools would only compete.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="impasto")
+    except InputError as error:
+        print(f"impasto: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        print(f"impasto: {error.strerror or error}{where}.", file=sys.stderr)
+        sys.exit(2 if error.filename else 1)

@@ -1,0 +1,109 @@
+"""An agent is `async (easel) -> None`. An entrant is an agent as a run knows it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+from impasto.core.action import Call
+from impasto.core.easel import Easel
+from impasto.core.medium import Policy
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.core.wallet import Wallet
+
+Agent = Callable[[Easel], Awaitable[None]]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class AgentError(Exception):
+    """A failure of the provider or the harness, in one sentence. The episode is an `error`."""
+
+
+class Price(BaseModel):
+    """Dollars for a million tokens. The cache's rates default to the input rate."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    input: Dollars
+    output: Dollars
+    cached: Dollars | None = None
+    cache_write: Dollars | None = None
+
+
+class AgentSpec(BaseModel):
+    """An agent or a judge as the user asked for it. Each kind takes the settings that apply."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    """`KIND` or `KIND:ARGUMENT`."""
+    label: str | None = None
+    """The name in results, to tell apart two servers that offer one model name."""
+    base_url: str | None = None
+    effort: str | None = None
+    policy: Policy | None = None
+    price: Price | None = None
+    max_output_tokens: PositiveInt | None = None
+    retries: int | None = Field(default=None, ge=0)
+    request_timeout: float | None = Field(default=None, gt=0)
+    extra_body: dict[str, Any] = {}
+    """Added to every request, for a server's own parameters."""
+    unconfined: bool = False
+    """Let a coding CLI run without bubblewrap."""
+
+    @property
+    def kind(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def argument(self) -> str:
+        return self.name.partition(":")[2]
+
+
+class Entrant(ABC):
+    """Built from an `AgentSpec`, cheaply, in every process that runs its episodes."""
+
+    local: bool = False
+    """Free, deterministic and CPU-bound: it runs in a worker process and resumes by rerunning."""
+    concurrency: int = 64
+    """How many episodes of this kind of agent run at once, unless the user says otherwise."""
+
+    def __init__(self, spec: AgentSpec) -> None:
+        self.spec = spec
+
+    def identity(self, task: Task) -> Identity:
+        """Raises `InputError` if the agent cannot take the task. Decodes no picture."""
+        return Identity(name=self.spec.label or self.spec.name)
+
+    def estimate(self, task: Task) -> float | None:
+        """A rough cost in dollars for one episode, or None if the price is unknown."""
+        return 0.0
+
+    async def preflight(self) -> None:  # noqa: B027
+        """Raise `InputError` once, before any episode, for a missing key, model or program."""
+
+    async def close(self) -> None:  # noqa: B027
+        """Release connections, after the last episode."""
+
+    @abstractmethod
+    def agent(self, task: Task, wallet: Wallet) -> Agent:
+        """The agent for one episode, which may be handed an easel with work already on it.
+
+        Returning finishes the episode. `easel.end("forfeit", why)` gives it up. `PausedError`
+        pauses it, and any other exception makes it an `error`.
+        """
+
+
+def performing(calls: Callable[[Easel], Iterable[Call]], wallet: Wallet) -> Agent:
+    """An agent that makes a series of calls. A generator can look at the easel between them."""
+
+    async def perform(easel: Easel) -> None:
+        for call in calls(easel):
+            wallet.check()
+            easel.call(*call)
+            if easel.done:
+                return
+
+    return perform

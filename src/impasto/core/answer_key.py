@@ -1,0 +1,36 @@
+"""What is hidden from the agent: only scoring and the oracle are handed it."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from impasto.core.action import Action
+from impasto.core.values import Points
+
+
+class Answer(Action):
+    """Give your answer. This ends the task."""
+
+    tool = "answer"
+
+    count: int = Field(ge=0)
+    """How many there are."""
+    locations: Points = Field(default_factory=list, max_length=1000)
+    """The centre of each one, as [x, y] in pixels."""
+
+
+class Part(BaseModel, frozen=True):
+    """A named group of true strokes."""
+
+    name: str
+    strokes: list[dict[str, Any]]
+    """Ink calls, as `{"tool": ..., "args": ...}`."""
+    given: bool = False
+    """Whether the part is on the page from the start."""
+
+
+class AnswerKey(BaseModel, frozen=True):
+    parts: list[Part] = []
+    answer: dict[str, Any] | None = None
+    """The right arguments for `answer`. A task that has them is a question, and offers no pen."""
+    rubric: dict[str, Any] | None = None

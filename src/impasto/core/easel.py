@@ -1,0 +1,265 @@
+"""The easel: one task in progress, and the only door to a medium."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from impasto.core.action import RefusalError, Tool, as_tool
+from impasto.core.briefing import actions_for, instructions_for
+from impasto.core.call_arguments import abridged, decode
+from impasto.core.events import FINAL, End, Event, Remark, Result, Status, Step, Turn
+from impasto.core.fidelity import likeness_for
+from impasto.core.medium import Verdict, View, find_medium
+from impasto.core.page import Page
+from impasto.core.recorder import Recorder
+from impasto.core.spec import Identity, Spec
+from impasto.core.task import Task
+from impasto.errors import InputError, suggest
+from impasto.imaging import Pixels
+from impasto.imaging.grid import with_grid
+from impasto.imaging.png import encode_png
+
+MAX_IDLE_CALLS = 100
+"""Calls in a row that are free or refused. In all, an episode may make ten more for each action."""
+_REMEMBERED_CHARACTERS = 1_000
+_KEPT_CHARACTERS_OF_REFUSED = 20_000
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    error: str | None = None
+    """Why the call was refused, in which case nothing changed. `text` says the same."""
+    images: list[bytes] = field(default_factory=list, repr=False)
+    """PNG files."""
+
+
+class Easel:
+    """Validates, budgets and records calls. Given a folder, it goes on from what that holds.
+
+    With `rewind`, a deterministic agent starts again from an empty canvas, and the steps that the
+    journal already holds are not written twice.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        folder: str | Path | None = None,
+        *,
+        agent: Identity | None = None,
+        repeat: int = 1,
+        rewind: bool = False,
+    ) -> None:
+        self.task = task.checked().as_shown()
+        self.result = Result()
+        self.steps: list[Step] = []
+        """The calls so far, with long arguments abridged."""
+        self.text_reader = find_medium(task.medium).text_reader(task)
+        self._whole_task = task
+        self._actions = actions_for(task)
+        self._page = Page(task)
+        self._idle_in_a_row = self._idle = 0
+        self._rewound: deque[Step] = deque()
+        self._began = time.monotonic()
+        self._recorder = None
+        if folder is not None:
+            spec = Spec.of(task, agent or Identity(name="python", harness="python"), repeat)
+            self._recorder = Recorder(Path(folder), spec, task)
+            try:
+                self._restore(rewind)
+            except BaseException:
+                self._recorder.close()
+                raise
+
+    @cached_property
+    def instructions(self) -> str:
+        return instructions_for(self._whole_task)
+
+    @property
+    def tools(self) -> list[Tool]:
+        return [as_tool(action) for action in self._actions.values()]
+
+    @property
+    def actions_left(self) -> int:
+        return self.task.budget - self.result.actions
+
+    @property
+    def done(self) -> bool:
+        return self.result.status in FINAL
+
+    @property
+    def notes(self) -> str:
+        return self._page.notes
+
+    @property
+    def state(self) -> str:
+        return self._page.canvas.state()
+
+    def cost_of(self, tool: str) -> int:
+        return self._actions[tool].cost if tool in self._actions else 0
+
+    def pixels(self) -> Pixels:
+        """The canvas now: a read-only array that the next call may change."""
+        pixels = self._page.canvas.pixels().view()
+        pixels.flags.writeable = False
+        return pixels
+
+    def png(self) -> bytes:
+        return encode_png(self.pixels())
+
+    def view(self, which: View) -> bytes:
+        """A PNG as the agent sees it, which is with the grid if that option is set."""
+        if which == "canvas":
+            return encode_png(with_grid(self.pixels())) if self.task.settings.grid else self.png()
+        return self._target_view
+
+    def feedback(self) -> str:
+        """A sentence with the likeness now, or nothing unless that option is set."""
+        likeness = likeness_for(self._whole_task) if self.task.settings.feedback else None
+        return f"Its likeness to the target is {likeness(self.pixels()):.3f}." if likeness else ""
+
+    def call(self, tool: str, args: Any = None, *, call_id: str | None = None) -> Reply:
+        """Carry out a call, whose arguments are a mapping or JSON text. A bad one is refused."""
+        if self.done:
+            return Reply("The episode is over.", error="The episode is over.")
+        try:
+            args = decode(args)
+            step = self._apply(tool, args)
+        except RefusalError as refusal:
+            return self.refuse(tool, args, str(refusal), call_id=call_id)
+        step.call_id = call_id
+        if "canvas" in step.shown:
+            step.text = f"{step.text} {self.feedback()}".strip()
+        self._take(step)
+        return Reply(step.text, images=[self.view(which) for which in step.shown])
+
+    def refuse(self, tool: str, args: Any, why: str, *, call_id: str | None = None) -> Reply:
+        """Record a call as refused, without trying it."""
+        text = f"{why} Nothing was changed."
+        kept = abridged(args, _KEPT_CHARACTERS_OF_REFUSED)
+        self._take(Step(tool=str(tool)[:100], args=kept, call_id=call_id, text=text, refused=True))
+        return Reply(text, error=text)
+
+    def record(self, event: Turn | Remark) -> None:
+        self._write(event)
+        if self.done and self._recorder:
+            self._recorder.save_result(self.result)
+
+    def events(self) -> Iterator[Event]:
+        """The whole journal so far. An easel without a folder has none."""
+        return self._recorder.events() if self._recorder else iter(())
+
+    def redo(self, step: Step) -> None:
+        """Repeat a step of a journal, without recording it."""
+        if not step.refused:
+            try:
+                self._apply(step.tool, step.args)
+            except RefusalError as refusal:
+                raise InputError(
+                    f"Step {len(self.steps) + 1} cannot be replayed: {refusal}"
+                ) from None
+        self.result.add(step)
+        self._remember(step)
+
+    def end(self, status: Status, reason: str = "") -> None:
+        """End the episode, unless it is over. After `paused` or `error` it can go on."""
+        if self.done:
+            return
+        canvas = self._page.canvas
+        verdict = canvas.verdict() if status in FINAL else Verdict()
+        if verdict.disqualified and status == "finished":
+            status, reason = "forfeit", verdict.disqualified
+        if self._recorder and not self._rewound:
+            self._recorder.save_picture(self.png(), canvas.files())
+        self._write(End(status=status, reason=reason, verdict=verdict))
+        if self._recorder and not self._rewound:
+            self._recorder.save_result(self.result)
+
+    def close(self) -> None:
+        """Release the folder. Unfinished work is paused."""
+        if self._recorder:
+            try:
+                if self.result.reason == Result().reason:
+                    self.end("paused", "It was left unfinished.")
+            finally:
+                self._recorder.close()
+                self._recorder = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _target_view(self) -> bytes:
+        target = self.task.target
+        if target is None:
+            raise InputError("This task shows no target.")
+        return encode_png(with_grid(target.pixels)) if self.task.settings.grid else target.png
+
+    def _apply(self, tool: str, args: dict[str, Any]) -> Step:
+        if not isinstance(tool, str) or tool not in self._actions:
+            hint = suggest(str(tool)[:100], self._actions)
+            raise RefusalError(f"There is no tool called {tool!r:.100}; {hint}")
+        action = self._actions[tool].parse(args)
+        if action.cost > self.actions_left:
+            raise RefusalError(f"That takes {action.cost} actions, more than are left.")
+        outcome = self._page.apply(action)
+        left = f" Actions left: {self.actions_left - action.cost}." if action.cost else ""
+        return Step(
+            tool=tool,
+            args=args,
+            text=outcome.text + left,
+            spent=action.cost,
+            changed=outcome.changed,
+            shown=outcome.show,
+        )
+
+    def _take(self, step: Step) -> None:
+        if not self._rewound:
+            self._write(step)
+        elif (recorded := self._rewound.popleft()).tool == step.tool and recorded.args == step.args:
+            self.result.add(recorded)
+        else:
+            raise InputError("The agent did not repeat the calls that the journal holds.")
+        self._remember(step)
+        self._end_if_due()
+
+    def _remember(self, step: Step) -> None:
+        args = abridged(step.args, _REMEMBERED_CHARACTERS)
+        self.steps.append(step if args is step.args else step.model_copy(update={"args": args}))
+        self._idle_in_a_row = 0 if step.spent else self._idle_in_a_row + 1
+        self._idle += not step.spent
+
+    def _end_if_due(self) -> None:
+        if self._page.stopped:
+            self.end("finished", "It stopped.")
+        elif self.actions_left <= 0:
+            self.end("finished", "It used its budget.")
+        elif self._idle_in_a_row >= MAX_IDLE_CALLS:
+            self.end("forfeit", f"It made {MAX_IDLE_CALLS} calls in a row without drawing.")
+        elif self._idle >= MAX_IDLE_CALLS + 10 * self.task.budget:
+            self.end("forfeit", f"It made {self._idle} calls that were free or refused.")
+
+    def _write(self, event: Event) -> None:
+        event.at = round(time.monotonic() - self._began, 3)
+        if self._recorder:
+            self._recorder.append(event)
+        self.result.add(event)
+
+    def _restore(self, rewind: bool) -> None:
+        recorded = Result.of(self.events())
+        for event in self.events():
+            if not isinstance(event, Step):
+                self.result.add(event)
+            elif rewind and recorded.status not in FINAL:
+                self._rewound.append(event)
+            else:
+                self.redo(event)
+        self._began = time.monotonic() - recorded.seconds
+        self._end_if_due()

@@ -1,0 +1,128 @@
+"""The lines of an episode's journal, and the result that they add up to."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from impasto.core.medium import Verdict, View
+
+Status = Literal["finished", "forfeit", "error", "paused"]
+FINAL: tuple[Status, ...] = ("finished", "forfeit")
+
+
+class Tokens(BaseModel, frozen=True):
+    input: int = 0
+    """All input, including what was read from or written to the cache."""
+    cached: int = 0
+    cache_write: int = 0
+    output: int = 0
+    """All output, including reasoning."""
+    reasoning: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(**{name: count + getattr(other, name) for name, count in self})
+
+
+class _Timed(BaseModel):
+    at: float = 0.0
+    """Seconds of work on the episode so far. The easel sets it."""
+
+
+class Step(_Timed):
+    """One tool call and its reply."""
+
+    kind: Literal["step"] = "step"
+    tool: str
+    args: Any = None
+    call_id: str | None = None
+    text: str = ""
+    refused: bool = False
+    spent: int = 0
+    """Actions of the budget."""
+    changed: bool = False
+    shown: tuple[View, ...] = ()
+
+
+class Request(BaseModel, frozen=True):
+    """A tool call as a model made it."""
+
+    id: str
+    tool: str
+    args: Any = None
+
+
+class Turn(_Timed):
+    """One reply of a model, recorded before its calls run."""
+
+    kind: Literal["turn"] = "turn"
+    reasoning: str = ""
+    text: str = ""
+    calls: list[Request] = []
+    shown: tuple[View, ...] = ()
+    """The pictures that the request showed unasked."""
+    tokens: Tokens = Tokens()
+    cost: float | None = None
+    """Dollars, or None if the price is unknown."""
+    seconds: float = 0.0
+    raw: Any = None
+    """What the agent needs in order to go on from here, such as signed reasoning."""
+
+
+class Remark(_Timed):
+    """Anything else that an agent wants kept, such as a new chapter or a CLI's event."""
+
+    kind: Literal["remark"] = "remark"
+    topic: str
+    data: Any = None
+
+
+class End(_Timed):
+    """After `error` or `paused` the journal may go on."""
+
+    kind: Literal["end"] = "end"
+    status: Status
+    reason: str = ""
+    verdict: Verdict = Verdict()
+
+
+Event = Annotated[Step | Turn | Remark | End, Field(discriminator="kind")]
+
+
+class Result(BaseModel):
+    """An episode's status and totals."""
+
+    status: Status = "paused"
+    reason: str = "It has not ended."
+    verdict: Verdict = Verdict()
+    steps: int = 0
+    refused: int = 0
+    actions: int = 0
+    turns: int = 0
+    seconds: float = 0.0
+    tokens: Tokens = Tokens()
+    cost: float | None = 0.0
+    """Dollars, or None if the price of any turn is unknown."""
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> "Result":
+        result = cls()
+        for event in events:
+            result.add(event)
+        return result
+
+    def add(self, event: Event) -> None:
+        self.seconds = event.at
+        if isinstance(event, End):
+            self.status, self.reason, self.verdict = event.status, event.reason, event.verdict
+        elif self.status not in FINAL:
+            self.status, self.reason = "paused", "It has not ended."
+        if isinstance(event, Step):
+            self.steps += 1
+            self.refused += event.refused
+            self.actions += event.spent
+        elif isinstance(event, Turn):
+            self.turns += 1
+            self.tokens += event.tokens
+            unknown = self.cost is None or event.cost is None
+            self.cost = None if unknown else round((self.cost or 0) + (event.cost or 0), 10)

@@ -1,0 +1,52 @@
+"""What a metric provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from impasto.core.agent import AgentSpec
+from impasto.core.episode import Episode
+from impasto.core.grade import Scale
+from impasto.core.wallet import Wallet
+
+
+@dataclass(frozen=True)
+class Grader:
+    """What the user chose for a grading."""
+
+    judge: AgentSpec | None = None
+    editor: AgentSpec | None = None
+    """The model that proposes the editability probe's edits, if any."""
+    rubric: Path | None = None
+    wallet: Wallet = field(default_factory=Wallet)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    scores: Mapping[str, float | None]
+    details: Any = None
+    """JSON for reports, kept as details.json."""
+    error: str | None = None
+    """Why some scores are missing, if grading again might supply them."""
+    cost: float | None = 0.0
+
+
+class Metric(ABC):
+    name: str
+    version: int = 1
+    scales: Mapping[str, Scale]
+    automatic: bool = False
+    """Whether every run computes it, unasked."""
+
+    def applies(self, episode: Episode, grader: Grader) -> bool:
+        return True
+
+    def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:
+        """Grades with different bases, such as two judges', are kept side by side."""
+        return {}
+
+    @abstractmethod
+    def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
+        """Runs in a worker thread. `folder` is the grade's own, for pictures and caches."""

@@ -1,0 +1,81 @@
+"""Finding media, suites, agents and metrics by name."""
+
+import importlib
+import importlib.util
+import pkgutil
+import re
+import sys
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from impasto.errors import InputError, suggest
+
+
+@dataclass(frozen=True)
+class Registry:
+    """One kind of plug-in.
+
+    A name is a module of one of `packages` that defines the noun in capitals, an entry point in
+    `group`, or `python:module:object`.
+    """
+
+    noun: str
+    group: str
+    packages: tuple[str, ...]
+
+    def find(self, name: str, *, also: tuple[str, ...] = ()) -> Any:
+        """`also` lists other names that the caller accepts, for the error message."""
+        if name.startswith("python:"):
+            return load_object(name.removeprefix("python:"))
+        if (found := self._built_in(name)) is not None:
+            return found
+        for entry in entry_points(group=self.group, name=name):
+            return load_object(entry.value)
+        hint = suggest(name, [*self.names(), *also])
+        raise InputError(f"There is no {self.noun} called {name!r}; {hint}")
+
+    def names(self) -> list[str]:
+        modules = {
+            module.name.replace("_", "-")
+            for package in self.packages
+            for module in pkgutil.iter_modules(importlib.import_module(package).__path__)
+        }
+        built_in = {name for name in modules if self._built_in(name) is not None}
+        return sorted(built_in | entry_points(group=self.group).names)
+
+    def _built_in(self, name: str) -> Any:
+        if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
+            return None
+        for package in self.packages:
+            path = f"{package}.{name.replace('-', '_')}"
+            if importlib.util.find_spec(path) is None:
+                continue
+            try:
+                return getattr(importlib.import_module(path), self.noun.upper(), None)
+            except ModuleNotFoundError as error:
+                # Adapters to optional packages sit beside plug-ins, and define none themselves.
+                if (error.name or "impasto").startswith("impasto"):
+                    raise
+        return None
+
+
+MEDIA = Registry("medium", "impasto.media", ("impasto.media",))
+SUITES = Registry("suite", "impasto.suites", ("impasto.suites",))
+AGENTS = Registry("agent", "impasto.agents", ("impasto.agents", "impasto.adapters"))
+METRICS = Registry("metric", "impasto.metrics", ("impasto.scoring",))
+
+
+def load_object(reference: str) -> Any:
+    """Import `module:object`. The module may be in the current folder."""
+    module, _, attribute = reference.partition(":")
+    if not module or not attribute:
+        raise InputError(f"'python:{reference}' must have the form python:module:object.")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(reference)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"'python:{reference}' cannot be loaded ({cause}).") from error

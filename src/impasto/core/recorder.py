@@ -1,0 +1,95 @@
+"""Writing an episode's folder, which one process holds at a time."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from impasto.core.answer_key import AnswerKey
+from impasto.core.episode import FINAL_PNG, JOURNAL, KEY, RESULT, SPEC, Episode
+from impasto.core.events import Event, Result
+from impasto.core.journal import Journal, read_journal
+from impasto.core.spec import Spec
+from impasto.core.task import Task
+from impasto.errors import InputError
+from impasto.files import write_atomically
+from impasto.imaging.picture import Picture
+
+_stored_copies: dict[tuple[Path, str, tuple[int, int]], Path] = {}
+
+
+class BusyError(InputError):
+    """Another process holds the episode."""
+
+
+def lock_episode(folder: Path) -> FileLock:
+    """The operating system frees the lock when its holder dies, however it dies."""
+    lock = FileLock(folder / ".lock", blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BusyError(f"{folder} is in use by another process.") from None
+    return lock
+
+
+class Recorder:
+    def __init__(self, folder: Path, spec: Spec, task: Task) -> None:
+        self.folder = folder
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError(f"{folder} cannot be made a folder: {error.strerror}.") from None
+        self._lock = lock_episode(folder)
+        try:
+            if not (folder / SPEC).exists():
+                self._create(spec, task)
+            elif Episode(folder).spec.id != spec.id:
+                raise InputError(f"{folder} already holds a different episode.")
+            self._journal = Journal(folder / JOURNAL, paid=spec.agent.model is not None)
+        except BaseException:
+            self._lock.release()
+            raise
+        self._summary_stands = True
+
+    def events(self) -> Iterator[Event]:
+        return read_journal(self.folder / JOURNAL)
+
+    def append(self, event: Event) -> None:
+        if self._summary_stands:
+            (self.folder / RESULT).unlink(missing_ok=True)
+            self._summary_stands = False
+        self._journal.append(event)
+
+    def save_picture(self, png: bytes, files: Mapping[str, str]) -> None:
+        write_atomically(self.folder / FINAL_PNG, png)
+        for name, text in files.items():
+            write_atomically(self.folder / name, text)
+
+    def save_result(self, result: Result) -> None:
+        write_atomically(self.folder / RESULT, result.model_dump_json(indent=1))
+        self._summary_stands = True
+
+    def close(self) -> None:
+        self._journal.close()
+        self._lock.release()
+
+    def _create(self, spec: Spec, task: Task) -> None:
+        """The spec comes last: a folder that has one is complete."""
+        for role, picture in task.pictures().items():
+            self._store(picture, self.folder / f"{role}.png")
+        if task.key != AnswerKey():
+            write_atomically(self.folder / KEY, task.key.model_dump_json())
+        (self.folder / JOURNAL).touch()
+        write_atomically(self.folder / SPEC, spec.model_dump_json(indent=1))
+
+    def _store(self, picture: Picture, path: Path) -> None:
+        """Neighbouring episodes share one copy of a picture, by hard links, where they can."""
+        key = (self.folder.parent.absolute(), picture.digest, picture.size)
+        with suppress(KeyError, OSError):
+            if _stored_copies[key].read_bytes() == picture.png:
+                os.link(_stored_copies[key], path)
+                return
+        write_atomically(path, picture.png)
+        _stored_copies[key] = path.absolute()

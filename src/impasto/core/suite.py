@@ -1,0 +1,54 @@
+"""What a suite provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from impasto.core.task import Task
+from impasto.errors import InputError
+from impasto.imaging import Size
+
+
+def _refuse(problem: str) -> None:
+    raise InputError(problem)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which of a suite's tasks are wanted, and in what form."""
+
+    medium: str = "ink"
+    subset: str | None = None
+    """From `SUITE:SUBSET`; already checked against the suite's `subsets`."""
+    size: int | Size | None = None
+    seed: int | None = None
+    limit: int | None = None
+    where: Mapping[str, str] = field(default_factory=dict)
+    """Labels that tasks must have."""
+    offline: bool = False
+    on_missing: Callable[[str], None] = _refuse
+    """Told in one sentence of each task that cannot be had, so that the rest can go on."""
+
+    def matches(self, labels: Mapping[str, Any]) -> bool:
+        return all(
+            str(labels.get(name)).casefold() == value.casefold()
+            for name, value in self.where.items()
+        )
+
+
+class Suite(ABC):
+    """The caller applies `where` and `limit`. A suite may do so first, to fetch less."""
+
+    description: str
+    default_medium: str = "ink"
+    subsets: tuple[str, ...] = ()
+
+    @abstractmethod
+    def tasks(self, selection: Selection) -> Iterator[Task]:
+        """Yield tasks whose pictures are not yet decoded."""
+
+    def listing(self, selection: Selection) -> Iterator[dict[str, Any]]:
+        """A flat row for each task, with `id`, `title` and its labels. Downloads nothing."""
+        for task in self.tasks(selection):
+            yield {"id": task.id, "title": task.title, "size": task.size, **task.labels}

@@ -1,0 +1,135 @@
+"""A task: frozen data that says what to draw."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from impasto.core.action import RefusalError
+from impasto.core.answer_key import AnswerKey
+from impasto.core.medium import Options, find_medium
+from impasto.errors import InputError
+from impasto.files import digest_of, slug
+from impasto.imaging import Size
+from impasto.imaging.picture import Picture
+from impasto.imaging.read import canvas_size, image_size, parse_size
+
+COPY_BRIEF = "Reproduce the target picture as faithfully as you can."
+MAX_PROMPT_CHARACTERS = 20_000
+PICTURE_ROLES = ("target", "start", "mask")
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    id: str
+    """Names the subject, and is the same in every medium."""
+    medium: str
+    size: Size
+    brief: str = COPY_BRIEF
+    target: Picture | None = None
+    target_shown: bool = True
+    start: Picture | None = None
+    """What the canvas holds at first, if not white."""
+    mask: Picture | None = None
+    """White where `start` lacks something."""
+    max_actions: int | None = None
+    """None takes the medium's default."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    title: str = ""
+    suite: str | None = None
+    """The suite's name and version, such as `figures-v1`."""
+    labels: Mapping[str, Any] = field(default_factory=dict)
+    """What results can be grouped by: family, tier, genre and so on."""
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+    """Where the target came from. Reports show `credit`, and link it to `url`."""
+    key: AnswerKey = field(default_factory=AnswerKey, repr=False)
+
+    def __post_init__(self) -> None:
+        canvas_size(self.size)
+        if self.max_actions is not None and self.max_actions < 1:
+            raise InputError(f"The action budget must be at least 1, not {self.max_actions}.")
+        for role, picture in self.pictures().items():
+            if picture.size != self.size:
+                raise InputError(f"The {role} of task {self.id!r} is not the size of its canvas.")
+
+    @classmethod
+    def from_image(
+        cls,
+        path: str | Path,
+        medium: str = "ink",
+        *,
+        max_actions: int | None = None,
+        size: int | Size | str | None = None,
+        **options: Any,
+    ) -> Self:
+        """A task to reproduce a picture. `size` is the long side, or width and height."""
+        path = Path(path)
+        target = Picture.from_file(path, parse_size(size) if isinstance(size, str) else size)
+        width, height = original = image_size(path)
+        if max(original) < max(target.size):
+            logger.warning(f"{path} is only {width}x{height}; it is enlarged to fit the canvas.")
+        return cls(
+            id=f"{slug(path.stem)}-{target.digest[:6]}",
+            title=path.stem.encode(errors="replace").decode(),
+            medium=medium,
+            size=target.size,
+            target=target,
+            max_actions=max_actions,
+            options=options,
+            provenance={"original_size": original},
+        ).checked()
+
+    @classmethod
+    def from_prompt(
+        cls,
+        prompt: str,
+        medium: str = "ink",
+        *,
+        max_actions: int | None = None,
+        size: int | Size | str | None = None,
+        **options: Any,
+    ) -> Self:
+        """A task to draw from words. It has no target, and so no pixel scores."""
+        prompt = prompt.strip().encode(errors="replace").decode()
+        if not 0 < len(prompt) <= MAX_PROMPT_CHARACTERS:
+            raise InputError(f"A prompt must have from 1 to {MAX_PROMPT_CHARACTERS:,} characters.")
+        return cls(
+            id=f"{slug(prompt, 32)}-{digest_of(prompt)[:6]}",
+            title=prompt,
+            medium=medium,
+            size=canvas_size(parse_size(size) if isinstance(size, str) else size),
+            brief=f"Draw this: {prompt}",
+            max_actions=max_actions,
+            options=options,
+            provenance={"prompt": prompt},
+        ).checked()
+
+    @property
+    def budget(self) -> int:
+        return self.max_actions or find_medium(self.medium).default_budget
+
+    @cached_property
+    def settings(self) -> Options:
+        """The options, validated by the medium and with its defaults."""
+        try:
+            return find_medium(self.medium).options.parse(dict(self.options))
+        except RefusalError as error:
+            problem = str(error).replace("argument", "option")
+            raise InputError(f"In the options of {self.medium}: {problem}") from None
+
+    def pictures(self) -> dict[str, Picture]:
+        return {role: picture for role in PICTURE_ROLES if (picture := getattr(self, role))}
+
+    def checked(self) -> Self:
+        """Raise `InputError` now if the medium, an option or a picture would fail later."""
+        _ = self.settings, [picture.pixels for picture in self.pictures().values()]
+        return self
+
+    def as_shown(self) -> Self:
+        """The task without anything that an agent may not see."""
+        target = self.target if self.target_shown else None
+        return replace(self, target=target, mask=None, key=AnswerKey(), labels={}, provenance={})

@@ -1,0 +1,46 @@
+"""Ink: opaque, anti-aliased pen strokes, one to an action."""
+
+from collections.abc import Sequence
+
+from impasto.core.action import Action, Call
+from impasto.core.common_actions import Reset, Stop, Undo, UpdateNotes, ViewCanvas, ViewTarget
+from impasto.core.medium import Canvas, Medium
+from impasto.core.task import Task
+from impasto.media.ink.options import InkOptions, ink_options
+from impasto.media.ink.strokes import STROKES
+from impasto.templates import fill
+
+
+class Ink(Medium):
+    version = 1
+    default_budget = 200
+    default_policy = "stateless"
+    options = InkOptions
+
+    def actions(self, task: Task) -> Sequence[type[Action]]:
+        options = ink_options(task)
+        notes = [UpdateNotes] if options.notes else []
+        reset = [Reset] if options.reset else []
+        return [*STROKES.values(), *notes, Undo, *reset, ViewTarget, ViewCanvas, Stop]
+
+    def instructions(self, task: Task) -> str:
+        return fill(__package__, "instructions.md", options=ink_options(task))
+
+    def canvas(self, task: Task) -> Canvas:
+        from impasto.media.ink.canvas import InkCanvas
+
+        return InkCanvas(task)
+
+    def examples(self) -> Sequence[Call]:
+        curve = {"x1": 8, "y1": 99, "cx1": 40, "cy1": 0, "cx2": 90, "cy2": 0, "x2": 120, "y2": 99}
+        return [
+            Call("draw_line", {"x1": -20, "y1": 10, "x2": 100, "y2": 60.5, "color": "navy"}),
+            Call("draw_polyline", {"points": [[10, 110], [60, 70], [110, 110]], "width": 6}),
+            Call("draw_curve", curve),
+            Call("undo"),
+            Call("update_notes", {"notes": "The roof is done."}),
+            Call("draw_spline", {"points": [[5, 60], [40, 30], [80, 90], [140, 40]]}),
+        ]
+
+
+MEDIUM = Ink()

@@ -1,0 +1,72 @@
+"""The ink canvas: the rules of a stroke, and its undo."""
+
+from functools import partial
+
+import numpy as np
+
+from impasto.core.action import Action, RefusalError
+from impasto.core.medium import Canvas, Outcome
+from impasto.core.task import Task
+from impasto.core.values import Rgb
+from impasto.imaging import Pixels
+from impasto.imaging.picture import white_page
+from impasto.media.ink.kernel import lay_ink, lift_ink
+from impasto.media.ink.options import ink_options
+from impasto.media.ink.strokes import (
+    DEFAULT_COLOUR,
+    DEFAULT_WIDTH,
+    DrawPolyline,
+    DrawSpline,
+    Stroke,
+)
+
+NEARLY_WHITE = 250
+
+
+class InkCanvas(Canvas):
+    def __init__(self, task: Task) -> None:
+        self._options = ink_options(task)
+        self._pixels = task.start.pixels.copy() if task.start else white_page(task.size)
+        area = task.size[0] * task.size[1]
+        self._coverage = np.zeros(area, np.uint8)
+        self._touched = np.empty(area, np.int32)
+
+    def pixels(self) -> Pixels:
+        return self._pixels
+
+    def apply(self, action: Action) -> Outcome:
+        assert isinstance(action, Stroke)
+        self._check_points(action)
+        colour, width = self._style(action)
+        touched, former = lay_ink(
+            self._pixels,
+            self._coverage,
+            self._touched,
+            action.path(),
+            width,
+            action.rounded,
+            colour,
+        )
+        text = "Drawn." if len(touched) else "The stroke missed the page, and left no mark."
+        undo = partial(lift_ink, self._pixels, touched, former)
+        return Outcome(text, changed=len(touched) > 0, undo=undo)
+
+    def _check_points(self, stroke: Stroke) -> None:
+        if isinstance(stroke, DrawPolyline):
+            limit = self._options.max_polyline_points
+        elif isinstance(stroke, DrawSpline):
+            limit = self._options.max_spline_points
+        else:
+            return
+        if len(stroke.points) > limit:
+            raise RefusalError(f"`points` may hold at most {limit} points; split the stroke.")
+
+    def _style(self, stroke: Stroke) -> tuple[Rgb, float]:
+        if self._options.fixed_style:
+            return DEFAULT_COLOUR, DEFAULT_WIDTH
+        colour, width = stroke.color or DEFAULT_COLOUR, stroke.width or DEFAULT_WIDTH
+        if width > self._options.max_width:
+            raise RefusalError(f"`width` may be at most {self._options.max_width:g}.")
+        if self._options.ban_white and min(colour) >= NEARLY_WHITE:
+            raise RefusalError("White ink would erase; choose a darker colour, or call `undo`.")
+        return colour, width

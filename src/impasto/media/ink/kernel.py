@@ -1,0 +1,111 @@
+"""Laying ink along a polyline, touching only the pixels near it.
+
+Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1). Only exactly rounded operations are
+used, so the result is the same on every processor.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from impasto.imaging import Pixels
+
+Indices = NDArray[np.int32]
+
+
+@njit(cache=True, nogil=True)
+def lay_ink(
+    canvas: Pixels,
+    coverage: NDArray[np.uint8],
+    touched: Indices,
+    path: NDArray[np.float64],
+    width: float,
+    rounded: bool,
+    colour: tuple[int, int, int],
+) -> tuple[Indices, NDArray[np.uint8]]:
+    """Draw a stroke, and return the indices and former colours of the pixels under it.
+
+    `coverage` (all zero, and left so) and `touched` are scratch space with one entry a pixel.
+    Segments share the coverage, so that joints are not inked twice.
+    """
+    count = 0
+    for index in range(len(path) - 1):
+        flat_start = not rounded and index == 0
+        flat_end = not rounded and index == len(path) - 2
+        count = _cover(
+            coverage, touched, count, canvas.shape, path, index, width, flat_start, flat_end
+        )
+
+    flat = canvas.reshape(-1, 3)
+    former = np.empty((count, 3), np.uint8)
+    for index in range(count):
+        pixel = touched[index]
+        alpha = np.int64(coverage[pixel])
+        coverage[pixel] = 0
+        for channel in range(3):
+            old = flat[pixel, channel]
+            former[index, channel] = old
+            flat[pixel, channel] = (old * (255 - alpha) + colour[channel] * alpha + 127) // 255
+    return touched[:count].copy(), former
+
+
+@njit(cache=True, nogil=True)
+def lift_ink(canvas: Pixels, pixels: Indices, former: NDArray[np.uint8]) -> None:
+    flat = canvas.reshape(-1, 3)
+    for index in range(len(pixels)):
+        for channel in range(3):
+            flat[pixels[index], channel] = former[index, channel]
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _cover(
+    coverage: NDArray[np.uint8],
+    touched: Indices,
+    count: int,
+    shape: tuple[int, ...],
+    path: NDArray[np.float64],
+    index: int,
+    width: float,
+    flat_start: bool,
+    flat_end: bool,
+) -> int:
+    rows, columns = shape[0], shape[1]
+    x0, y0, x1, y1 = path[index, 0], path[index, 1], path[index + 1, 0], path[index + 1, 1]
+    length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+    ux, uy = ((x1 - x0) / length, (y1 - y0) / length) if length > 1e-9 else (1.0, 0.0)
+    # A stroke thinner than a pixel is drawn one pixel wide, and fainter.
+    reach, strength = max(width, 1.0) / 2 + 0.5, 255 * min(width, 1.0)
+    left, right = max(min(x0, x1) - reach, 0.0), min(max(x0, x1) + reach, columns - 0.5)
+    top, bottom = max(min(y0, y1) - reach, 0.0), min(max(y0, y1) + reach, rows - 0.5)
+    if left > right or top > bottom:
+        return count
+    level = abs(uy) < 1e-9
+    slope, half_span = (0.0, math.inf) if level else (ux / uy, reach / abs(uy))
+
+    for y in range(int(top), int(bottom) + 1):
+        dy = y + 0.5 - y0
+        middle = x0 + dy * slope
+        first, last = max(left, middle - half_span + 0.5), min(right, middle + half_span - 0.5)
+        if last < 0 or first > columns:
+            continue
+        for x in range(int(first), int(last) + 1):
+            dx = x + 0.5 - x0
+            along, across = dx * ux + dy * uy, abs(dy * ux - dx * uy)
+            past_start = 0.0 if flat_start else -along
+            past = max(past_start, 0.0 if flat_end else along - length)
+            distance = math.sqrt(across * across + past * past) if past > 0 else across
+            share = min(reach - distance, 1.0)
+            if flat_start:
+                share = min(share, along + 0.5)
+            if flat_end:
+                share = min(share, length - along + 0.5)
+            alpha = int(max(share, 0.0) * strength + 0.5)
+            pixel = y * columns + x
+            if alpha > coverage[pixel]:
+                if coverage[pixel] == 0:
+                    touched[count] = pixel
+                    count += 1
+                coverage[pixel] = alpha
+    return count

@@ -1,0 +1,25 @@
+from typing import cast
+
+from pydantic import Field, PositiveInt
+
+from impasto.core.medium import Options
+from impasto.core.task import Task
+
+
+class InkOptions(Options):
+    actions_per_turn: PositiveInt | None = 1
+    notes: bool = True
+    """Offer `update_notes`."""
+    reset: bool = False
+    """Offer `reset`."""
+    fixed_style: bool = False
+    """Draw every stroke in the default colour and width."""
+    ban_white: bool = True
+    """Refuse white strokes, which would erase."""
+    max_width: float = Field(default=32, ge=2, le=256)
+    max_polyline_points: int = Field(default=64, ge=2, le=1000)
+    max_spline_points: int = Field(default=64, ge=2, le=1000)
+
+
+def ink_options(task: Task) -> InkOptions:
+    return cast(InkOptions, task.settings)
