@@ -1,0 +1,62 @@
+"""Coloured pencil: batches of translucent marks on toothed paper."""
+
+from collections.abc import Sequence
+
+from impasto.core.action import Action, Call
+from impasto.core.common_actions import Plan, Stop, ViewCanvas, ViewTarget
+from impasto.core.medium import Canvas, Medium
+from impasto.core.task import Task
+from impasto.media.pencil.actions import (
+    ClearCanvas,
+    Draw,
+    Erase,
+    SetBrush,
+    SetColor,
+    SetPressure,
+    Smudge,
+)
+from impasto.media.pencil.marks import Style
+from impasto.media.pencil.options import PencilOptions, pencil_options
+from impasto.templates import fill
+
+
+class Pencil(Medium):
+    version = 1
+    default_budget = 200
+    options = PencilOptions
+
+    def actions(self, task: Task) -> Sequence[type[Action]]:
+        setters = [SetColor, SetBrush, SetPressure]
+        return [Plan, ViewTarget, ViewCanvas, *setters, Draw, Smudge, Erase, ClearCanvas, Stop]
+
+    def instructions(self, task: Task) -> str:
+        return fill(__package__, "instructions.md", options=pencil_options(task), style=Style())
+
+    def canvas(self, task: Task) -> Canvas:
+        from impasto.media.pencil.canvas import PencilCanvas
+
+        return PencilCanvas(task)
+
+    def examples(self) -> Sequence[Call]:
+        marks = [
+            {"type": "stroke", "points": [[-20, 10], [60, 70], [110, 20.5]]},
+            {"type": "curve", "points": [[5, 60], [40, 30], [80, 90], [140, 40]], "width": 3},
+            {"type": "rectangle", "points": [[100, 110], [20, 30]], "color": "gold"},
+            {"type": "ellipse", "cx": 64, "cy": 64, "rx": 50, "ry": 30, "pressure": 1},
+            {"type": "polygon", "points": [[10, 110], [60, 70], [110, 110]]},
+            {"type": "dot", "points": [[64, 64]]},
+        ]
+        return [
+            Call("plan", {"text": "Outlines first."}),
+            Call("draw", {"marks": [{"type": "line", "points": [[0, 0], [128, 128]]}]}),
+            Call("clear_canvas"),
+            Call("set_color", {"color": "navy"}),
+            Call("set_brush", {"width": 8}),
+            Call("set_pressure", {"pressure": 0.8}),
+            Call("draw", {"marks": marks}),
+            Call("smudge", {"x1": 90, "y1": 140, "x2": 10, "y2": 50}),
+            Call("erase", {"x1": -10, "y1": -10, "x2": 40, "y2": 40}),
+        ]
+
+
+MEDIUM = Pencil()

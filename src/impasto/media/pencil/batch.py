@@ -1,0 +1,120 @@
+"""A batch of marks: read, held to its limits, and flattened into polylines."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from impasto.core.action import RefusalError
+from impasto.imaging import Size
+from impasto.media.ink.curves import flatten_beziers, flatten_spline
+from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE, measure
+from impasto.media.pencil.marks import Mark, Style, read_mark
+from impasto.media.pencil.options import PencilOptions
+from impasto.media.pencil.spelling import Coordinates
+
+MAX_EXPLAINED = 8
+
+_FORMS = {"dot": DOTS, "rectangle": OUTLINE, "ellipse": OUTLINE, "polygon": OUTLINE}
+_BULGE = 0.5519
+_QUARTER = np.array([(1, 0), (1, _BULGE), (_BULGE, 1), (0, 1)])
+_TURNED = _QUARTER[:, ::-1] * (-1, 1)
+_CIRCLE = np.array([_QUARTER, _TURNED, -_QUARTER, -_TURNED])
+
+
+class Batch:
+    """Raises `RefusalError` if it is over a limit, or if none of its marks is valid."""
+
+    def __init__(self, given: list[Any], style: Style, options: PencilOptions, size: Size) -> None:
+        if not given:
+            raise RefusalError("`marks` is empty; give at least one mark.")
+        _hold(len(given), options.max_marks, "marks")
+        self._marks: dict[int, Mark] = {}
+        self._problems: dict[int, str] = {}
+        points = 0
+        for index, each in enumerate(given):
+            try:
+                mark = self._marks[index] = read_mark(each, style, options.max_width)
+            except ValueError as problem:
+                self._problems[index] = str(problem)
+            else:
+                points += len(mark.coordinates) // 2
+        if not self._marks:
+            raise RefusalError(f"No mark was valid. {self._explain()}")
+        _hold(points, options.max_points, "points")
+
+        coordinates: Coordinates = []
+        ends, styles = [0], []
+        for mark in self._marks.values():
+            coordinates += _polyline(mark)
+            ends.append(len(coordinates) // 2)
+            styles.append((*mark.color, mark.width, mark.pressure, _FORMS.get(mark.kind, OPEN)))
+        self.points = np.array(coordinates, np.float64).reshape(-1, 2)
+        self.ends = np.array(ends)
+        self.styles = np.array(styles, np.float64)
+        length = measure(self.points, self.ends, self.styles, *size)
+        _hold(round(length), options.max_length, "pixels of length")
+
+    def report(self, landed: list[bool]) -> str:
+        """Say what was drawn, given which of the valid marks touched the paper."""
+        outcomes = list(zip(self._marks.items(), landed, strict=True))
+        drawn = Counter(mark.kind for (_, mark), hit in outcomes if hit)
+        missed = [index for (index, _), hit in outcomes if not hit]
+        total = len(self._marks) + len(self._problems)
+        share = "" if drawn.total() == total else f"{drawn.total()} of "
+        kinds = ", ".join(_count(number, kind) for kind, number in drawn.items())
+        sentences = [f"Drew {share}{_count(total, 'mark')}{': ' if kinds else ''}{kinds}."]
+        if missed:
+            sentences.append(f"Off the page or without pressure: {_indices(missed)}.")
+        if self._problems:
+            sentences.append(self._explain())
+        return " ".join(sentences)
+
+    def _explain(self) -> str:
+        problems = list(self._problems.items())
+        sentences = [f"Skipped marks[{index}]: {why}" for index, why in problems[:MAX_EXPLAINED]]
+        if rest := [index for index, _ in problems[MAX_EXPLAINED:]]:
+            sentences.append(f"Also skipped as invalid: {_indices(rest)}.")
+        return " ".join(sentences)
+
+
+def _polyline(mark: Mark) -> Coordinates:
+    given = mark.coordinates
+    match mark.kind:
+        case "polygon":
+            return given + given[:2]
+        case "rectangle":
+            left, right = sorted(given[::2])
+            top, bottom = sorted(given[1::2])
+            return [left, top, right, top, right, bottom, left, bottom, left, top]
+        case "ellipse":
+            first, second = np.array(given, np.float64).reshape(2, 2)
+            path = flatten_beziers(_CIRCLE * (abs(second - first) / 2) + (first + second) / 2)
+        case "curve":
+            path = flatten_spline(np.array(given, np.float64).reshape(-1, 2))
+        case _:
+            return given
+    flat: Coordinates = path.ravel().tolist()
+    return flat
+
+
+def _hold(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise RefusalError(
+            f"The batch has {amount:,} {unit}, and the limit is {limit:,}; split it up."
+        )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _indices(indices: list[int]) -> str:
+    """Such as `marks[1, 4-9]`."""
+    runs: list[list[int]] = []
+    for index in indices:
+        if runs and runs[-1][-1] == index - 1:
+            runs[-1][1:] = [index]
+        else:
+            runs.append([index])
+    return f"marks[{', '.join('-'.join(map(str, run)) for run in runs)}]"

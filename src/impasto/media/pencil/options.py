@@ -1,0 +1,19 @@
+from typing import cast
+
+from pydantic import Field
+
+from impasto.core.medium import Options
+from impasto.core.task import Task
+
+
+class PencilOptions(Options):
+    max_width: float = Field(default=16, ge=4, le=32)
+    """The broadest tip."""
+    max_marks: int = Field(default=2_000, ge=1, le=20_000)
+    """In one batch, as are the limits below."""
+    max_points: int = Field(default=20_000, ge=8, le=200_000)
+    max_length: int = Field(default=200_000, ge=100, le=2_000_000)
+
+
+def pencil_options(task: Task) -> PencilOptions:
+    return cast(PencilOptions, task.settings)
