@@ -1,21 +1,21 @@
 """Finding a work's rubric, among those shipped and those in the user's cache."""
 
-import hashlib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from impasto.core.rubric import Rubric, parse_rubric, read_rubric
-from impasto.files import cache_folder, write_atomically
+from impasto.files import cache_folder, digest_of, write_atomically
 from impasto.imaging import Pixels
 from impasto.imaging.fingerprint import Scan
 
 
-def find_rubric(target: Pixels | None, brief: str, own: str | None = None) -> Rubric | None:
+def find_rubric(target: Pixels | None, brief: str, own: Any = None) -> Rubric | None:
     """The rubric for a scan of a work or, with no target, for a brief.
 
-    A task's `own` rubric, as JSON, wins. A shipped one comes before a cached one, so that everyone
-    judges those works alike.
+    A task's `own` rubric, as JSON or its parsed value, wins. A shipped one comes before a
+    cached one, so that everyone judges those works alike.
     """
     if own is not None:
         return parse_rubric(own, "The task's rubric")
@@ -38,7 +38,7 @@ def cached_rubrics() -> list[Rubric]:
 def cache_rubric(rubric: Rubric) -> Path:
     """Keep a rubric for later look-ups, in place of any with the same fingerprint or brief."""
     subject = rubric.fingerprint or " ".join((rubric.brief or "").split())
-    path = cache_folder() / "rubrics" / f"{hashlib.sha256(subject.encode()).hexdigest()[:16]}.json"
+    path = cache_folder() / "rubrics" / f"{digest_of(subject)[:16]}.json"
     write_atomically(path, rubric.to_json())
     _read_once.cache_clear()
     return path

@@ -31,8 +31,8 @@ MIN_BUSY_SHARE = 0.8
 MAX_STRETCH = 1.2
 MAX_THUMBNAIL_ERROR = 6
 FORMAT = (
-    r"^(pattern:[0-9]{1,5}\.[0-9]{4}:[0-9a-f]{576}"
-    r"|thumbnail:[0-9]{1,5}\.[0-9]{4}:[A-Za-z0-9+/]{2304})$"
+    r"^(pattern:[0-9]{1,5}\.[0-9]{6}:[0-9a-f]{576}"
+    r"|thumbnail:[0-9]{1,5}\.[0-9]{6}:[A-Za-z0-9+/]{2304})$"
 )
 
 
@@ -56,9 +56,9 @@ class Scan:
         middle = _sampler(MARGIN, 1 - MARGIN)
         pattern, contrast = (middle @ layer @ middle.T for layer in self._pattern_and_contrast)
         if np.mean(contrast > 1) < MIN_BUSY_SHARE:
-            return f"thumbnail:{self._aspect:.4f}:{base64.b64encode(self._thumbnail).decode()}"
+            return f"thumbnail:{self._aspect:.6f}:{base64.b64encode(self._thumbnail).decode()}"
         levels = np.clip(np.round(7.5 + 5 * pattern), 0, 15).astype(int)
-        return f"pattern:{self._aspect:.4f}:{''.join(f'{level:x}' for level in levels.flat)}"
+        return f"pattern:{self._aspect:.6f}:{''.join(f'{level:x}' for level in levels.flat)}"
 
     def match(self, fingerprint: str) -> Match | None:
         """Say where the fingerprinted picture lies in this one, if this is a scan of it."""
