@@ -1,8 +1,10 @@
 import os
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.helpers import need
 
@@ -21,6 +23,26 @@ def chromium():
     return path
 
 
+@pytest.fixture(scope="session")
+def closed_port():
+    """An address of our own at which nothing listens."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+@pytest.fixture
+def target(tmp_path):
+    """A small picture of a sun over a hill."""
+    image = Image.new("RGB", (160, 120), "lightblue")
+    ImageDraw.Draw(image).ellipse((100, 12, 140, 52), "gold", "black", 2)
+    ImageDraw.Draw(image).polygon([(0, 120), (55, 50), (130, 120)], "darkgreen", "black", 2)
+    image.save(tmp_path / "hill.png")
+    return tmp_path / "hill.png"
+
+
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
+def private_cache_and_no_museums(tmp_path_factory, monkeypatch, closed_port):
+    for museum in ("MET", "CLEVELAND", "AIC", "TEPAPA", "COMMONS"):
+        monkeypatch.setenv(f"IMPASTO_{museum}_URL", closed_port)
     monkeypatch.setenv("IMPASTO_CACHE", str(tmp_path_factory.mktemp("cache")))

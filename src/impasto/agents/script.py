@@ -22,13 +22,11 @@ class Script(Entrant):
         super().__init__(spec)
         if not spec.argument:
             raise InputError("The script agent needs a file, as in script:calls.jsonl.")
-        self._path = Path(spec.argument).expanduser()
-        self._calls = read_script(self._path)
+        self._calls = read_script(Path(spec.argument))
         self._digest = digest_of(self._calls)[:16]
 
     def identity(self, task: Task) -> Identity:
-        name = self.spec.label or f"script:{self._path.name}"
-        return Identity(name=name, settings={"script": self._digest})
+        return Identity(name=self.spec.label or self.spec.name, settings={"script": self._digest})
 
     def agent(self, task: Task, wallet: Wallet) -> Agent:
         return performing(lambda easel: self._calls, wallet)

@@ -17,7 +17,7 @@ SIDE = 128
 
 
 def check_medium(name: str) -> None:
-    """Raise `AssertionError` unless the medium is deterministic, replays, and survives bad calls."""
+    """Raise `AssertionError` unless the medium is deterministic, replays and refuses bad calls."""
     examples = find_medium(name).examples()
     task = Task(id="check", medium=name, size=(SIDE, SIDE), max_actions=10 * len(examples) + 10)
     easel = Easel(task)

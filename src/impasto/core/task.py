@@ -1,6 +1,5 @@
 """A task: frozen data that says what to draw."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,8 +18,6 @@ from impasto.imaging.read import canvas_size, image_size, parse_size
 COPY_BRIEF = "Reproduce the target picture as faithfully as you can."
 MAX_PROMPT_CHARACTERS = 20_000
 PICTURE_ROLES = ("target", "start", "mask")
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,23 +62,10 @@ class Task:
         max_actions: int | None = None,
         size: int | Size | str | None = None,
         **options: Any,
-    ) -> Self:
+    ) -> "Task":
         """A task to reproduce a picture. `size` is the long side, or width and height."""
-        path = Path(path)
-        target = Picture.from_file(path, parse_size(size) if isinstance(size, str) else size)
-        width, height = original = image_size(path)
-        if max(original) < max(target.size):
-            logger.warning(f"{path} is only {width}x{height}; it is enlarged to fit the canvas.")
-        return cls(
-            id=f"{slug(path.stem)}-{target.digest[:6]}",
-            title=path.stem.encode(errors="replace").decode(),
-            medium=medium,
-            size=target.size,
-            target=target,
-            max_actions=max_actions,
-            options=options,
-            provenance={"original_size": original},
-        ).checked()
+        task = file_task(Path(path), medium, parse_size(size) if isinstance(size, str) else size)
+        return replace(task, max_actions=max_actions, options=options).checked()
 
     @classmethod
     def from_prompt(
@@ -133,3 +117,16 @@ class Task:
         """The task without anything that an agent may not see."""
         target = self.target if self.target_shown else None
         return replace(self, target=target, mask=None, key=AnswerKey(), labels={}, provenance={})
+
+
+def file_task(path: Path, medium: str, size: int | Size | None) -> Task:
+    """A task to reproduce a file, whose picture is not decoded yet."""
+    target = Picture.from_file(path, size)
+    return Task(
+        id=f"{slug(path.stem)}-{target.digest[:6]}",
+        title=path.stem.encode(errors="replace").decode(),
+        medium=medium,
+        size=target.size,
+        target=target,
+        provenance={"original_size": image_size(path)},
+    )

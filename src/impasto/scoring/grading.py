@@ -39,23 +39,40 @@ def grade_episode(
     episode, grader = Episode(folder), grader or Grader()
     if episode.result.status not in FINAL:
         return []
-    chosen = [find_metric(name) for name in (automatic_metrics() if metrics is None else metrics)]
     stored = {} if again else episode.grades()
-    return [
-        _grade(episode, metric, grader, stored)
-        for metric in chosen
-        if metric.applies(episode, grader)
-    ]
+    grades = []
+    for metric in _applicable(episode, metrics, grader):
+        basis = metric.basis(episode, grader)
+        name = slug(metric.name) + (f"-{digest_of(basis)[:8]}" if basis else "")
+        home = episode.folder / GRADES / name
+        if home in stored and _is_current(stored[home], metric):
+            grades.append(stored[home])
+        else:
+            grades.append(_grade(episode, metric, grader, basis, home))
+    return grades
 
 
-def _grade(episode: Episode, metric: Metric, grader: Grader, stored: dict[Path, Grade]) -> Grade:
-    basis = metric.basis(episode, grader)
-    name = slug(metric.name) + (f"-{digest_of(basis)[:8]}" if basis else "")
-    folder = episode.folder / GRADES / name
-    before = stored.get(folder)
-    if before and before.version == metric.version and not before.error:
-        return before
+def is_graded(episode: Episode, metrics: Sequence[str] | None = None) -> bool:
+    """Whether each metric has a current grade, on any basis."""
+    grades = episode.grades().values()
+    return all(
+        any(_is_current(grade, metric) for grade in grades)
+        for metric in _applicable(episode, metrics, Grader())
+    )
 
+
+def _applicable(episode: Episode, names: Sequence[str] | None, grader: Grader) -> list[Metric]:
+    metrics = map(find_metric, automatic_metrics() if names is None else names)
+    return [metric for metric in metrics if metric.applies(episode, grader)]
+
+
+def _is_current(grade: Grade, metric: Metric) -> bool:
+    return (grade.metric, grade.version, grade.error) == (metric.name, metric.version, None)
+
+
+def _grade(
+    episode: Episode, metric: Metric, grader: Grader, basis: dict[str, str], folder: Path
+) -> Grade:
     folder.mkdir(parents=True, exist_ok=True)
     measured = _measure(episode, metric, grader, folder)
     disqualified = bool(episode.result.verdict.disqualified)

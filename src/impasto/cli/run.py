@@ -1,0 +1,113 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from impasto.cli import _options as o
+from impasto.cli._options import flag
+
+
+def command(
+    source: Annotated[
+        str | None, Argument(metavar="[SUITE|PLAN_FILE]", help="A suite, a folder or a plan file.")
+    ] = None,
+    targets: Annotated[
+        list[str] | None, flag("--target", "FILE", "A picture to reproduce, or met:436532.")
+    ] = None,
+    prompts: Annotated[list[str] | None, flag("--prompt", "TEXT", "Something to draw.")] = None,
+    mask: Annotated[
+        Path | None, flag("--mask", "FILE", "Hide this part of the target, to be filled in.")
+    ] = None,
+    media: Annotated[list[str] | None, flag("--medium", "NAME", "ink, pencil or code.")] = None,
+    agents: Annotated[
+        list[str] | None, flag("--agent", "AGENT", "PROVIDER:MODEL and more; baseline by default.")
+    ] = None,
+    repeats: Annotated[int | None, flag("--repeats", "N", "Episodes for each pairing.")] = None,
+    limit: o.Limit = None,
+    where: o.Where = None,
+    seed: o.Seed = None,
+    size: o.SizeText = None,
+    max_actions: o.MaxActions = None,
+    options: o.MediumOptions = None,
+    metrics: o.Metrics = None,
+    base_url: o.BaseUrl = None,
+    effort: o.Effort = None,
+    policy: Annotated[
+        str | None, flag("--policy", "NAME", "A model's memory: stateless or conversation.")
+    ] = None,
+    label: Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")] = None,
+    price: o.PriceText = None,
+    max_output_tokens: Annotated[
+        int | None, flag("--max-output-tokens", "N", "The longest reply.")
+    ] = None,
+    retries: o.Retries = None,
+    request_timeout: Annotated[
+        float | None, flag("--request-timeout", "SECONDS", "How long to wait for a reply.")
+    ] = None,
+    unconfined: Annotated[
+        bool, flag("--unconfined", None, "Let a coding CLI run without bubblewrap.")
+    ] = False,
+    max_cost: o.MaxCost = None,
+    max_episode_cost: Annotated[
+        float | None, flag("--max-episode-cost", "USD", "Pause an episode at this spend.")
+    ] = None,
+    max_episode_seconds: Annotated[
+        float | None, flag("--max-episode-seconds", "SECONDS", "Pause an episode after this long.")
+    ] = None,
+    concurrency: Annotated[
+        int | None, flag("--concurrency", "N", "Episodes at once for each provider.")
+    ] = None,
+    scheduler: o.Scheduler = None,
+    shard: Annotated[str | None, flag("--shard", "I/N", "Run only this share.")] = None,
+    offline: Annotated[bool, flag("--offline", None, "Download no pictures.")] = False,
+    dry_run: Annotated[bool, flag("--dry-run", None, "List episodes and a rough cost.")] = False,
+    out: Annotated[Path | None, flag("--out", "DIR", "The run's folder; runs by default.")] = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Have agents draw, and score them. The same command again resumes."""
+    from impasto.cli._running import conclude, plans_from, print_dry_run, run_with_progress
+    from impasto.runs.sweep import Sweep, shard_of
+
+    flags = {
+        "targets": targets,
+        "prompts": prompts,
+        "mask": mask,
+        "media": media,
+        "agents": agents,
+        "repeats": repeats,
+        "limit": limit,
+        "where": o.labels_from(where),
+        "seed": seed,
+        "size": size,
+        "max_actions": max_actions,
+        "options": o.options_from(options),
+        "metrics": metrics,
+        "max_cost": max_cost,
+        "max_episode_cost": max_episode_cost,
+        "max_episode_seconds": max_episode_seconds,
+        "concurrency": concurrency,
+        "offline": offline or None,
+        "out": out,
+    }
+    agent_settings = {
+        "base_url": base_url,
+        "effort": effort,
+        "policy": policy,
+        "label": label,
+        "price": o.price_from(price),
+        "max_output_tokens": max_output_tokens,
+        "retries": retries,
+        "request_timeout": request_timeout,
+        "unconfined": unconfined or None,
+    }
+    sweep = Sweep.of(plans_from(source, flags, agent_settings))
+    jobs = shard_of(sweep.jobs, shard)
+    if dry_run:
+        return print_dry_run(sweep, jobs, as_json)
+    rows, code = run_with_progress(sweep, jobs, scheduler)
+    if any(row.status in ("paused", "error") for row in rows):
+        print("Nothing is lost: run the command again to go on.", file=sys.stderr)
+    else:
+        print(f"See the drawings with `impasto view {sweep.plan.out}`.", file=sys.stderr)
+    return conclude(rows, code, as_json)

@@ -1,0 +1,183 @@
+"""Caps on spending, held across every process that shares a run's folder."""
+
+import asyncio
+import socket
+import time
+import uuid
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+from pydantic import BaseModel, Field, ValidationError
+
+from impasto.core.wallet import Bill, PausedError, Wallet
+from impasto.files import write_atomically
+
+HOLD_SECONDS = 3600
+"""How long a hold from another machine stands, since its process cannot be seen from here."""
+
+
+class _Hold(BaseModel):
+    """Dollars set aside for a request in flight."""
+
+    model: str
+    dollars: float
+    host: str = Field(default_factory=socket.gethostname)
+    pid: int = Field(default_factory=lambda: psutil.Process().pid)
+    since: float = Field(default_factory=time.time)
+
+    def is_abandoned(self) -> bool:
+        if self.host != socket.gethostname():
+            return time.time() - self.since > HOLD_SECONDS
+        try:
+            return psutil.Process(self.pid).status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+
+class _Books(BaseModel):
+    spent: float = 0.0
+    dearest: dict[str, float] = {}
+    holds: dict[str, _Hold] = {}
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """A request starts only if its expected cost fits under the cap, beside those in flight.
+
+    A reply's cost is not known until it comes. So requests in flight count double, and a model's
+    first request goes alone: a run narrows to one request at a time as it nears the cap.
+    """
+
+    path: Path
+    cap: float
+
+    def carry_over(self, dollars: float) -> None:
+        """Count what the run's journals show was spent before."""
+        with self._books() as books:
+            books.spent = max(books.spent, dollars)
+
+    def left(self) -> float:
+        with self._books() as books:
+            return self.cap - books.spent
+
+    def hold(self, model: str, estimate: float) -> str | None:
+        """A ticket to settle later, or None if the request must wait for others."""
+        with self._books() as books:
+            dollars = max(estimate, books.dearest.get(model, 0.0))
+            if books.spent + dollars > self.cap + 1e-12:
+                raise PausedError(
+                    f"The next request could pass the cost cap of ${self.cap:g}; "
+                    "raise --max-cost to go on."
+                )
+            in_flight = books.holds.values()
+            untried = model not in books.dearest and any(h.model == model for h in in_flight)
+            held = 2 * sum(hold.dollars for hold in in_flight)
+            if untried or books.spent + held + dollars > self.cap + 1e-12:
+                return None
+            ticket = uuid.uuid4().hex
+            books.holds[ticket] = _Hold(model=model, dollars=dollars)
+            return ticket
+
+    def settle(self, ticket: str, model: str, cost: float) -> None:
+        with self._books() as books:
+            books.holds.pop(ticket, None)
+            books.spent += cost
+            if cost:
+                books.dearest[model] = max(cost, books.dearest.get(model, 0.0))
+
+    @contextmanager
+    def _books(self) -> Iterator[_Books]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.path.with_suffix(".lock"), poll_interval=0.002):
+            try:
+                stored = self.path.read_text()
+                books = _Books.model_validate_json(stored)
+            except (FileNotFoundError, ValidationError):
+                stored, books = "", _Books()
+            owners = {(hold.host, hold.pid): hold for hold in books.holds.values()}
+            gone = {owner for owner, hold in owners.items() if hold.is_abandoned()}
+            for ticket, hold in list(books.holds.items()):
+                if (hold.host, hold.pid) in gone:
+                    books.spent += books.holds.pop(ticket).dollars  # It may have been billed.
+            yield books
+            if (updated := books.model_dump_json()) != stored:
+                write_atomically(self.path, updated)
+
+
+@dataclass
+class Halt:
+    """A request to stop, which reaches other processes and machines as a file."""
+
+    path: Path
+    _here: bool = False
+
+    def set(self) -> None:
+        self._here = True
+        with suppress(OSError):
+            self.path.touch()
+
+    def is_set(self) -> bool:
+        return self._here or self.path.exists()
+
+
+@dataclass
+class Allowance(Wallet):
+    """One episode's wallet: its own caps, and its run's."""
+
+    halt: Halt | None = None
+    ledger: Ledger | None = None
+    max_cost: float | None = None
+    max_seconds: float | None = None
+    spent: float = 0.0
+    began: float = field(default_factory=time.monotonic)
+    _last_cost: float = 0.0
+
+    @property
+    def capped(self) -> bool:
+        return self.ledger is not None or self.max_cost is not None
+
+    def dollars_left(self) -> float | None:
+        own = [] if self.max_cost is None else [self.max_cost - self.spent]
+        return min(own + ([self.ledger.left()] if self.ledger else []), default=None)
+
+    def seconds_left(self) -> float | None:
+        if self.max_seconds is None:
+            return None
+        return self.max_seconds - (time.monotonic() - self.began)
+
+    def check(self) -> None:
+        if self.halt and self.halt.is_set():
+            raise PausedError("It was interrupted.")
+        if (left := self.seconds_left()) is not None and left <= 0:
+            raise PausedError(
+                f"It reached its time cap of {self.max_seconds:g} s; "
+                "raise --max-episode-seconds to go on."
+            )
+
+    @asynccontextmanager
+    async def spending(self, model: str, estimate: float) -> AsyncIterator[Bill]:
+        self.check()
+        expected = max(estimate, self._last_cost)
+        if self.max_cost is not None and self.spent + expected > self.max_cost + 1e-12:
+            raise PausedError(
+                f"The next request could pass the episode's cost cap of ${self.max_cost:g}; "
+                "raise --max-episode-cost to go on."
+            )
+        ticket = None
+        while self.ledger and not (ticket := self.ledger.hold(model, expected)):
+            await asyncio.sleep(0.1)
+            self.check()
+        bill = Bill()
+        try:
+            yield bill
+        finally:
+            self.spent += bill.cost
+            self._last_cost = bill.cost or self._last_cost
+            # A full disk must not cost the reply in hand, which the journal has room for.
+            with suppress(OSError):
+                if self.ledger and ticket:
+                    self.ledger.settle(ticket, model, bill.cost)

@@ -1,0 +1,68 @@
+"""Drawing and grading on a Dask cluster whose workers see the run's folder at the same path."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from impasto.core.agent import Entrant
+from impasto.core.easel import Easel
+from impasto.errors import InputError, missing_extra
+from impasto.models.ledger import Allowance
+from impasto.runs.job import Job, play_here, preflight_here
+from impasto.runs.workers import T, Workers
+
+CONNECT_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+class Cluster(Workers):
+    """When a worker dies, Dask gives its episodes to another, which resumes them."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(episodes=1)
+        self._address = address
+        self._client: Any = None
+
+    async def start(self) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise missing_extra("--scheduler", "cluster") from None
+        try:
+            self._client = await Client(self._address, asynchronous=True, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError):
+            raise InputError(f"No Dask scheduler answers at {self._address}.") from None
+        if not await self._client.nthreads():
+            logger.warning(f"Waiting for a worker to join {self._address}.")
+            await self._client.wait_for_workers(1)
+        # Dask queues what is beyond its threads, and more workers may join.
+        self.count = 4 * sum((await self._client.nthreads()).values())
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def preflight(self, entrant: Entrant) -> None:
+        """Keys stay where they are used: in the workers' environment."""
+        await self.run(preflight_here, entrant.spec)
+
+    async def play(
+        self, job: Job, entrant: Entrant, allowance: Allowance, watch: Callable[[Easel], None]
+    ) -> None:
+        job.folder.parent.mkdir(parents=True, exist_ok=True)
+        await self.run(_play_on_worker, job, allowance, entrant.local)
+
+    async def run(self, function: Callable[..., T], *args: Any) -> T:
+        result: T = await self._client.submit(function, *args, pure=False)
+        return result
+
+
+def _play_on_worker(job: Job, allowance: Allowance, is_local: bool) -> None:
+    from distributed import secede
+
+    if not Path(job.folder.parent).is_dir():
+        raise InputError(f"A worker cannot see {job.folder.parent}; --out must be a shared folder.")
+    if not is_local:
+        secede()  # Waiting on a model should not occupy one of the worker's threads.
+    play_here(job, allowance)

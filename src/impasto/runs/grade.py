@@ -1,0 +1,76 @@
+"""Grading stored episodes, without running an agent."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from impasto.core.episode import Episode
+from impasto.core.events import FINAL
+from impasto.core.metric import Grader
+from impasto.errors import describe
+from impasto.models.ledger import Allowance
+from impasto.runs.limits import Watcher, interruptible, open_ledger
+from impasto.runs.results import GradeNote, Row, read_row
+from impasto.runs.workers import open_workers
+from impasto.scoring.grading import automatic_metrics, find_metric, grade_episode
+
+JUDGED_AT_ONCE = 16
+
+
+async def grade_all(
+    root: Path,
+    rows: Sequence[Row],
+    metrics: Sequence[str],
+    grader: Grader,
+    watcher: Watcher,
+    *,
+    max_cost: float | None = None,
+    scheduler: str | None = None,
+) -> list[Row]:
+    """With no metric or model named, score afresh. Otherwise add the grades that are lacking."""
+    to_do = [row for row in rows if row.status in FINAL]
+    models = [model.name for model in (grader.judge, grader.editor) if model]
+    is_paid = bool(models)
+    grade_one = partial(grade_episode, again=not (metrics or models))
+    metrics = list(dict.fromkeys([*automatic_metrics(), *metrics]))
+    metrics += ["judge"] if grader.judge and "judge" not in metrics else []
+    for name in metrics:
+        find_metric(name)
+    work = [*models, *(row.id for row in to_do)]
+    workers = await open_workers(1 if is_paid else len(to_do), scheduler)
+    slots = asyncio.Semaphore(max(workers.count, JUDGED_AT_ONCE if is_paid else 0))
+
+    async def grade(row: Row, allowance: Allowance) -> Row:
+        async with slots:
+            if watcher.interrupted:
+                return row
+            folder, own = Path(row.episode), replace(grader, wallet=replace(allowance))
+            try:
+                grades = await workers.run(grade_one, folder, metrics, own)
+                row = read_row(Episode(folder))
+                row.grades |= {g.metric: GradeNote(**dict(g)) for g in grades if g.error}
+            except Exception as error:
+                row.grades["grading"] = GradeNote(
+                    version=0, basis={}, error=describe(error), cost=0
+                )
+        watcher.ended(row)
+        return row
+
+    try:
+        with interruptible(root, watcher) as halt:
+            allowance = Allowance(halt=halt, ledger=open_ledger(root, max_cost, work, lambda: 0.0))
+            if grader.judge:
+                from impasto.scoring.judge.prepare import prepare_judging
+
+                folders = [Path(row.episode) for row in to_do]
+                own = replace(grader, wallet=replace(allowance))
+                for problem in await asyncio.to_thread(prepare_judging, folders, own):
+                    watcher.problem(problem)
+            watcher.began(len(to_do), [])
+            graded = await asyncio.gather(*(grade(row, allowance) for row in to_do))
+    finally:
+        await workers.close()
+    by_folder = {row.episode: row for row in graded}
+    return [by_folder.get(row.episode, row) for row in rows]

@@ -1,0 +1,100 @@
+"""A plan: which agents draw which tasks, as given by flags or a file."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
+
+from impasto.core.agent import AgentSpec, Price
+from impasto.errors import InputError, suggest
+from impasto.imaging import Size
+from impasto.imaging.read import parse_size
+
+AGENTS_WITH_A_PATH = ("script", "program")
+
+_OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+_Cap = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    suites: Annotated[list[str], _OneOrMany] = []
+    targets: Annotated[list[str], _OneOrMany] = []
+    prompts: Annotated[list[str], _OneOrMany] = []
+    mask: Path | None = None
+    media: Annotated[list[str], _OneOrMany] = []
+    agents: Annotated[list[AgentSpec], _OneOrMany] = []
+    repeats: PositiveInt = Field(default=1, le=10_000)
+    limit: PositiveInt | None = None
+    where: dict[str, str] = {}
+    seed: int | None = None
+    size: int | Size | None = None
+    max_actions: PositiveInt | None = None
+    options: dict[str, Any] = {}
+    offline: bool = False
+
+    out: Path = Path("runs")
+    metrics: Annotated[list[str], _OneOrMany] = []
+    """Besides the automatic ones."""
+    max_cost: _Cap | None = None
+    max_episode_cost: _Cap | None = None
+    max_episode_seconds: _Cap | None = None
+    concurrency: PositiveInt | dict[str, PositiveInt] | None = None
+    """Episodes at once, for every kind of agent or by kind."""
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _size(cls, given: Any) -> Any:
+        text = "x".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        return None if given is None else parse_size(text)
+
+    @field_validator("where", mode="before")
+    @classmethod
+    def _labels_as_text(cls, given: Any) -> Any:
+        return {k: str(v) for k, v in given.items()} if isinstance(given, dict) else given
+
+    @classmethod
+    def parse(cls, given: dict[str, Any], source: Path | str | None = None) -> Self:
+        """Validate flags, or else the keys of the file that `source` names."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise InputError(_sentence(error.errors()[0], source)) from None
+
+
+def located_agent(agent: AgentSpec, base: Path) -> AgentSpec:
+    """Make an agent's file independent of the current folder, and keep its name as it was typed."""
+    if agent.kind not in AGENTS_WITH_A_PATH or not agent.argument:
+        return agent
+    name = f"{agent.kind}:{located(agent.argument, base).absolute()}"
+    return agent.model_copy(update={"name": name, "label": agent.label or agent.name})
+
+
+def located(path: str | Path, base: Path) -> Path:
+    """A path relative to `base`, with Windows separators if no file has it as typed."""
+    as_typed = base / Path(path).expanduser()
+    return as_typed if as_typed.exists() else base / Path(str(path).replace("\\", "/")).expanduser()
+
+
+def _sentence(problem: Any, source: Path | str | None) -> str:
+    keys = [key for key in problem["loc"] if isinstance(key, str) and key.isidentifier()]
+    key = keys[-1] if keys else "the plan"
+    if problem["type"] == "extra_forbidden":
+        owner = {"agents": AgentSpec, "price": Price}.get(keys[-2] if keys[1:] else "", Plan)
+        key = str(problem["loc"][-1])
+        return f"{source} has an unknown key {key!r}; {suggest(key, owner.model_fields)}"
+    where = f"In {source}, `{key}`" if source else f"--{key.replace('_', '-')}"
+    if problem["type"] == "missing":
+        return f"{where} is missing."
+    if problem["type"] == "value_error":
+        return f"{f'In {source}: ' if source else ''}{problem['ctx']['error']}"
+    return f"{where} {problem['msg'].removeprefix('Input ')}, not {problem['input']!r:.60}."

@@ -1,0 +1,95 @@
+"""Where episodes are drawn and graded: this machine's cores. `cluster` does the same on many."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from impasto.core.agent import Entrant
+from impasto.core.easel import Easel
+from impasto.models.ledger import Allowance
+from impasto.runs.job import Job, play, play_here
+from impasto.scoring.grading import automatic_metrics
+
+T = TypeVar("T")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Agents that wait on a model share the event loop. CPU-bound work goes to processes."""
+
+    def __init__(self, episodes: int) -> None:
+        self.count = max(1, min(core_count(), episodes))
+        self._pool = self._new_pool() if episodes > 1 else None
+
+    async def start(self) -> None:
+        """Begin importing the metrics, so that this overlaps with the first drawings."""
+        for _ in range(min(self.count, 4) if self._pool else 0):
+            assert self._pool
+            self._pool.submit(automatic_metrics)
+
+    async def close(self) -> None:
+        if self._pool:
+            await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
+
+    async def preflight(self, entrant: Entrant) -> None:
+        await entrant.preflight()
+
+    async def play(
+        self, job: Job, entrant: Entrant, allowance: Allowance, watch: Callable[[Easel], None]
+    ) -> None:
+        if entrant.local:
+            await self.run(play_here, job, allowance)
+        else:
+            await play(job, entrant, allowance, watch)
+
+    async def run(self, function: Callable[..., T], *args: Any) -> T:
+        """Call a picklable function. Episodes and grades resume, so a dead worker's is retried."""
+        if (pool := self._pool) is None:
+            return await asyncio.to_thread(function, *args)
+        try:
+            return await asyncio.wrap_future(pool.submit(function, *args))
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self._pool = self._new_pool()
+        # One death fails all work in the pool. Alone, a culprit cannot take the others again.
+        alone = self._new_pool()
+        try:
+            return await asyncio.wrap_future(alone.submit(function, *args))
+        finally:
+            alone.shutdown(wait=False)
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _serve_parent)
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and die with it, so that no episode stays locked."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def die_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()
+
+
+async def open_workers(episodes: int, scheduler: str | None) -> Workers:
+    if scheduler:
+        from impasto.runs.cluster import Cluster
+
+        workers: Workers = Cluster(scheduler)
+    else:
+        workers = Workers(episodes)
+    await workers.start()
+    return workers
