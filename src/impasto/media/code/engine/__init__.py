@@ -1,5 +1,7 @@
 """Canvas 2D programs, rendered offline to the same pixels every time."""
 
+from impasto.media.code.engine.limits import LIMITS
+from impasto.media.code.engine.rendering import render
 from impasto.media.code.engine.result import (
     OPERATIONS,
     EngineError,
@@ -12,6 +14,7 @@ from impasto.media.code.engine.result import (
 from impasto.media.code.engine.source import clean_source
 
 __all__ = [
+    "LIMITS",
     "OPERATIONS",
     "EngineError",
     "Message",
@@ -20,4 +23,5 @@ __all__ = [
     "Trace",
     "Violation",
     "clean_source",
+    "render",
 ]

@@ -1,0 +1,19 @@
+// The module that the worker supplies. See bundle.py.
+
+import type { CanvasKit } from "canvaskit-wasm";
+
+export const skia: CanvasKit;
+export const namedColours: Record<string, [number, number, number]>;
+/** Every font file, end to end. */
+export const fontData: ArrayBuffer;
+/** JSON that says where in `fontData` each file lies and what it covers. */
+export const fontIndex: string;
+export const limits: {
+  canvas_side: number;
+  canvas_pixels: number;
+  total_pixels: number;
+  painting_calls: number;
+  callbacks: number;
+  console_lines: number;
+  line_length: number;
+};

@@ -1,0 +1,77 @@
+// What the host is told, apart from pixels. The program can add to it but never take away.
+
+import { limits } from "./host.js";
+import { currentLine } from "./stack.js";
+
+const MAX_NOTES = 20;
+
+/** @typedef {{ text: string, line: number | null }} Message */
+
+export const report = {
+  /** @type {{ invariant: string, message: string, line: number | null }[]} */
+  violations: [],
+  /** @type {Message[]} */
+  console: [],
+  /** @type {Message[]} */
+  warnings: [],
+  used_random: false,
+  used_clock: false,
+};
+
+/** @param {string} text */
+export function shorten(text, length = limits.line_length) {
+  const short = text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  return short.toWellFormed();
+}
+
+/** Show a value of the program's within a sentence. @param {unknown} value */
+export const quote = (value) => JSON.stringify(shorten(String(value), 60));
+
+/**
+ * Record a broken invariant, and return the error to throw. Catching it changes nothing.
+ * @param {string} invariant
+ * @param {string} text
+ */
+export function violation(invariant, text, line = currentLine()) {
+  const message = shorten(text);
+  const alike = report.violations.filter((known) => known.invariant === invariant);
+  if (alike.length < MAX_NOTES && !alike.some((known) => known.line === line)) {
+    report.violations.push({ invariant, message, line });
+  }
+  return new Error(message);
+}
+
+/** @param {string} text */
+export function warn(text) {
+  if (report.warnings.length >= MAX_NOTES) return;
+  const line = currentLine();
+  const repeats = (/** @type {Message} */ known) =>
+    known.text === text || (known.line === line && known.text.startsWith(text.slice(0, 12)));
+  if (!report.warnings.some(repeats)) report.warnings.push({ text: shorten(text), line });
+}
+
+/** A browser drops a bad value in silence; we drop it and say so. */
+export function ignored(/** @type {string} */ what, /** @type {unknown} */ value) {
+  warn(`${what} ignored the invalid value ${quote(value)}.`);
+}
+
+/** @param {() => string} describe Called only while there is room. */
+export function log(describe) {
+  if (report.console.length < limits.console_lines) {
+    const message = { text: shorten(describe()), line: currentLine() };
+    report.console.push(message);
+  } else if (report.console.length === limits.console_lines) {
+    report.console.push({ text: "Further output is not shown.", line: null });
+  }
+}
+
+export class DOMException extends Error {
+  constructor(message = "", name = "Error") {
+    super(message);
+    this.name = name;
+  }
+}
+
+/** @param {string} what */
+export const unsupported = (what) =>
+  new DOMException(`${what} is not supported.`, "NotSupportedError");
