@@ -1,0 +1,96 @@
+"""How a drawing came about: its score curve, its peak, what harmed it, and how it was worked."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from impasto.core.episode import Episode
+from impasto.core.events import Step, Turn
+from impasto.core.fidelity import likeness_for
+from impasto.core.grade import Scale
+from impasto.core.metric import Grader, Measurement, Metric
+from impasto.files import write_atomically
+from impasto.imaging.likeness import VERSION
+from impasto.imaging.png import encode_png
+from impasto.scoring.curve import Curve
+
+BEST_PNG = "best.png"
+
+
+def _figure(label: str) -> Scale:
+    return Scale(label=label, high=None, higher_is_better=None)
+
+
+class Process(Metric):
+    name = "process"
+    version = VERSION
+    automatic = True
+    scales = MappingProxyType(
+        {
+            "peak_likeness": Scale(label="Peak likeness"),
+            "below_peak": Scale(label="Final below peak", higher_is_better=False),
+            "peak_step": _figure("Step of the peak"),
+            "plateau_step": _figure("Step of the plateau"),
+            "worst_step": _figure("Step that did most harm"),
+            "views": _figure("Views of the canvas"),
+            "steps": _figure("Steps"),
+            "seconds": _figure("Wall time in seconds"),
+        }
+    )
+
+    def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
+        work = _Work.of(episode)
+        scores: dict[str, float | None] = {
+            "views": len(work.views),
+            "steps": len(work.tools),
+            "seconds": episode.result.seconds,
+        }
+        details: dict[str, Any] = {"tools": dict(Counter(work.tools).most_common())}
+        likeness = likeness_for(episode.task)
+        if likeness is None:
+            return Measurement(scores, details)
+        if not episode.replays_exactly:
+            drawn_by = f"version {episode.spec.medium_version} of {episode.spec.medium}"
+            return Measurement(scores, details, f"Its curve needs {drawn_by}, which drew it.")
+
+        curve = Curve(episode, likeness, work.changes, [seen for _, seen in work.views])
+        write_atomically(episode.folder / BEST_PNG, encode_png(curve.best))
+        harms = curve.harms()
+        scores |= {
+            "peak_likeness": curve.peak,
+            "below_peak": round(curve.peak - curve.final, 9),
+            "peak_step": curve.peak_step,
+            "plateau_step": curve.plateau_step,
+            "worst_step": harms[0].step if harms else None,
+        }
+        details |= {
+            "curve": [[step, round(score, 6)] for step, score in curve.points.items()],
+            "views": [[step, round(curve.points[seen], 6)] for step, seen in work.views],
+            "harms": [{"tool": work.tools[harm.step - 1], **asdict(harm)} for harm in harms],
+        }
+        return Measurement(scores, details)
+
+
+@dataclass
+class _Work:
+    tools: list[str] = field(default_factory=list)
+    changes: list[int] = field(default_factory=list)
+    views: list[tuple[int, int]] = field(default_factory=list)
+    """For each sight of the canvas, asked for or not: the step, and the last change by then."""
+
+    @classmethod
+    def of(cls, episode: Episode) -> "_Work":
+        work = cls()
+        for event in episode.events():
+            if isinstance(event, Step):
+                work.tools.append(event.tool)
+                if event.changed:
+                    work.changes.append(len(work.tools))
+            if isinstance(event, Step | Turn) and "canvas" in event.shown:
+                work.views.append((len(work.tools), work.changes[-1] if work.changes else 0))
+        return work
+
+
+METRIC = Process()
