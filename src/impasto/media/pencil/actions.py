@@ -100,7 +100,7 @@ class Region(Action):
 
 
 class Smudge(Region):
-    """Blend the rectangle with corners (x1, y1) and (x2, y2), as a stump does. It adds no colour."""
+    """Blend the rectangle with corners (x1, y1) and (x2, y2), like a stump. It adds no colour."""
 
     tool = "smudge"
     spellings: ClassVar[Mapping[str, str]] = {"amount": "strength"}

@@ -150,9 +150,9 @@ def _rub(
                 taper = _unit(min(at * per_landing, (lead.length - at) * per_lifting))
                 taper *= 2 - taper
             # The worn tip leaves streaks along the mark, and the hand's pressure wavers.
-            streak = _noise(tooth, facets, 1.3 * across + at * 0.02 + 64)
+            streak = _noise(tooth, facets, 0.8 * across + at * 0.012 + 64)
             waver = _noise(tooth, tremor, at * 0.03 + 64)
-            force = (0.55 + 0.45 * taper) * (0.76 + 0.3 * streak + 0.18 * waver)
+            force = (0.55 + 0.45 * taper) * (0.7 + 0.42 * streak + 0.2 * waver)
             radius = lead.radius * (0.35 + 0.65 * taper)
             touched |= _deposit(layer, tooth, lead, x, y, abs(across), radius, force, share)
     return touched
@@ -192,9 +192,9 @@ def _deposit(
     force *= lead.pressure * (1 - 0.45 * off_centre * off_centre)
     # The tip reaches further down into the tooth as it is pressed harder.
     crumbs = tooth[(y + (lead.seed >> 3)) & _WRAP, (x + (lead.seed >> 12)) & _WRAP]
-    height = 0.7 * tooth[y & _WRAP, x & _WRAP] + 0.3 * crumbs
-    caught = min(max(1.7 * (height + 1.15 * force - 0.85), 0.12 * force), 1.0)
-    added = share * caught * (0.22 + 0.62 * force) * (1 - lead.slip * layer[y, x, LOAD])
+    height = 0.62 * tooth[y & _WRAP, x & _WRAP] + 0.38 * crumbs
+    caught = min(max(1.05 * height + 0.95 * force - 0.42, 0.15 * force), 1.0)
+    added = share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * layer[y, x, LOAD])
     # What the tooth cannot hold pushes out some of what it held.
     load = layer[y, x, LOAD] + added
     kept = 1 / max(load, 1.0)

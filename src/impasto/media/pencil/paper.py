@@ -17,7 +17,7 @@ def tooth() -> NDArray[np.float32]:
     grain = _soften(_soften(grain, (0, 1)), (1, 0))
     for step in (0, 1), (1, 0), (1, -1), (1, 1), (0, 1):
         felt = _soften(felt, step)
-    heights = (specks + grain * 6 // 16 + felt * 5 // 1024).astype(np.intp)
+    heights = (specks + grain * 2 // 16 + felt * 1 // 1024).astype(np.intp)
     ranks = np.cumsum(np.bincount(heights.ravel())) / heights.size
     return ranks.astype(np.float32)[heights]
 

@@ -1,4 +1,4 @@
-"""The unambiguous ways of spelling geometry. A `take_` function removes the fields that it reads."""
+"""The unambiguous spellings of geometry. A `take_` function removes the fields that it reads."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
