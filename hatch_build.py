@@ -63,7 +63,9 @@ def gather(modules: Path, assets: Path) -> None:
             file = modules / "@fontsource" / family / "files" / f"{family}-{subset}-{style}.woff2"
             start = fonts.tell()
             end = start + fonts.write(file.read_bytes())
-            index.append(dict(family=family, style=style, ranges=ranges, start=start, end=end))
+            index.append(
+                {"family": family, "style": style, "ranges": ranges, "start": start, "end": end}
+            )
     (assets / "fonts.json").write_text(json.dumps(index))
 
 

@@ -45,9 +45,13 @@ def render(
         message = f"The program is {len(encoded):,} bytes; the limit is {LIMITS.source_bytes:,}."
         return Render(None, (Violation("completes", message),))
 
-    job = dict(
-        source=encoded.decode(), width=width, height=height, variation=variation, traced=trace
-    )
+    job = {
+        "source": encoded.decode(),
+        "width": width,
+        "height": height,
+        "variation": variation,
+        "traced": trace,
+    }
     try:
         with shared_pool().worker() as worker:
             summary, rgba, rows = worker.run(job, cpu_seconds * (TRACE_ALLOWANCE if trace else 1))
