@@ -12,7 +12,7 @@ def command(
     out: Annotated[Path, flag("--out", "DIR", "Where to put the episodes.")] = Path("runs"),
     as_json: AsJson = False,
 ) -> None:
-    """Turn run folders of the Printing Machines harness into scored episodes."""
+    """Turn runs of the Printing Machines harness into episodes."""
     from impasto.cli._running import conclude
     from impasto.core.episode import Episode
     from impasto.errors import InputError

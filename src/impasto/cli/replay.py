@@ -15,7 +15,7 @@ def command(
         int | None, Option(min=16, metavar="PX", help="Shrink a GIF to this long side.")
     ] = None,
 ) -> None:
-    """Draw an episode again from its journal, as a PNG or an animated GIF."""
+    """Draw an episode again, as a PNG or an animated GIF."""
     from impasto.core.episode import Episode, episode_folders
     from impasto.files import write_atomically
     from impasto.imaging.png import encode_png

@@ -1,5 +1,7 @@
 """What an agent is told and offered for a task."""
 
+from collections.abc import Sequence
+
 from impasto.core.action import Action
 from impasto.core.answer_key import Answer
 from impasto.core.common_actions import Stop, ViewTarget
@@ -9,8 +11,9 @@ from impasto.templates import fill
 
 
 def actions_for(task: Task) -> dict[str, type[Action]]:
-    is_question = task.key.answer is not None
-    offered = [Answer, ViewTarget, Stop] if is_question else find_medium(task.medium).actions(task)
+    offered: Sequence[type[Action]] = (Answer, ViewTarget, Stop)
+    if task.key.answer is None:
+        offered = find_medium(task.medium).actions(task)
     has_target = task.target is not None and task.target_shown
     return {action.tool: action for action in offered if has_target or action is not ViewTarget}
 

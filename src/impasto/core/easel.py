@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -133,7 +134,8 @@ class Easel:
             return self.refuse(tool, args, str(refusal), call_id=call_id)
         step.call_id = call_id
         if "canvas" in step.shown:
-            step.text = f"{step.text} {self.feedback()}".strip()
+            told = (step.text, self._page.canvas.remarks(), self.feedback())
+            step.text = " ".join(filter(None, told))
         self._take(step)
         return Reply(step.text, images=[self.view(which) for which in step.shown])
 
@@ -174,7 +176,9 @@ class Easel:
         if verdict.disqualified and status == "finished":
             status, reason = "forfeit", verdict.disqualified
         if self._recorder and not self._rewound:
-            self._recorder.save_picture(self.png(), canvas.files())
+            # What failed may be the canvas itself, and the failure must still be recorded.
+            with suppress(*[Exception] if status == "error" else []):
+                self._recorder.save_picture(self.png(), canvas.files())
         self._write(End(status=status, reason=reason, verdict=verdict))
         if self._recorder and not self._rewound:
             self._recorder.save_result(self.result)

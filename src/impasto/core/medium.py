@@ -67,6 +67,10 @@ class Canvas(ABC):
         """What an agent with no memory must be told besides the picture, such as its colour."""
         return ""
 
+    def remarks(self) -> str:
+        """What to tell an agent along with the picture. A replay never asks for it."""
+        return ""
+
     def verdict(self) -> Verdict:
         return Verdict()
 

@@ -23,9 +23,10 @@ MIN_SIDE, DEFAULT_SIDE, MAX_SIDE = 16, 1024, 4096
 def read_image(source: Path | bytes, size: Size | None = None, *, name: str = "") -> Pixels:
     """Read a picture upright, in sRGB and over white, resized to `size` if one is given."""
     with _opened(source, name) as image:
-        if size:
+        if size and image.format in ("JPEG", "MPO"):
             # A JPEG can shrink while it is decoded, which keeps huge scans within memory.
-            image.draft(None, (2 * max(size), 2 * max(size)))
+            width, height = size[::-1] if _on_its_side(image) else size
+            image.draft(None, (2 * width, 2 * height))
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
         picture = _to_srgb(image)
@@ -41,8 +42,7 @@ def image_size(source: Path | bytes, *, name: str = "") -> Size:
         # Pillow reports a TIFF upright already, and decodes a whole PNG to look for late EXIF.
         if image.format == "TIFF" or (image.format == "PNG" and not _has_png_exif(source)):
             return width, height
-        on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return (height, width) if on_its_side else (width, height)
+        return (height, width) if _on_its_side(image) else (width, height)
 
 
 def parse_size(text: str) -> int | Size:
@@ -97,6 +97,10 @@ def _opened(source: Path | bytes, name: str) -> Iterator[Image.Image]:
 
 def _content(source: Path | bytes) -> bytes:
     return read_bytes(source, MAX_BYTES) if isinstance(source, Path) else source
+
+
+def _on_its_side(image: Image.Image) -> bool:
+    return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
 
 
 def _has_png_exif(source: Path | bytes) -> bool:

@@ -85,7 +85,8 @@ def _table(path: Path) -> dict[str, Any]:
 
 
 def _read_actions(path: Path) -> list[dict[str, Any]]:
-    lines, actions = read_text(path).split("\n"), []
+    lines = read_text(path).split("\n")
+    actions: list[dict[str, Any]] = []
     for number, line in enumerate(lines, 1):
         try:
             action = json.loads(line)

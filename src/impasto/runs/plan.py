@@ -89,7 +89,8 @@ def _sentence(problem: Any, source: Path | str | None) -> str:
     keys = [key for key in problem["loc"] if isinstance(key, str) and key.isidentifier()]
     key = keys[-1] if keys else "the plan"
     if problem["type"] == "extra_forbidden":
-        owner = {"agents": AgentSpec, "price": Price}.get(keys[-2] if keys[1:] else "", Plan)
+        tables: dict[str, type[BaseModel]] = {"agents": AgentSpec, "price": Price}
+        owner = tables.get(keys[-2] if keys[1:] else "", Plan)
         key = str(problem["loc"][-1])
         return f"{source} has an unknown key {key!r}; {suggest(key, owner.model_fields)}"
     where = f"In {source}, `{key}`" if source else f"--{key.replace('_', '-')}"

@@ -32,7 +32,8 @@ class Sweep:
             raise InputError(f"{first.out} is a file; --out needs a folder.")
         for name in first.metrics:
             find_metric(name)
-        sweep, jobs, asked = cls(first, [], {}, []), {}, Counter[str]()
+        sweep, asked = cls(first, [], {}, []), Counter[str]()
+        jobs: dict[str, Job] = {}
         for plan in plans:
             for agent in plan.agents:
                 if (key := agent.model_dump_json()) not in sweep.entrants:

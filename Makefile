@@ -1,0 +1,50 @@
+# Every target sets up what it needs in .venv, with uv. If uv is missing, it goes in .tools.
+PYTHON ?= python3
+UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),$(CURDIR)/.tools/bin/uv)
+BIN := .venv/bin
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+RECIPE := pyproject.toml constraints.txt hatch_build.py package-lock.json
+
+.PHONY: demo test test-all lint bench validity pins
+
+demo: .venv/.base
+	$(BIN)/impasto demo
+
+test: .venv/.group-test
+	$(BIN)/pytest -q -n auto $(if $(ALL),,-m "not slow") $(ARGS)
+
+test-all: .venv/.group-full
+	$(MAKE) test ALL=1
+
+lint: .venv/.group-lint .venv/.group-full
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm ci --silent --no-audit --no-fund
+	npm run --silent check
+
+bench: .venv/.group-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+validity: .venv/.base
+	$(BIN)/python -m benchmarks.validity $(PICTURES)
+
+# Add ARGS=--upgrade to move to the newest versions that pyproject.toml allows.
+pins: | $(UV)
+	echo . | $(UV) pip compile - --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--no-emit-package impasto --group full --group lint --group bench $(ARGS) \
+		--output-file constraints.txt >/dev/null
+
+.venv/.base: $(RECIPE) | $(UV)
+	test -x $(BIN)/python || $(UV) venv --quiet .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.group-%: .venv/.base
+	$(INSTALL) --editable . --group $*
+	touch $@
+
+$(CURDIR)/.tools/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .tools uv \
+		|| { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
