@@ -1,0 +1,185 @@
+"""Filling the cache: the museums side by side, and each one's works in turn."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
+
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from impasto.errors import InputError
+from impasto.suites.museums import MUSEUM_NAMES
+from impasto.suites.museums.bundle import Bundle, Source, stored_bundle, works_folder
+from impasto.suites.museums.clients import Client, connect
+from impasto.suites.museums.web import OutageError
+from impasto.suites.museums.work import Record, UnavailableError, Work, one_line
+
+MAX_OUTAGES = 5
+"""After this many in a row a museum is left alone until the next fetch."""
+
+T = TypeVar("T")
+
+
+@dataclass
+class Holdings:
+    """What became of some works, by their ids."""
+
+    bundles: dict[str, Bundle] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
+    """The reason for each."""
+    downloaded: int = 0
+
+    def problems(self, works: Sequence[Work]) -> list[str]:
+        lacking = (work for work in works if work.id in self.missing)
+        return [f"{work} is missing: {one_line(self.missing[work.id])}." for work in lacking]
+
+
+def take_stock(works: Sequence[Work], store: Path) -> Holdings:
+    holdings = Holdings()
+    for work in works:
+        try:
+            holdings.bundles[work.id] = stored_bundle(work, store)
+        except UnavailableError as error:
+            holdings.missing[work.id] = str(error)
+    return holdings
+
+
+def fetch(
+    works: Sequence[Work], *, replace: bool = False, records: Sequence[Record] = ()
+) -> Holdings:
+    """Download what the cache lacks. `records` are fresh ones, which save a look-up each."""
+    holdings = Holdings() if replace else take_stock(works, works_folder())
+    queues: dict[str, list[Work]] = {}
+    for work in works:
+        if work.id not in holdings.bundles:
+            queues.setdefault(work.museum, []).append(work)
+    known = {record.work.id: record for record in records}
+    for work, outcome in _side_by_side(
+        {museum: len(queue) for museum, queue in queues.items()},
+        lambda client: _fetch_in_turn(client, queues[client.name], known, replace),
+    ):
+        if isinstance(outcome, str):
+            holdings.missing[work.id] = outcome
+        else:
+            holdings.bundles[work.id] = outcome
+            holdings.missing.pop(work.id, None)
+            holdings.downloaded += 1
+    return holdings
+
+
+def search(words: str, museums: Sequence[str], limit: int) -> tuple[list[Record], list[str]]:
+    """Up to `limit` open paintings from each museum, and a sentence for each search that failed."""
+    problems = []
+
+    def results(client: Client) -> Iterator[Record]:
+        try:
+            yield from islice(client.search(words), limit)
+        except UnavailableError as error:
+            problems.append(f"The search of {client.name} failed: {one_line(error)}.")
+
+    records = list(_side_by_side(dict.fromkeys(museums, limit), results, "Searching "))
+    return sorted(records, key=lambda record: museums.index(record.work.museum)), problems
+
+
+def use_scan(work: Work, scan: Path) -> Bundle:
+    """Let a user's own image stand in for the download."""
+    with suppress(UnavailableError):
+        work = work if work.title else stored_bundle(work, works_folder()).work
+    source = Source(kind="own scan", rights="not checked", date=date.today().isoformat())
+    titled = work.model_copy(update={"title": work.title or one_line(scan.stem)})
+    return Bundle.create(works_folder() / work.id, titled, source, scan, str(scan))
+
+
+def _fetch_in_turn(
+    client: Client, works: list[Work], records: Mapping[str, Record], replace: bool
+) -> Iterator[tuple[Work, Bundle | str]]:
+    drafts = works_folder() / ".drafts"
+    drafts.mkdir(parents=True, exist_ok=True)
+    outages: list[str] = []
+    # Works that failed longest ago go first, so that a few that always fail cannot block the rest.
+    for work in sorted(works, key=lambda work: _modified(drafts / f"{work.id}.failed")):
+        if len(outages) >= MAX_OUTAGES:
+            yield work, f"not tried, after {MAX_OUTAGES} failures in a row in which {outages[-1]}"
+            continue
+        outcome: Bundle | str
+        try:
+            # Two processes take turns, so that neither work nor the rate of requests is doubled.
+            with FileLock(drafts / f"{client.name}.lock"):
+                arrived = {} if replace else take_stock([work], works_folder()).bundles
+                outcome = arrived.get(work.id) or _download(client, work, records, drafts)
+            (drafts / f"{work.id}.failed").unlink(missing_ok=True)
+            outages = []
+        except UnavailableError as error:
+            outcome = str(error)
+            outages = [*outages, outcome] if isinstance(error, OutageError) else []
+            (drafts / f"{work.id}.failed").touch()
+        yield work, outcome
+
+
+def _download(client: Client, work: Work, records: Mapping[str, Record], drafts: Path) -> Bundle:
+    record = records.get(work.id) or client.look_up(work.object_id)
+    source = Source(
+        kind="download",
+        date=date.today().isoformat(),
+        **record.model_dump(include={"rights", "url", "image_url", "credit_line"}),
+    )
+    facts = work if work.title else record.work.model_copy(update={"object_id": work.object_id})
+    draft = drafts / f"{work.id}.part"
+    client.download(record, draft)
+    try:
+        return Bundle.create(works_folder() / work.id, facts, source, draft, "the download")
+    except InputError as error:
+        raise UnavailableError(str(error).removesuffix(".")) from None
+    finally:
+        draft.unlink()
+
+
+def _modified(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except FileNotFoundError:
+        return 0
+
+
+def _side_by_side(
+    totals: Mapping[str, int], job: Callable[[Client], Iterator[T]], verb: str = ""
+) -> Iterator[T]:
+    """Run a job at each museum at once, with a progress bar each, and yield what they yield."""
+    if not totals:
+        return
+    events: SimpleQueue[tuple[str, T] | Exception | None] = SimpleQueue()
+    abandoned = threading.Event()
+
+    def visit(museum: str) -> None:
+        try:
+            with connect(museum) as client:
+                for item in job(client):
+                    events.put((museum, item))
+                    if abandoned.is_set():
+                        break
+            events.put(None)
+        except Exception as error:
+            events.put(error)
+
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
+        bars = {m: progress.add_task(verb + MUSEUM_NAMES[m], total=n) for m, n in totals.items()}
+        for museum in totals:
+            # Daemons, so that Ctrl-C does not wait on a slow server. Every write is atomic.
+            threading.Thread(target=visit, args=[museum], daemon=True).start()
+        try:
+            for _ in totals:
+                while (event := events.get()) is not None:
+                    if isinstance(event, Exception):
+                        raise event
+                    progress.advance(bars[event[0]])
+                    yield event[1]
+        finally:
+            abandoned.set()
