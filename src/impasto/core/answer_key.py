@@ -16,7 +16,7 @@ class Answer(Action):
     count: int = Field(ge=0)
     """How many there are."""
     locations: Points = Field(default_factory=list, max_length=1000)
-    """The centre of each one, as [x, y] in pixels."""
+    """Where each one is, as [x, y] in pixels, in any order."""
 
 
 class Part(BaseModel, frozen=True):
@@ -25,12 +25,18 @@ class Part(BaseModel, frozen=True):
     name: str
     strokes: list[dict[str, Any]]
     """Ink calls, as `{"tool": ..., "args": ...}`."""
+    group: str | None = None
+    """What it is one of, such as "petal", where the number of them matters."""
     given: bool = False
     """Whether the part is on the page from the start."""
 
 
 class AnswerKey(BaseModel, frozen=True):
     parts: list[Part] = []
+    """The strokes that the target is made of."""
     answer: dict[str, Any] | None = None
     """The right arguments for `answer`. A task that has them is a question, and offers no pen."""
     rubric: dict[str, Any] | None = None
+
+    def strokes_to_draw(self) -> list[dict[str, Any]]:
+        return [stroke for part in self.parts if not part.given for stroke in part.strokes]

@@ -1,0 +1,105 @@
+"""Plain shapes, nested shapes, and stars with polygons."""
+
+import math
+from random import Random
+
+from impasto.suites.figures.shapes import (
+    CENTRE,
+    SIDE,
+    Point,
+    Shape,
+    circle,
+    line,
+    polar,
+    regular,
+    star,
+)
+from impasto.suites.figures.sketch import Sketch
+
+_SIDES = {"circle": 0, "triangle": 3, "square": 4, "hexagon": 6}
+
+
+def shapes(sketch: Sketch) -> None:
+    random = sketch.random
+    kinds = ["circle", *random.sample(["triangle", "square", "hexagon"], 2)]
+    random.shuffle(kinds)
+    asked = []
+    for index, (centre, radius) in enumerate(_packed_discs(random, sketch.number(3, 48))):
+        kind = index if index < 2 else random.randrange(3)
+        shape = _outline(centre, radius, _SIDES[kinds[kind]], random.randrange(0, 120, 15))
+        sketch.add(kinds[kind], sketch.colours[kind], shape, counted=True)
+        if kind == 0:
+            asked.append(centre)
+    sketch.ask(f"{kinds[0]}s", asked)
+
+
+def nested(sketch: Sketch) -> None:
+    random = sketch.random
+    nests = 1 if sketch.detail < 0.3 else sketch.number(1, 7)
+    # The largest equal discs that fit in a ring, and in the page.
+    sine = math.sin(math.pi / nests) if nests > 1 else 1
+    reach = random.randint(420, 470)
+    radius = reach if nests == 1 else reach * sine / (1 + sine) - 10
+    distance = 0 if nests == 1 else reach - radius
+    bearing, tops = random.randrange(360), []
+    for nest in range(nests):
+        x, y = polar(CENTRE, distance, bearing + 360 * nest / nests)
+        centre = x + random.randint(-7, 7), y + random.randint(-7, 7)
+        sides = random.choice([0, 0, 4, 5, 6, 8])
+        count = min(sketch.number(4, 9), int(radius / 23))
+        step = int(radius / (count + random.uniform(0, 0.4)))
+        radii = [int(radius) - step * k for k in range(count)]
+        colour = sketch.colours[(nest + bearing) % 3]
+        rings = [
+            sketch.add("ring", colour, _outline(centre, r, sides), fine=step < 40, counted=True)
+            for r in radii
+        ]
+        sketch.gap_in_series("The outlines within each nest are evenly spaced.", rings)
+        tops += [polar(centre, r, 0) for r in radii]
+    sketch.ask("closed outlines", tops, "the highest point")
+
+
+def stars(sketch: Sketch) -> None:
+    random, (dark, bright, accent) = sketch.random, sketch.colours
+    tips, bearing = random.randint(5, 7) + int(5 * sketch.detail), random.randrange(360)
+    haloed = sketch.detail > 0.25
+    radius = random.randint(270, 310) if haloed else random.randint(370, 450)
+    waist = radius * random.uniform(0.42, 0.56)
+    sketch.add("large star", bright, star(CENTRE, radius, waist, tips, bearing))
+    sketch.add("frame", dark, regular(CENTRE, radius + 22, tips, bearing))
+    sketch.add("core", accent, regular(CENTRE, waist * 0.5, tips, bearing))
+    if sketch.detail > 0.55:
+        ray = line(polar(CENTRE, waist * 0.5, bearing), polar(CENTRE, radius * 0.72, bearing))
+        sketch.around(sketch.add("ray", accent, ray, fine=True), tips)
+    if haloed:
+        count = sketch.number(3, 22)
+        size = min(62, 950 / count)
+        small = star(polar(CENTRE, 415, bearing), size, size * 0.45, random.randint(4, 6), bearing)
+        sketch.around(sketch.add("small star", accent, small, fine=True), count)
+        if sketch.detail > 0.75:
+            gem = regular(polar(CENTRE, 458, bearing + 180 / count), 15, 4, bearing + 180 // count)
+            sketch.around(sketch.add("diamond", dark, gem, fine=True), count)
+    points = [polar(CENTRE, radius, bearing + 360 * k / tips) for k in range(tips)]
+    sketch.ask("points on the large star", points, "the tip")
+
+
+def _outline(centre: Point, radius: float, sides: int, bearing: int = 0) -> Shape:
+    return regular(centre, radius, sides, bearing) if sides else circle(centre, radius)
+
+
+def _packed_discs(random: Random, count: int) -> list[tuple[Point, float]]:
+    """Discs that keep apart, from large to small."""
+    discs: list[tuple[Point, float]] = []
+    radius = min(215.0, 430 / math.sqrt(count))
+    while len(discs) < count:
+        edge = int(radius) + 50
+        centre = random.randint(edge, SIDE - edge), random.randint(edge, SIDE - edge)
+        if all(math.dist(centre, other) > radius + size + 24 for other, size in discs):
+            discs.append((centre, radius))
+            radius *= 1 - 0.35 / count
+        else:
+            radius *= 1 - 0.02 / count
+    return discs
+
+
+FAMILIES = (shapes, nested, stars)
