@@ -1,7 +1,5 @@
 """`PROVIDER:MODEL`: a model that draws by calling tools."""
 
-from impasto.core.agent import Entrant
+from impasto.agents.model.entrant import ModelEntrant
 
-
-class ModelEntrant(Entrant):
-    pass
+__all__ = ["ModelEntrant"]

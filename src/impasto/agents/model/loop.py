@@ -1,0 +1,94 @@
+"""Ask, journal the reply, carry out its calls, and again. All its state is in the journal."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from impasto.agents.model.policies import Stateless
+from impasto.agents.model.rounds import Round, rounds_in, verdict_on
+from impasto.core.easel import Easel, Reply
+from impasto.core.events import Remark, Request, Turn
+from impasto.core.wallet import Wallet
+from impasto.models.client import Client
+from impasto.models.messages import Prompt
+from impasto.models.retries import TooLongError
+
+SETTINGS = "settings"
+
+Result = TypeVar("Result")
+
+
+class Loop:
+    def __init__(self, client: Client, policy: Stateless, easel: Easel, wallet: Wallet) -> None:
+        self._client = client
+        self._policy = policy
+        self._easel = easel
+        self._wallet = wallet
+        self._rounds: list[Round] = []
+        self._settings_recorded: Any = None
+
+    async def run(self) -> None:
+        await _in_thread(self._resume)
+        while prompt := await _in_thread(self._advance):
+            self._wallet.check()
+            try:
+                await self._client.ask(prompt, self._wallet, self._keep)
+            except TooLongError:
+                if not await _in_thread(self._policy.shorten):
+                    raise
+
+    def _resume(self) -> None:
+        events = list(self._easel.events())
+        self._rounds = rounds_in(events)
+        self._policy.restore(events)
+        for event in events:
+            if isinstance(event, Remark) and event.topic == SETTINGS:
+                self._settings_recorded = event.data
+
+    def _advance(self) -> Prompt | None:
+        """Finish the last turn's calls, and make the next prompt unless the episode is over."""
+        last = self._rounds[-1] if self._rounds else None
+        if last:
+            for call in self._calls_of(last.turn)[len(last.steps) :]:
+                if self._easel.done:
+                    break
+                reply = self._perform(call, last)
+                last.steps.append(self._easel.steps[-1])
+                self._policy.add_result(call, reply)
+        if verdict := verdict_on(self._rounds, self._easel):
+            self._easel.end(*verdict)
+        return None if self._easel.done else self._policy.prompt(last)
+
+    def _calls_of(self, turn: Turn) -> list[Request]:
+        if read := self._easel.text_reader:
+            calls = enumerate(read(turn.text), 1)
+            return [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in calls]
+        return turn.calls
+
+    def _perform(self, call: Request, round_: Round) -> Reply:
+        limit = self._easel.task.settings.actions_per_turn
+        if limit and round_.spent + self._easel.cost_of(call.tool) > limit:
+            why = f"One reply may spend only {limit} of your actions; make this call in the next."
+            return self._easel.refuse(call.tool, call.args, why, call_id=call.id)
+        return self._easel.call(call.tool, call.args, call_id=call.id)
+
+    async def _keep(self, turn: Turn) -> None:
+        await _in_thread(lambda: self._record(turn))
+
+    def _record(self, turn: Turn) -> None:
+        turn = self._policy.add_turn(turn)
+        self._easel.record(turn)
+        self._rounds.append(Round(turn))
+        if (sent := self._client.settings_sent) != self._settings_recorded:
+            self._easel.record(Remark(topic=SETTINGS, data=sent))
+            self._settings_recorded = sent
+
+
+async def _in_thread(work: Callable[[], Result]) -> Result:
+    """Cancelling waits for the work: a paid reply is kept, and no two threads share the easel."""
+    running = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.wait([running])
+        raise

@@ -1,0 +1,133 @@
+"""What a model is sent each turn: the situation alone, or the conversation so far."""
+
+from collections.abc import Sequence
+
+from impasto.agents.model.rounds import Round
+from impasto.agents.model.situation import VIEW_TOOLS, Viewer
+from impasto.core.easel import Easel, Reply
+from impasto.core.events import Event, Remark, Request, Step, Turn
+from impasto.core.medium import View
+from impasto.files import digest_of
+from impasto.models.messages import Message, Prompt, Said, ToolResult, ending_of
+
+# One budget for every provider, so that no model remembers more than another.
+MAX_PICTURES = 20
+MAX_BYTES = 18_000_000
+MAX_TOKENS = 150_000
+CHAPTER = "chapter"
+
+
+class Stateless:
+    """Each turn stands alone."""
+
+    name = "stateless"
+
+    def __init__(self, easel: Easel, viewer: Viewer) -> None:
+        self._easel = easel
+        self._viewer = viewer
+        self._instructions = viewer.instructions(easel, self.name)
+        self._tools = [] if easel.text_reader else easel.tools
+        self._cache_key = digest_of([easel.task.id, self._instructions])[:32]
+        self._shown: tuple[View, ...] = ()
+
+    def prompt(self, last: Round | None) -> Prompt:
+        self._shown = self._viewer.views(self._easel, blank_canvas=not self._easel.text_reader)
+        situation = self._viewer.situation(self._easel, self._shown, last)
+        tools = [tool for tool in self._tools if tool.name not in VIEW_TOOLS]
+        return Prompt(self._instructions, [situation], tools, cache_key=self._cache_key)
+
+    def add_turn(self, turn: Turn) -> Turn:
+        """Take in a reply, and return it as the journal should keep it."""
+        raw = {"finish_reason": ending_of(turn), "model_name": turn.raw.get("model_name")}
+        return turn.model_copy(update={"shown": self._shown, "raw": raw})
+
+    def add_result(self, call: Request, reply: Reply) -> None:
+        pass
+
+    def restore(self, events: Sequence[Event]) -> None:
+        pass
+
+    def shorten(self) -> bool:
+        """Make the next prompt shorter, if that can be done."""
+        return False
+
+
+class Conversation(Stateless):
+    """History only grows, since newer models refuse an edited one. When full, it starts afresh."""
+
+    name = "conversation"
+
+    def __init__(self, easel: Easel, viewer: Viewer) -> None:
+        super().__init__(easel, viewer)
+        self._chapter: list[Message] = []
+
+    def prompt(self, last: Round | None) -> Prompt:
+        if self._chapter and last and (excess := self._excess(last.turn)):
+            self._close_chapter(excess)
+        self._lead_up_to_turn(self._easel, last)
+        return self._prompt()
+
+    def add_turn(self, turn: Turn) -> Turn:
+        turn = turn.model_copy(update={"shown": self._shown})
+        self._chapter.append(turn)
+        return turn
+
+    def add_result(self, call: Request, reply: Reply) -> None:
+        content = [reply.text, *map(self._viewer.picture, reply.images)]
+        self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
+
+    def restore(self, events: Sequence[Event]) -> None:
+        """The journal has no pictures, so the last chapter's are drawn again on a spare easel."""
+        starts = [at for at, e in enumerate(events) if isinstance(e, Remark) and e.topic == CHAPTER]
+        start = max(starts, default=0)
+        if self._easel.text_reader or not any(isinstance(e, Turn) for e in events[start:]):
+            return
+        spare, last = Easel(self._viewer.task), None
+        for at, event in enumerate(events):
+            if isinstance(event, Turn):
+                if at >= start:
+                    self._lead_up_to_turn(spare, last)
+                    self._chapter.append(event)
+                last = Round(event)
+            elif isinstance(event, Step):
+                spare.redo(event)
+                if last and self._chapter:
+                    images = [spare.view(view) for view in event.shown]
+                    reply = Reply(event.text, event.text if event.refused else None, images)
+                    self.add_result(last.turn.calls[len(last.steps)], reply)
+                if last:
+                    last.steps.append(spare.steps[-1])
+
+    def shorten(self) -> bool:
+        if len(self._chapter) < 2:
+            return False
+        self._close_chapter("The provider found the conversation too long.")
+        return True
+
+    def _lead_up_to_turn(self, easel: Easel, last: Round | None) -> None:
+        self._shown = ()
+        if not self._chapter:
+            self._shown = self._viewer.views(easel, blank_canvas=False)
+            self._chapter.append(self._viewer.situation(easel, self._shown, last))
+        elif last and not last.steps:
+            self._chapter.append(Said([self._viewer.nudge(last)]))
+
+    def _prompt(self) -> Prompt:
+        messages, continues = list(self._chapter), bool(self._tools)
+        return Prompt(self._instructions, messages, self._tools, continues, self._cache_key)
+
+    def _excess(self, turn: Turn) -> str | None:
+        contents = self._prompt().contents()
+        pictures = [item for item in contents if isinstance(item, bytes)]
+        text = sum(len(item.encode()) for item in contents if isinstance(item, str))
+        if len(pictures) > MAX_PICTURES:
+            return f"The conversation passed {MAX_PICTURES} pictures."
+        if text + sum(map(len, pictures)) * 4 // 3 > MAX_BYTES:
+            return f"The conversation passed {MAX_BYTES // 10**6} MB."
+        if turn.tokens.input + turn.tokens.output > MAX_TOKENS:
+            return f"The conversation passed {MAX_TOKENS:,} tokens."
+        return None
+
+    def _close_chapter(self, why: str) -> None:
+        self._easel.record(Remark(topic=CHAPTER, data=why))
+        self._chapter = []

@@ -1,0 +1,106 @@
+"""The message that tells a model with no memory where things stand."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from impasto.agents.model.rounds import Round
+from impasto.core.common_actions import Plan, UpdateNotes, ViewCanvas, ViewTarget
+from impasto.core.easel import Easel
+from impasto.core.events import Step
+from impasto.core.medium import View
+from impasto.core.task import Task
+from impasto.imaging import Size
+from impasto.models.messages import Content, Said, ending_of
+from impasto.models.pictures import sendable
+from impasto.templates import fill
+
+MAX_HISTORY_CHARACTERS = 30_000
+_MAX_RESULTS_CHARACTERS = 120_000
+_CHARACTERS_OF_A_CALL = 240
+VIEW_TOOLS = (ViewCanvas.tool, ViewTarget.tool)
+_NOT_HISTORY = (*VIEW_TOOLS, Plan.tool, UpdateNotes.tool)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """How one model sees one task."""
+
+    task: Task
+    size: Size
+    """Of the pictures, which is less than the canvas's only for some older models."""
+
+    @property
+    def is_question(self) -> bool:
+        return self.task.key.answer is not None
+
+    def picture(self, png: bytes) -> bytes:
+        return sendable(png, None if self.size == self.task.size else self.size)
+
+    def views(self, easel: Easel, *, blank_canvas: bool) -> tuple[View, ...]:
+        """The pictures worth showing."""
+        target: tuple[View, ...] = ("target",) if easel.task.target else ()
+        untouched = easel.task.start is None and not easel.result.actions
+        skips_canvas = untouched and (self.is_question or not blank_canvas)
+        return target if skips_canvas else (*target, "canvas")
+
+    def situation(self, easel: Easel, views: tuple[View, ...], last: Round | None) -> Said:
+        content: list[Content] = []
+        for view in views:
+            content += [self._fill("caption.md", view=view), self.picture(easel.view(view))]
+        recent = last.steps if last else []
+        earlier = easel.steps[: len(easel.steps) - len(recent)]
+        kept = [step for step in earlier if not step.refused and step.tool not in _NOT_HISTORY]
+        history = _latest(map(_compact, reversed(kept)), MAX_HISTORY_CHARACTERS)
+        results = _latest(map(_with_result, reversed(recent)), _MAX_RESULTS_CHARACTERS)
+        status = self._fill(
+            "situation.md",
+            easel=easel,
+            feedback=easel.feedback() if "canvas" in views else "",
+            history=history,
+            left_out=len(kept) - len(history),
+            results=results,
+            nudge=self.nudge(last) if last and not recent else "",
+        )
+        return Said([*content, status], stable=2 if "target" in views else 0)
+
+    def nudge(self, last: Round) -> str:
+        """What is said after a reply that called no tool."""
+        return self._fill("nudge.md", ending=ending_of(last.turn))
+
+    def instructions(self, easel: Easel, policy: str) -> str:
+        scale = self.task.size[0] / self.size[0]
+        return self._fill("instructions.md", easel=easel, policy=policy, shown=self.size, by=scale)
+
+    def _fill(self, name: str, **values: object) -> str:
+        return fill(__package__, name, is_question=self.is_question, **values)
+
+
+def _latest(newest_first: Iterable[str], characters: int) -> list[str]:
+    """The last lines that fit, in order. The very last is cut rather than dropped."""
+    lines: list[str] = []
+    for line in newest_first:
+        if lines and len(line) > characters:
+            break
+        lines.append(_cut(line, characters))
+        characters -= len(line) + 1
+    return lines[::-1]
+
+
+def _compact(step: Step) -> str:
+    args = step.args
+    if isinstance(args, dict):
+        args = " ".join(f"{name}={_json(value)}" for name, value in args.items())
+    return _cut(" ".join(f"{step.tool} {args or ''}".split()), _CHARACTERS_OF_A_CALL)
+
+
+def _with_result(step: Step) -> str:
+    return f"{_compact(step)}\n  {'REFUSED' if step.refused else 'Result'}: {step.text}"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"

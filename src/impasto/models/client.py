@@ -1,0 +1,99 @@
+"""The way to a model, for agents and judges alike."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from impasto.core.agent import AgentSpec
+from impasto.core.events import Tokens, Turn
+from impasto.core.wallet import Wallet
+from impasto.errors import InputError, suggest
+from impasto.models.messages import Prompt
+from impasto.models.prices import cost_of
+from impasto.models.providers import EFFORTS, Endpoint
+from impasto.models.retries import DEFAULT_RETRIES, retrying
+
+if TYPE_CHECKING:
+    from impasto.models.backend import Backend
+
+TOKENS_OF_A_PICTURE = 1_400
+CHARACTERS_IN_A_TOKEN = 3
+_TYPICAL_OUTPUT_TOKENS = 2_000
+
+
+class Client:
+    """Cheap to build, and shared by any number of concurrent requests on one event loop."""
+
+    def __init__(self, spec: AgentSpec) -> None:
+        if spec.effort is not None and spec.effort not in EFFORTS:
+            raise InputError(f"There is no effort {spec.effort!r}; {suggest(spec.effort, EFFORTS)}")
+        self.spec = spec
+        self.endpoint = Endpoint.of(spec)
+        self._backend: Backend | None = None
+
+    @property
+    def settings_sent(self) -> dict[str, Any] | None:
+        """What the first request really carried, besides messages and tools."""
+        return self._backend.connection.settings_sent if self._backend else None
+
+    def cost_of(self, tokens: Tokens) -> float | None:
+        return cost_of(tokens, self.endpoint, self.spec.price)
+
+    async def preflight(self) -> None:
+        """Raise `InputError` for a missing or rejected key, or for a model that is not there."""
+        from impasto.models.preflight import check_model
+
+        await check_model(self.endpoint)
+        self._connected()
+
+    async def ask(
+        self,
+        prompt: Prompt,
+        wallet: Wallet | None = None,
+        keep: Callable[[Turn], Awaitable[None]] | None = None,
+    ) -> Turn:
+        """One reply, after retries. Raises `AgentError`, or the wallet's `PausedError`.
+
+        `keep` gets the reply before the wallet is settled, so that no failure there can lose it.
+        """
+        wallet = wallet or Wallet()
+        estimate = self.cost_of(self._tokens_expected(prompt))
+        if estimate is None and wallet.capped:
+            raise InputError(f"{self.spec.name} has no known price to cap; give one with --price.")
+        backend = self._connected()
+
+        async def attempt() -> Turn:
+            async with wallet.spending(self.spec.name, estimate or 0.0) as bill:
+                began = time.monotonic()
+                turn = await backend.ask(prompt)
+                turn.seconds = round(time.monotonic() - began, 3)
+                if turn.cost is None and turn.tokens != Tokens():
+                    turn.cost = self.cost_of(turn.tokens)
+                # A server that reports no usage must not slip under a cap.
+                bill.cost = (estimate or 0.0) if turn.cost is None else turn.cost
+                if keep:
+                    await keep(turn)
+                return turn
+
+        retries = DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
+        return await retrying(attempt, retries, wallet)
+
+    async def close(self) -> None:
+        if backend := self._backend:
+            self._backend = None
+            await backend.connection.aclose()
+
+    def _connected(self) -> "Backend":
+        # pydantic-ai and an SDK take seconds to import, which a dry run should not pay.
+        from impasto.models.backend import Backend
+
+        self._backend = self._backend or Backend(self.spec, self.endpoint)
+        return self._backend
+
+    def _tokens_expected(self, prompt: Prompt) -> Tokens:
+        sizes = (
+            len(item) // CHARACTERS_IN_A_TOKEN if isinstance(item, str) else TOKENS_OF_A_PICTURE
+            for item in prompt.contents()
+        )
+        most = self.spec.max_output_tokens or _TYPICAL_OUTPUT_TOKENS
+        return Tokens(input=sum(sizes), output=min(most, _TYPICAL_OUTPUT_TOKENS))

@@ -1,0 +1,52 @@
+"""What is said to a model. Its replies are the journal's `Turn`s."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from impasto.core.action import Tool
+from impasto.core.events import Request, Turn
+
+Content = str | bytes
+"""Text, or a PNG or JPEG file."""
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message from the user."""
+
+    content: Sequence[Content]
+    stable: int = 0
+    """How many of the first items other requests start with too, and so are worth caching."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call: Request
+    content: Sequence[Content]
+    refused: bool = False
+
+
+Message = Said | ToolResult | Turn
+
+
+@dataclass(frozen=True)
+class Prompt:
+    instructions: str
+    messages: Sequence[Message]
+    tools: Sequence[Tool] = ()
+    continues: bool = False
+    """Whether the next request will start with all of this one, so that all of it is cached."""
+    cache_key: str | None = None
+    """Requests with one key are routed to one cache, where the provider takes a key."""
+
+    def contents(self) -> list[Content]:
+        """All the text and pictures, with each of the model's own turns as its stored form."""
+        contents: list[Content] = [self.instructions, *map(str, self.tools)]
+        for message in self.messages:
+            contents += [str(message.raw)] if isinstance(message, Turn) else message.content
+        return contents
+
+
+def ending_of(turn: Turn) -> str | None:
+    """Why a reply ended: `stop`, `tool_call`, `length`, `content_filter` or `error`."""
+    return turn.raw.get("finish_reason") if isinstance(turn.raw, dict) else None

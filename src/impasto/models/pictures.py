@@ -1,0 +1,68 @@
+"""Keeping pictures within what a provider passes to its model unchanged."""
+
+import io
+import math
+import re
+from dataclasses import dataclass
+
+from PIL import Image
+
+from impasto.imaging import Size
+from impasto.imaging.png import encode_png
+from impasto.imaging.read import image_size, read_image
+
+MAX_PICTURE_BYTES = 3_700_000
+"""Under 5 MB as base64, which is the lowest limit of any host."""
+
+
+@dataclass(frozen=True)
+class _Limit:
+    long_side: int
+    short_side: float = math.inf
+    patches: float = math.inf
+    patch: int = 32
+
+    def allows(self, size: Size) -> bool:
+        patches = math.prod(math.ceil(side / self.patch) for side in size)
+        within_sides = max(size) <= self.long_side and min(size) <= self.short_side
+        return within_sides and patches <= self.patches
+
+
+# The first pattern that a model's name starts with applies, whoever serves the model.
+_LIMITS = {
+    r"claude-(3|(opus|sonnet|haiku)-4($|-\d{8}|[-.][0-6]\b))": _Limit(1568, patches=1568, patch=28),
+    r"claude-": _Limit(2576, patches=4784, patch=28),
+    r"gpt-(4\.1|5[.\d]*)-(mini|nano)|gpt-5\.[2-5]|o4": _Limit(2048, patches=1536),
+    r"(chat)?gpt-4|gpt-5($|-|\.1)|o[13]($|-)": _Limit(2048, short_side=768),
+    r"gpt-\d": _Limit(6000, patches=30_000),
+    r"gemini-": _Limit(3072),
+}
+_FOR_OTHER_NAMES = {
+    "anthropic": _Limit(1568, patches=1568, patch=28),
+    "openai": _Limit(2048, patches=1536),
+    "google": _Limit(3072),
+}
+
+
+def size_seen(kind: str, model: str, size: Size) -> Size:
+    """The largest size of this shape, up to its own, that the provider is not known to shrink."""
+    name = model.lower().removeprefix("ft:").rpartition("/")[2]
+    matches = (limit for pattern, limit in _LIMITS.items() if re.match(pattern, name))
+    limit = next(matches, _FOR_OTHER_NAMES.get(kind))
+    scales = (side / max(size) for side in range(max(size), 0, -1))
+    sizes = ((max(1, round(size[0] * by)), max(1, round(size[1] * by))) for by in scales)
+    return next(smaller for smaller in sizes if limit is None or limit.allows(smaller))
+
+
+def sendable(png: bytes, size: Size | None = None) -> bytes:
+    """The picture at `size`, and as a JPEG if a PNG would be too heavy for a provider."""
+    if size and size != image_size(png):
+        png = encode_png(read_image(png, size))
+    picture = png
+    for quality in (95, 85, 60, 30, 5):
+        if len(picture) <= MAX_PICTURE_BYTES:
+            break
+        file = io.BytesIO()
+        Image.open(io.BytesIO(png)).save(file, "JPEG", quality=quality)
+        picture = file.getvalue()
+    return picture
