@@ -10,6 +10,7 @@ from pydantic_ai import exceptions as failures
 from pydantic_ai import messages as ai
 from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
@@ -64,21 +65,9 @@ class Backend:
         )
 
     async def _request(self, messages: list[ai.ModelMessage], prompt: Prompt) -> ai.ModelResponse:
-        tools = [
-            ToolDefinition(
-                name=tool.name,
-                description=tool.description,
-                parameters_json_schema=tool.parameters,
-                strict=False,
-            )
-            for tool in prompt.tools
-        ]
-        instructions = [ai.InstructionPart(prompt.instructions)] if prompt.instructions else None
         options: dict[str, Any] = {
             "model_settings": self._settings_for(prompt),
-            "model_request_parameters": ModelRequestParameters(
-                function_tools=tools, instruction_parts=instructions
-            ),
+            "model_request_parameters": self._parameters_for(prompt),
         }
         if not self._streams:
             return await model_request(self._model, messages, **options)
@@ -88,6 +77,24 @@ class Backend:
         if stream.get().finish_reason is None:
             raise EOFError("the stream ended early")
         return stream.get()
+
+    def _parameters_for(self, prompt: Prompt) -> ModelRequestParameters:
+        parameters = ModelRequestParameters()
+        parameters.function_tools = [
+            ToolDefinition(
+                name=tool.name,
+                description=tool.description,
+                parameters_json_schema=tool.parameters,
+                strict=False,
+            )
+            for tool in prompt.tools
+        ]
+        if prompt.instructions:
+            parameters.instruction_parts = [ai.InstructionPart(prompt.instructions)]
+        if prompt.schema and self._model.profile.get("supports_json_schema_output"):
+            parameters.output_mode = "native"
+            parameters.output_object = OutputObjectDefinition(prompt.schema, name="reply")
+        return parameters
 
     def _settings_for(self, prompt: Prompt) -> ModelSettings:
         # Writing to a cache costs extra, so a prompt that nothing will follow is not cached whole.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from impasto.core.action import Tool
 from impasto.core.events import Request, Turn
@@ -38,6 +39,8 @@ class Prompt:
     """Whether the next request will start with all of this one, so that all of it is cached."""
     cache_key: str | None = None
     """Requests with one key are routed to one cache, where the provider takes a key."""
+    schema: dict[str, Any] | None = None
+    """A JSON schema for the reply's text. It is enforced only where the provider can."""
 
     def contents(self) -> list[Content]:
         """All the text and pictures, with each of the model's own turns as its stored form."""

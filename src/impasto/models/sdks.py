@@ -67,6 +67,7 @@ def _chat(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model,
     if endpoint.kind == "openai-chat":
         # A name says little about somebody else's server, so only the common core is used.
         plain = OpenAIModelProfile(
+            supports_json_schema_output=True,
             openai_supports_strict_tool_definition=False,
             openai_chat_supports_max_completion_tokens=endpoint.model.startswith("gpt-"),
         )
