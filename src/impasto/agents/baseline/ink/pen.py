@@ -1,0 +1,44 @@
+"""A planned stroke, and the rules that it must keep."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from impasto.agents.baseline.study import Floats, Study, hex_code
+from impasto.core.action import Call
+from impasto.core.task import Task
+from impasto.media.ink.canvas import NEARLY_WHITE
+from impasto.media.ink.options import ink_options
+from impasto.media.ink.strokes import DEFAULT_WIDTH
+
+
+class Stroke(NamedTuple):
+    """In the study's pixels."""
+
+    points: Floats
+    colour: Floats
+    width: float
+    worth: float
+
+
+class Pen:
+    def __init__(self, task: Task, study: Study) -> None:
+        self._options = ink_options(task)
+        self._scale = study.scale
+        self.max_points = self._options.max_polyline_points
+        self.fixed = self._options.fixed_style
+
+    def width(self, wanted: float) -> float:
+        """The nearest width that the rules allow."""
+        allowed = DEFAULT_WIDTH if self.fixed else self._options.max_width
+        return allowed / self._scale if self.fixed else min(wanted, allowed / self._scale)
+
+    def call(self, stroke: Stroke) -> Call:
+        points = np.round(stroke.points.astype(float) * self._scale, 1).tolist()
+        if self.fixed:
+            return Call("draw_polyline", {"points": points})
+        palest = (NEARLY_WHITE - 1) / 255 if self._options.ban_white else 1
+        is_white = stroke.colour.min() > palest
+        colour = hex_code(np.minimum(stroke.colour, palest) if is_white else stroke.colour)
+        width = min(max(round(stroke.width * self._scale, 1), 0.3), self._options.max_width)
+        return Call("draw_polyline", {"points": points, "color": colour, "width": width})
