@@ -1,0 +1,78 @@
+"""`program:FILE_OR_FOLDER` submits canvas programs that were made elsewhere."""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from impasto.core.action import Call
+from impasto.core.agent import Agent, AgentSpec, Entrant, performing
+from impasto.core.easel import Easel
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.core.wallet import Wallet
+from impasto.errors import InputError
+from impasto.files import digest_of, read_text
+
+
+class Program(Entrant):
+    """In a folder, a task's program is NAME.js or NAME/painting.js, named by its id or title."""
+
+    local = True
+
+    def __init__(self, spec: AgentSpec) -> None:
+        super().__init__(spec)
+        if not spec.argument:
+            raise InputError("The program agent needs a file or folder, as in program:wave.js.")
+        self._path = Path(spec.argument).expanduser()
+        self._files = _programs_in(self._path) if self._path.is_dir() else None
+
+    def identity(self, task: Task) -> Identity:
+        if task.medium != "code":
+            raise InputError(f"{self.spec.name} paints only in code; add --medium code.")
+        name = self.spec.label or f"program:{self._path.resolve().name}"
+        return Identity(name=name, settings={"program": digest_of(self._source(task))[:16]})
+
+    def agent(self, task: Task, wallet: Wallet) -> Agent:
+        source = self._source(task)
+
+        def submit(easel: Easel) -> Iterator[Call]:
+            yield Call("write_program", {"source": source})
+            if easel.steps[-1].refused:
+                easel.end("forfeit", f"It breaks `completes`: {easel.steps[-1].text}")
+            yield Call("stop")
+
+        return performing(submit, wallet)
+
+    def _source(self, task: Task) -> str:
+        if self._files is None:
+            return read_text(self._path)
+        for name in (task.id, task.id.rpartition("/")[2], task.title):
+            match self._files.get(_plain(name), []):
+                case [path]:
+                    return read_text(path)
+                case [one, other, *_]:
+                    raise InputError(f"Both {one} and {other} are named for the task {task.id}.")
+        raise InputError(
+            f"{self._path} holds no program for the task {task.id}: name one for its id or for "
+            f"its title, {task.title!r:.60}, or leave an empty file to count it as a forfeit."
+        )
+
+
+def _programs_in(folder: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if (path / "painting.js").is_file():
+            found.setdefault(_plain(path.name), []).append(path / "painting.js")
+        elif path.suffix.lower() == ".js":
+            found.setdefault(_plain(path.stem), []).append(path)
+    return found
+
+
+def _plain(name: str) -> str:
+    """Names match whatever their case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
+
+
+AGENT = Program

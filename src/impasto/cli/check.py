@@ -1,0 +1,46 @@
+"""`impasto check`: test programs against the seven invariants."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    programs: Annotated[list[Path], typer.Argument(help="JavaScript canvas programs.")],
+    target: Annotated[Path, typer.Option(help="The picture that they paint.")],
+    size: Annotated[
+        str | None, typer.Option(help="The canvas, as WxH or its long side.  [default: 1024]")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Test canvas programs against the seven invariants of the code medium."""
+    from impasto.files import read_text
+    from impasto.imaging.picture import Picture
+    from impasto.imaging.read import parse_size
+    from impasto.media.code.engine import EngineError, clean_source
+    from impasto.media.code.invariants import Inspection, describe
+
+    picture = Picture.from_file(target, None if size is None else parse_size(size))
+    _ = picture.pixels  # A damaged target is bad input, whatever the programs do.
+    sources = [clean_source(read_text(path)) for path in programs]
+    rows = []
+    for path, source in zip(programs, sources, strict=True):
+        try:
+            violations, error = Inspection(source, picture.size, picture).violations, None
+        except EngineError as fault:
+            violations, error = [], str(fault)
+            typer.echo(f"impasto: {path} could not be checked: {error}", err=True)
+        passed = not violations and error is None
+        found = [asdict(violation) for violation in violations]
+        rows.append({"program": str(path), "passed": passed, "violations": found, "error": error})
+        if not as_json and error is None:
+            typer.echo(f"{'passed' if passed else 'FAILED'}  {path}")
+            for violation in violations:
+                typer.echo(f"        {describe(violation)}")
+    if as_json:
+        typer.echo(json.dumps(rows, indent=1))
+    if not all(row["passed"] for row in rows):
+        raise typer.Exit(1)
