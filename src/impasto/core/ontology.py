@@ -28,3 +28,4 @@ ONTOLOGY: dict[str, dict[str, str]] = {
 }
 
 DIMENSIONS = tuple(ONTOLOGY)
+CATEGORIES = tuple(name for categories in ONTOLOGY.values() for name in categories)

@@ -1,0 +1,97 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, echo
+
+from impasto.cli import _options as o
+from impasto.cli._options import flag
+from impasto.errors import InputError
+
+if TYPE_CHECKING:
+    from impasto.scoring.judge.trial import Trial
+
+
+def command(
+    target: Annotated[Path, Argument(metavar="PICTURE", help="A picture that has a rubric.")],
+    judge: Annotated[str, flag("--judge", "MODEL", "The judge to test.")],
+    rubric: Annotated[Path | None, flag("--rubric", "FILE", "Judge by this rubric.")] = None,
+    repeats: Annotated[
+        int, Option(metavar="N", min=1, max=100, help="Judgings of each picture.")
+    ] = 2,
+    criteria: Annotated[
+        int | None, Option(metavar="N", min=3, help="Ask about only N criteria, to spend less.")
+    ] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Keeps the pictures and verdicts.")] = Path(
+        "judge-tests"
+    ),
+    base_url: o.BaseUrl = None,
+    effort: o.Effort = None,
+    price: o.PriceText = None,
+    retries: o.Retries = None,
+    max_output_tokens: Annotated[
+        int | None, flag("--max-output-tokens", "N", "The longest reply to allow.")
+    ] = None,
+    max_cost: o.MaxCost = None,
+    as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
+) -> None:
+    """Test a judge on pictures whose order is known."""
+    from dataclasses import asdict
+
+    from impasto.cli._tables import print_json, printable
+    from impasto.core.rubric import read_rubric
+    from impasto.core.task import Task
+    from impasto.files import digest_of, slug
+    from impasto.models.ledger import Allowance
+    from impasto.runs.limits import INTERRUPTED, Watcher, interruptible, open_ledger
+    from impasto.runs.plan import Plan
+    from impasto.scoring.judge.asking import Judge
+    from impasto.scoring.judge.choosing import fits, look_up, misfit
+    from impasto.scoring.judge.trial import try_judge
+
+    task = Task.from_image(target)
+    chosen = read_rubric(rubric) if rubric else look_up(task)
+    if chosen is None:
+        raise InputError(f"{target} has no rubric yet; write one with `impasto rubric`.")
+    if rubric and not fits(chosen, task):
+        raise misfit(chosen, rubric, str(target))
+    assert task.target
+    settings = {"base_url": base_url, "effort": effort, "retries": retries}
+    spec = o.model_from(judge, price, max_output_tokens=max_output_tokens, **settings)
+    cap = Plan.parse({"max_cost": max_cost}).max_cost
+    watcher, allowance = Watcher(), Allowance()
+    tested = Judge(spec, allowance)
+    tested.preflight()
+    folder = out / f"{task.id}_{slug(judge)}_{digest_of([tested.name, chosen.id])[:8]}"
+    echo(f"Judging; the pictures and verdicts go to {folder}", err=True)
+    with interruptible(folder, watcher) as allowance.halt:
+        allowance.ledger = open_ledger(folder, cap, [], lambda: 0.0)
+        trial = try_judge(tested, chosen, task.target.pixels, folder, repeats, criteria)
+    if as_json:
+        print_json(asdict(trial))
+    else:
+        _print(trial)
+    for error in trial.errors:
+        echo(f"impasto: {printable(error)}", err=True)
+    if trial.errors or trial.pairs_judged < trial.pairs:
+        raise Exit(INTERRUPTED if watcher.interrupted else 1)
+
+
+def _print(trial: "Trial") -> None:
+    from impasto.cli._tables import dollars, print_table
+
+    def shown(value: float | None, form: str) -> str:
+        return "missing" if value is None else format(value, form)
+
+    headings = [f"Visual {repeat}" for repeat, _ in enumerate(trial.visual["target"], 1)]
+    rows = ([name, *(shown(s, ".1f") for s in scores)] for name, scores in trial.visual.items())
+    print_table(["Picture", *headings], rows, 1)
+    judged = f"{trial.pairs_judged} of {trial.pairs} pairs judged"
+    facts = {
+        "Ordered rightly": f"{shown(trial.ordered_rightly, '.0%')} ({judged})",
+        "Failed to find": ", ".join(trial.misordered),
+        "Agrees with itself": shown(trial.agreement, ".0%"),
+        "Gain from the plea": shown(trial.plea_gain, "+.1f"),
+        "Verdicts missing": f"{trial.verdicts_missing:.0%}",
+        "Cost": dollars(trial.cost),
+    }
+    echo("".join(f"\n{label:<20}{fact}" for label, fact in facts.items() if fact))
