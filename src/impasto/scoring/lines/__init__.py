@@ -1,0 +1,14 @@
+"""Comparing the lines of a drawing with a task's true strokes."""
+
+from impasto.core.task import Task
+
+TOLERANCE = 0.0125
+"""How far a line may be from its place, as a share of the canvas's shorter side."""
+
+
+def tolerance_of(task: Task) -> float:
+    return TOLERANCE * min(task.size)
+
+
+def has_true_strokes(task: Task) -> bool:
+    return bool(task.target and task.key.answer is None and task.key.strokes_to_draw())
