@@ -12,7 +12,7 @@ from impasto.suites.figures.shapes import SIDE, rounded
 from impasto.suites.figures.sketch import Sketch
 
 WEIGHTS = {"strokes": 0.8, "curvature": 0.3, "crossings": 0.15, "fineness": 0.3, "count": 0.2}
-TIER_STARTS = (5.0, 6.5, 8.0)
+TIER_STARTS = (5.25, 6.75, 8.0)
 TIERS = len(TIER_STARTS) + 1
 
 

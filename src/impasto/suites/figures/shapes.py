@@ -43,8 +43,9 @@ def towards(start: Point, end: Point, share: float) -> Point:
 
 
 def rounded(value: float, digits: int = 0) -> float:
-    """Round twice, so that a sine which is off in its last bit never decides a tie."""
-    return round(round(value, 6), digits) + 0.0
+    """A half goes up, even if it came from a sine that is off in its last bit on this machine."""
+    scale: int = 10**digits
+    return math.floor(value * scale + 0.500001) / scale
 
 
 def line(*points: Point) -> Shape:

@@ -17,7 +17,7 @@ from impasto.suites.figures.sketch import Sketch
 
 def bicycle(sketch: Sketch) -> None:
     random, detail, paint = sketch.random, sketch.detail, sketch.colours[1]
-    radius, half = random.randint(150, 178), random.randint(255, 285)
+    radius, half = random.randint(150, 178), random.randint(250, 278)
     axle, facing = random.randint(590, 660), random.choice([-1, 1])
 
     def at(forward: float, up: float) -> Point:
@@ -56,9 +56,10 @@ def bicycle(sketch: Sketch) -> None:
     if detail > 0.7:
         start = -80 if facing > 0 else -10
         sketch.add("mudguard", paint, arc(rear, radius + 22, start, start + 90))
-        basket = [(-52, 0), (70, 0), (55, -62), (-34, -62)]
-        corners = (at(half + 55 + u, radius + 92 + v) for u, v in basket)
-        sketch.add("basket", BROWN, polygon(*corners), fine=True)
+        left, top = half - 40, height + 8
+        basket = [(0, 0), (125, 0), (108, -52), (17, -52)]
+        wicker = polygon(*(at(left + u, top + v + 10) for u, v in basket))
+        sketch.add("basket", BROWN, wicker, line(head, at(left, top + 10)), fine=True)
 
 
 FAMILIES = (bicycle,)

@@ -1,13 +1,13 @@
 """A spindle-backed chair, seen from the front."""
 
-from impasto.suites.figures.palette import BROWN, NAVY, OCHRE, TEAL
+from impasto.suites.figures.palette import BROWN, CORAL, NAVY, OCHRE, ROSE, TEAL
 from impasto.suites.figures.shapes import Point, circle, ellipse, leaf, line, polygon, towards
 from impasto.suites.figures.sketch import Sketch
 
 
 def chair(sketch: Sketch) -> None:
     random, detail = sketch.random, sketch.detail
-    wood, cloth = random.choice([BROWN, NAVY, TEAL]), sketch.colours[1]
+    wood, cloth = random.choice([(BROWN, TEAL), (BROWN, CORAL), (NAVY, ROSE), (TEAL, CORAL)])
     top, seat, floor = random.randint(110, 170), random.randint(530, 580), random.randint(890, 930)
     back, flare = random.randint(150, 185), random.randint(10, 45)
     front, edge, rail = back + random.randint(45, 70), seat + 85, top + 70
@@ -42,7 +42,7 @@ def chair(sketch: Sketch) -> None:
         finial = sketch.add("finial", OCHRE, circle(at(-wide, top - 21), 20))
         pairs.append(sketch.mirror(finial))
 
-    count, middles = sketch.number(1, 9) + (detail >= 0.25), []
+    count, middles = sketch.number(2, 9) + random.randint(0, 1), []
     for k in range((count + 1) // 2):
         share = 2 * (k + 1) / (count + 1) - 1
         ends = at(share * back, seat), at(share * wide, rail)

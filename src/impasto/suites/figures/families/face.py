@@ -53,17 +53,19 @@ def face(sketch: Sketch) -> None:
 
 def _hair(sketch: Sketch, centre: Point, radius: float) -> list[list[Piece]]:
     count, colour = (
-        sketch.number(1, 17) + sketch.random.randint(0, 1),
+        sketch.number(2, 17) + sketch.random.randint(0, 1),
         sketch.random.choice([BROWN, OCHRE, CORAL]),
     )
-    step = min(24, 156 / count)
+    step = 11 if sketch.detail < 0.2 else min(22, 156 / count)
     size = min(52, (radius + 40) * step / 122)
     pairs, places = [], []
     for k in range((count + 1) // 2):
         bearing = step * (k - (count - 1) / 2)
         x, y = polar(centre, radius + size + 3, bearing)
         if sketch.detail < 0.2:
-            shape = line(polar(centre, radius, bearing), polar(centre, radius + 2 * size, bearing))
+            shape = line(
+                polar(centre, radius, bearing), polar(centre, radius + 2 * size + 6, bearing)
+            )
         elif count % 2 or size < 30:
             shape = circle((x, y), size)  # A spiral in the middle would break the symmetry.
         else:

@@ -12,14 +12,14 @@ def spirals(sketch: Sketch) -> None:
     random, (dark, bright, accent) = sketch.random, sketch.colours
     count, bearing = sketch.number(2, 13), random.randrange(360)
     sine, reach = math.sin(math.pi / count), random.randint(430, 470)
-    radius = min(reach * sine / (1 + sine) * 0.95, random.randint(150, 180))
+    radius = min(reach * sine / (1 + sine) * 0.92, random.randint(165, 195))
     distance, hub = reach - radius, random.randint(36, 56)
     quarter_turns = min(random.randint(8, 14), int(radius / 7))
-    coil = spiral(polar(CENTRE, distance, bearing), radius, quarter_turns, bearing + 120)
-    root = polar(CENTRE, hub, bearing)
-    bend = polar(CENTRE, distance * 0.52, bearing + 48 * radius / distance)
-    frond = [coil, curve(coil.points[-1], bend, root)] if sketch.detail > 0.2 else [coil]
-    sketch.around(sketch.add("spiral", bright, *frond), count)
+    # The stem is the tangent from the coil's end to the middle of the page.
+    lean = round(math.degrees(math.asin(radius / distance)))
+    coil = spiral(polar(CENTRE, distance, bearing), radius, quarter_turns, bearing + 90 + lean)
+    stem = line(coil.points[-1], polar(CENTRE, hub, bearing + lean))
+    sketch.around(sketch.add("spiral", bright, coil, stem), count)
     sketch.add("hub", dark, circle(CENTRE, hub))
     between = bearing + 180 / count
     if sketch.detail > 0.5:
@@ -42,7 +42,9 @@ def waves(sketch: Sketch) -> None:
     first = wave((left, top), width, amplitude, cycles)
     piece = sketch.add("wave", random.choice([BLUE, TEAL, NAVY]), first, fine=step < 50)
     sea = sketch.repeat(piece, [(0, step * k) for k in range(1, count)])
-    sketch.gap_in_series("The waves are all alike, and evenly spaced.", sea)
+    sketch.gap_in_series(
+        "The waves are alike and evenly spaced. The highest and lowest are there.", sea
+    )
 
     side = random.choice([-1, 1])
     sun, radius = (

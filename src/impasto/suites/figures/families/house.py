@@ -7,11 +7,11 @@ from impasto.suites.figures.sketch import Sketch
 
 def house(sketch: Sketch) -> None:
     random, detail = sketch.random, sketch.detail
-    bays, floors = sketch.number(2, 5), sketch.number(1, 3)
-    bay, storey = random.randint(500, 570) // bays, min(random.randint(300, 350), 480 // floors)
-    left, ground = 512 - bay * bays // 2 + random.randint(-15, 15), random.randint(840, 890)
+    bays, floors = min(sketch.number(2, 5) + random.randint(0, 1), 5), sketch.number(1, 3)
+    bay, storey = random.randint(500, 570) // bays, min(random.randint(300, 350), 450 // floors)
+    left, ground = 512 - bay * bays // 2 + random.randint(-15, 15), random.randint(880, 920)
     right, eaves = left + bay * bays, ground - storey * floors
-    ridge, hip = eaves - random.randint(170, 230), random.choice([(right - left) / 2, 110])
+    ridge, hip = eaves - random.randint(170, 215), random.choice([(right - left) / 2, 110])
     sketch.add("walls", NAVY, line((left, eaves), (left, ground), (right, ground), (right, eaves)))
     top = dict.fromkeys([(left + hip, ridge), (right - hip, ridge)])
     sketch.add("roof", CORAL, polygon((left - 45, eaves), *top, (right + 45, eaves)))
@@ -38,7 +38,7 @@ def house(sketch: Sketch) -> None:
         # Each lost window has one left below it, and one beside it.
         lost = [window for column, window in enumerate(windows[:bays]) if column != entrance]
         sketch.gap(rule, lost[:2])
-    sketch.ask("square-cornered windows", places)
+    sketch.ask("rectangular windows", places)
 
     if detail > 0.2:
         slope = (eaves - ridge) / (hip + 45)

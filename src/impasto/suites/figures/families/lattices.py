@@ -65,7 +65,7 @@ def mazes(sketch: Sketch) -> None:
     random, (dark, bright, accent) = sketch.random, sketch.colours
     side = sketch.number(3, 13)
     board = _Board(random, side, side)
-    entrance, way_out = (random.randrange(side), 0), (random.randrange(side), side - 1)
+    entrance, way_out = ((random.randrange(1, side - 1), row) for row in (0, side - 1))
     came_from = _carve(random, board.cells, entrance)
     route = [way_out]
     while route[-1] != entrance:

@@ -17,7 +17,7 @@ from impasto.suites.figures.sketch import Sketch
 
 def ornaments(sketch: Sketch) -> None:
     random, (dark, bright, accent) = sketch.random, sketch.colours
-    folds, bearing = sketch.number(3, 12) + random.randint(0, 1), random.randrange(360)
+    folds, bearing = sketch.number(4, 12) + random.randint(0, 1), random.randrange(360)
     hub, rim = random.randint(48, 75), random.randint(430, 470)
     reach = rim if sketch.detail < 0.3 else random.randint(280, 320)
     between = bearing + 180 / folds

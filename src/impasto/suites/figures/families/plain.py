@@ -1,6 +1,7 @@
 """Plain shapes, nested shapes, and stars with polygons."""
 
 import math
+from itertools import product
 from random import Random
 
 from impasto.suites.figures.shapes import (
@@ -24,7 +25,7 @@ def shapes(sketch: Sketch) -> None:
     kinds = ["circle", *random.sample(["triangle", "square", "hexagon"], 2)]
     random.shuffle(kinds)
     asked = []
-    for index, (centre, radius) in enumerate(_packed_discs(random, sketch.number(3, 48))):
+    for index, (centre, radius) in enumerate(_packed_discs(random, sketch.number(3, 60))):
         kind = index if index < 2 else random.randrange(3)
         shape = _outline(centre, radius, _SIDES[kinds[kind]], random.randrange(0, 120, 15))
         sketch.add(kinds[kind], sketch.colours[kind], shape, counted=True)
@@ -35,26 +36,22 @@ def shapes(sketch: Sketch) -> None:
 
 def nested(sketch: Sketch) -> None:
     random = sketch.random
-    nests = 1 if sketch.detail < 0.3 else sketch.number(1, 7)
-    # The largest equal discs that fit in a ring, and in the page.
-    sine = math.sin(math.pi / nests) if nests > 1 else 1
-    reach = random.randint(420, 470)
-    radius = reach if nests == 1 else reach * sine / (1 + sine) - 10
-    distance = 0 if nests == 1 else reach - radius
-    bearing, tops = random.randrange(360), []
-    for nest in range(nests):
-        x, y = polar(CENTRE, distance, bearing + 360 * nest / nests)
-        centre = x + random.randint(-7, 7), y + random.randint(-7, 7)
-        sides = random.choice([0, 0, 4, 5, 6, 8])
-        count = min(sketch.number(4, 9), int(radius / 23))
-        step = int(radius / (count + random.uniform(0, 0.4)))
-        radii = [int(radius) - step * k for k in range(count)]
-        colour = sketch.colours[(nest + bearing) % 3]
+    across = min(1 + int(4 * sketch.detail), 4)
+    cell, tops = random.randint(860, 940) // across, []
+    first = [512 - cell * (across - 1) // 2 + random.randint(-20, 20) for _ in "xy"]
+    fewest, most = {1: (4, 7), 2: (3, 5), 3: (3, 4), 4: (3, 4)}[across]
+    for column, row in product(range(across), repeat=2):
+        centre, radius = (first[0] + cell * column, first[1] + cell * row), cell // 2 - 12
+        sides, count = random.choice([0, 0, 4, 5, 6, 8]), random.randint(fewest, most)
+        step = int(radius / (count + random.uniform(0, 0.3)))
+        radii = [radius - step * k for k in range(count)]
+        colour = sketch.colours[(column + row + cell) % 3]
         rings = [
-            sketch.add("ring", colour, _outline(centre, r, sides), fine=step < 40, counted=True)
+            sketch.add("ring", colour, _outline(centre, r, sides), fine=across > 2, counted=True)
             for r in radii
         ]
-        sketch.gap_in_series("The outlines within each nest are evenly spaced.", rings)
+        rule = "The outlines of a nest are evenly spaced, from its outermost to its innermost."
+        sketch.gap_in_series(f"{rule} Both of those are there.", rings)
         tops += [polar(centre, r, 0) for r in radii]
     sketch.ask("closed outlines", tops, "the highest point")
 
@@ -90,15 +87,15 @@ def _outline(centre: Point, radius: float, sides: int, bearing: int = 0) -> Shap
 def _packed_discs(random: Random, count: int) -> list[tuple[Point, float]]:
     """Discs that keep apart, from large to small."""
     discs: list[tuple[Point, float]] = []
-    radius = min(215.0, 430 / math.sqrt(count))
+    radius = min(215.0, 400 / math.sqrt(count))
     while len(discs) < count:
         edge = int(radius) + 50
-        centre = random.randint(edge, SIDE - edge), random.randint(edge, SIDE - edge)
+        centre = int(random.uniform(edge, SIDE - edge)), int(random.uniform(edge, SIDE - edge))
         if all(math.dist(centre, other) > radius + size + 24 for other, size in discs):
             discs.append((centre, radius))
-            radius *= 1 - 0.35 / count
+            radius *= 1 - 0.45 / count
         else:
-            radius *= 1 - 0.02 / count
+            radius *= 1 - 0.025 / count
     return discs
 
 
