@@ -1,5 +1,7 @@
 """Looking at a picture before drawing it: its colours, its grain, and what the canvas lacks."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -13,6 +15,9 @@ Mask = NDArray[np.bool_]
 
 LARGEST_SIDE = 1280
 """A larger canvas is studied at this size."""
+
+SLANT = np.array([-0.17, -0.98], np.float32)
+"""The grain of a right hand's hatching, which rules where the picture has none."""
 
 OPPONENT = np.array([(0.3, 0.55, 0.15), (0.5, -0.5, 0), (0.15, 0.2, -0.35)], np.float32)
 """Turns RGB into lightness, red against green, and yellow against blue, about as the eye weighs them."""
@@ -29,6 +34,8 @@ class Study:
         """Canvas pixels to one of the study's."""
         self.size = max(round(width / self.scale), 1), max(round(height / self.scale), 1)
         self.target = self._shrunk(easel.task.target.pixels)
+        self.unit = math.sqrt(self.size[0] * self.size[1]) / 900
+        """About one pixel of a canvas of the usual size."""
         start = self.canvas()
         self.from_blank = bool(start.min() == 1)
         self.missing: Mask = np.ones(start.shape[:2], bool)
@@ -52,8 +59,13 @@ def blur(planes: Floats, sigma: float) -> Floats:
 
 def opponent(colours: Floats) -> Floats:
     # Not a matrix product, whose rounding would depend on the BLAS and its threads.
-    mixed: Floats = sum(colours[..., [channel]] * OPPONENT[:, channel] for channel in range(3))
+    mixed: Floats = np.stack([np.einsum("...i,i->...", colours, axis) for axis in OPPONENT], -1)
     return mixed
+
+
+def lightness(colours: Floats) -> Floats:
+    light: Floats = np.einsum("...i,i->...", colours, OPPONENT[0])
+    return light
 
 
 def squared(vectors: Floats) -> Floats:

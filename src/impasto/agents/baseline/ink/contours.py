@@ -21,6 +21,8 @@ from impasto.agents.baseline.study import (
 )
 
 WIDEST_GAP = 9
+LINE_WORTH = 6
+"""Puts the worth of a line on the scale of shading's, which is squared error mended."""
 
 
 def contours(study: Study, pen: Pen, boldness: float) -> list[Stroke]:
@@ -37,9 +39,9 @@ def contours(study: Study, pen: Pen, boldness: float) -> list[Stroke]:
     lines = []
     for line in network(skeleton, np.full(skeleton.shape, 2.0)):
         strength = float(np.maximum(sample(ridges, line.points), 0).mean()) / strong
-        colour = sample(shade, line.points).mean(axis=0) ** 1.25 * 0.62
+        colour = sample(shade, line.points).mean(axis=0) ** 1.4 * 0.5
         width = pen.width(unit * boldness**0.6 * min(0.75 + 0.85 * strength, 3.4))
-        worth = len(line.points) * strength**1.3
+        worth = LINE_WORTH * (len(line.points) + 6) * strength**1.3 * strong * unit
         lines.append((line, Stroke(smoothed(line.points, 1.5), colour, width, worth)))
     links = list(links_of(lines, 0.8 * unit * boldness**0.5, pen.max_points))
     return routes(links, pen.max_points, laxity=4, retrace=True)

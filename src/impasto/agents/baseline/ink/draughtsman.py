@@ -1,29 +1,117 @@
+"""Pen and wash: sharing a budget between a toned ground, washes, shading and lines."""
+
 from collections.abc import Iterator
-from itertools import islice
+
+import numpy as np
+from scipy import ndimage
 
 from impasto.agents.baseline.ink.contours import contours
 from impasto.agents.baseline.ink.pen import Pen, Stroke
-from impasto.agents.baseline.ink.shading import Shader
+from impasto.agents.baseline.ink.shading import Ink, Nib, Shader, with_strokes
 from impasto.agents.baseline.ink.tracing import is_line_art, traced
-from impasto.agents.baseline.study import Study
+from impasto.agents.baseline.study import Floats, Study, blur, lightness, main_colours
 from impasto.core.action import Call
 from impasto.core.easel import Easel
+
+FULL_BUDGET = 200
+"""With fewer strokes than this the pen grows bolder, and with more it grows finer."""
 
 
 def draw(easel: Easel) -> Iterator[Call]:
     study = Study(easel)
-    if not study.missing.any():
-        return
-    pen, budget = Pen(easel.task, study), easel.actions_left
-    plan = traced if is_line_art(study.target) else _rendered
-    yield from map(pen.call, plan(study, pen, budget)[:budget])
+    if study.missing.any():
+        pen, budget = Pen(easel.task, study), easel.actions_left
+        if is_line_art(study.target):
+            strokes = traced(study, pen, budget)
+        else:
+            strokes = _Drawing(study, pen, budget).strokes()
+        yield from map(pen.call, strokes[:budget])
 
 
-def _rendered(study: Study, pen: Pen, budget: int) -> list[Stroke]:
-    boldness = max(200 / budget, 0.4) ** 0.4
-    lines = contours(study, pen, boldness)
-    shading = list(
-        islice(Shader(study, pen, lines[: budget // 2], boldness).strokes(), budget // 2)
-    )
-    shading.sort(key=lambda stroke: -stroke.colour.sum())
-    return shading + lines[: budget - len(shading)]
+class _Drawing:
+    """Ink is opaque, so all is planned first, and laid from the palest to the darkest."""
+
+    def __init__(self, study: Study, pen: Pen, budget: int) -> None:
+        self._study, self._pen, self._budget = study, pen, budget
+        boldness = max(FULL_BUDGET / budget, 0.4) ** 0.4
+        self._unit = max(study.unit * boldness, 0.5)
+        self._lines = contours(study, pen, boldness)
+        self._under: list[Stroke] = []
+        self._page = study.canvas()
+
+    def strokes(self) -> list[Stroke]:
+        if not self._pen.fixed:
+            self._lay(self._ground())
+            self._lay(self._chosen(self._washes(), self._budget * 15 // 100))
+        left = self._budget - len(self._under)
+        most = max(left * 6 // 10, left - len(self._lines))
+        shading = self._chosen(self._shading(left - most), most)
+        return [*self._under, *sorted(shading, key=lambda each: -each.colour.sum()), *self._lines]
+
+    def _lay(self, strokes: list[Stroke]) -> None:
+        self._under += strokes
+        self._page = with_strokes(self._page, strokes)
+
+    def _chosen(self, strokes: Iterator[Stroke], most: int) -> list[Stroke]:
+        """Those that are worth more than the lines that they would crowd out of the budget."""
+        chosen: list[Stroke] = []
+        passed_over = 0
+        while len(chosen) < most and passed_over < 12 and (stroke := next(strokes, None)):
+            last = self._budget - len(self._under) - len(chosen) - 1
+            rival = self._lines[last].worth if last < len(self._lines) else 0
+            if stroke.worth > rival:
+                chosen.append(stroke)
+            else:
+                passed_over += 1
+        return chosen
+
+    def _ground(self) -> list[Stroke]:
+        """Tint the whole sheet with the picture's lightest colour, if that is cheap."""
+        target, (across, down) = self._study.target, self._study.size
+        light = lightness(target)
+        tint = target[light >= np.quantile(light, 0.8)].mean(axis=0)
+        tint = 1 - (1 - tint) * min(0.85, 0.13 / (1.001 - float(lightness(tint))))
+        width, most = self._pen.width(across + down), self._pen.max_points
+        sides, rows = (-width, across + width), np.arange(0.3 * width, down + width, 0.9 * width)
+        path = np.array([(x, y) for n, y in enumerate(rows) for x in sides[:: (-1) ** n]])
+        strokes = [
+            Stroke(path[at : at + most], tint, width, 0) for at in range(0, len(path) - 1, most - 1)
+        ]
+        wanted = self._study.from_blank and tint.min() < 0.97
+        return strokes if wanted and len(strokes) <= self._budget / 2.5 else []
+
+    def _washes(self) -> Iterator[Stroke]:
+        """Broad strokes of pale colour. They keep inside dark shapes, and ignore thin ones."""
+        unit = self._unit
+        width = self._pen.width(18 * unit)
+        pale = blur(self._study.target, 2) ** 0.55
+        pale = ndimage.maximum_filter(pale, int(0.7 * width) + 1, axes=(0, 1))
+        pale = np.minimum(
+            pale + (0.6 - lightness(pale)).clip(0)[..., None], self._page.max(axis=(0, 1))
+        )
+        allowed = ndimage.minimum_filter(self._study.missing, int(width) + 2)
+        if allowed.any():
+            nib = Nib(4, width, 1.6 * width, 0, 260 * unit, 0.5, 0.0015)
+            inks = [Ink(colour, colour) for colour in main_colours(pale[allowed], 14)]
+            yield from Shader(pale, self._page, allowed, nib, self._pen).strokes(inks)
+
+    def _shading(self, lines: int) -> Iterator[Stroke]:
+        unit, allowed = self._unit, self._study.missing
+        wanted = self._study.target**0.88
+        if self._pen.fixed:
+            grey = lightness(wanted)
+            grey = (grey / max(np.quantile(grey, 0.7), 0.5)).clip(0, 1) ** 0.7
+            wanted = np.repeat(grey[..., None], 3, axis=2)
+            inks = [Ink(np.zeros(3, np.float32), None)]
+        else:
+            inks = [Ink(_deepened(own), own) for own in main_colours(wanted[allowed], 12)]
+        nib = Nib(2, 1.0 * unit, 2.4 * unit, 5 * unit, 120 * unit, 0.1, 0.025)
+        page = with_strokes(self._page, self._lines[:lines])
+        return Shader(wanted, page, allowed, nib, self._pen).strokes(inks)
+
+
+def _deepened(colour: Floats) -> Floats:
+    """An ink deep enough to give a colour when the paper shows between its lines."""
+    grey = colour.mean()
+    ink: Floats = np.clip(0.78 * grey**1.3 + 1.3 * (colour - grey), 0.02, 0.95)
+    return ink
