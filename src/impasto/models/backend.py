@@ -1,30 +1,25 @@
-"""One try at a request: our types into pydantic-ai's, and its reply or failure back into ours."""
+"""One try at a request, through pydantic-ai, and what to make of its failure."""
 
 import asyncio
-import warnings
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
-from pydantic import TypeAdapter
 from pydantic_ai import exceptions as failures
-from pydantic_ai import messages as ai
 from pydantic_ai.direct import model_request, model_request_stream
+from pydantic_ai.messages import InstructionPart, ModelMessage, ModelResponse
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from impasto.core.action import RefusalError
 from impasto.core.agent import AgentError, AgentSpec
-from impasto.core.call_arguments import decode
-from impasto.core.events import Request, Tokens, Turn
-from impasto.errors import describe
-from impasto.models.connection import RECEIPT, Connection, Receipt
-from impasto.models.messages import Content, Message, Prompt, Said, ToolResult
-from impasto.models.prices import reported_cost
+from impasto.core.events import Turn
+from impasto.models.connection import EXCHANGE, Connection, Exchange
+from impasto.models.messages import Prompt
 from impasto.models.providers import Endpoint
 from impasto.models.retries import PassingError, TooLongError
-from impasto.models.sdks import build
+from impasto.models.sdks import build, without_schema_rewriting
+from impasto.models.translation import history_of, turn_of
 
 DEFAULT_TIMEOUT = 900.0
 _PASSING_STATUSES = (408, 409, 425, 429)
@@ -35,50 +30,50 @@ class Backend:
         self._endpoint = endpoint
         self._timeout = spec.request_timeout or DEFAULT_TIMEOUT
         self.connection = Connection(endpoint, self._timeout)
-        self._model, self._settings = build(spec, endpoint, self.connection)
-        self._stored = TypeAdapter(ai.ModelResponse)
+        model, self._settings = build(spec, endpoint, self.connection)
+        self._rewrite_schemas = model.customize_request_parameters
+        self._model = without_schema_rewriting(model)
+        self._rewritten: dict[str, ModelRequestParameters] = {}
         # Anthropic's own API drops a request that is silent for ten minutes.
         self._streams = endpoint.kind == "anthropic" and endpoint.url == endpoint.provider.url
-        warnings.filterwarnings("ignore", "Pydantic serializer warnings")
 
     async def ask(self, prompt: Prompt) -> Turn:
-        """The turn's cost is set only if the provider reported it."""
-        messages = self._history(prompt.messages)
-        RECEIPT.set(receipt := Receipt())
+        exchange = Exchange()
+        history = history_of(prompt.messages, exchange.pictures)
+        token = EXCHANGE.set(exchange)
         try:
             async with asyncio.timeout(self._timeout):
-                response = await self._request(messages, prompt)
+                response = await self._request(history, prompt)
         except Exception as error:
             raise self._explained(error) from None
-        if response.state != "complete":
-            raise PassingError(f"The reply of {self._endpoint.name} broke off.")
-        _number_calls(response, len(messages))
-        return Turn(
-            reasoning=response.thinking or "",
-            text=response.text or (response.provider_details or {}).get("refusal") or "",
-            calls=[_request_of(call) for call in response.tool_calls],
-            tokens=_tokens_of(response, receipt),
-            cost=reported_cost(receipt.usage),
-            raw=self._stored.dump_python(
-                response, mode="json", exclude_none=True, exclude={"usage", "provider_url"}
-            ),
-        )
+        finally:
+            EXCHANGE.reset(token)
+        return turn_of(response, exchange.usage, len(history))
 
-    async def _request(self, messages: list[ai.ModelMessage], prompt: Prompt) -> ai.ModelResponse:
+    async def _request(self, history: list[ModelMessage], prompt: Prompt) -> ModelResponse:
         options: dict[str, Any] = {
             "model_settings": self._settings_for(prompt),
             "model_request_parameters": self._parameters_for(prompt),
         }
-        if not self._streams:
-            return await model_request(self._model, messages, **options)
-        async with model_request_stream(self._model, messages, **options) as stream:
-            async for _ in stream:
-                pass
-        if stream.get().finish_reason is None:
-            raise EOFError("the stream ended early")
-        return stream.get()
+        if self._streams:
+            async with model_request_stream(self._model, history, **options) as stream:
+                async for _ in stream:
+                    pass
+            response = stream.get()
+        else:
+            response = await model_request(self._model, history, **options)
+        if response.state != "complete" or (self._streams and not response.finish_reason):
+            raise EOFError("it broke off")
+        return response
 
     def _parameters_for(self, prompt: Prompt) -> ModelRequestParameters:
+        schemas = repr((prompt.tools, prompt.schema))
+        if schemas not in self._rewritten:
+            self._rewritten[schemas] = self._rewrite_schemas(self._schemas_of(prompt))
+        instructions = [InstructionPart(prompt.instructions)] if prompt.instructions else None
+        return replace(self._rewritten[schemas], instruction_parts=instructions)
+
+    def _schemas_of(self, prompt: Prompt) -> ModelRequestParameters:
         parameters = ModelRequestParameters()
         parameters.function_tools = [
             ToolDefinition(
@@ -89,8 +84,6 @@ class Backend:
             )
             for tool in prompt.tools
         ]
-        if prompt.instructions:
-            parameters.instruction_parts = [ai.InstructionPart(prompt.instructions)]
         if prompt.schema and self._model.profile.get("supports_json_schema_output"):
             parameters.output_mode = "native"
             parameters.output_object = OutputObjectDefinition(prompt.schema, name="reply")
@@ -107,30 +100,21 @@ class Backend:
                 settings["tool_choice"] = "required"
         return cast(ModelSettings, settings)
 
-    def _history(self, messages: Sequence[Message]) -> list[ai.ModelMessage]:
-        history: list[ai.ModelMessage] = []
-        for message in messages:
-            if isinstance(message, Turn):
-                history.append(self._stored.validate_python(message.raw))
-            elif history and isinstance(last := history[-1], ai.ModelRequest):
-                last.parts = [*last.parts, _part_of(message)]
-            else:
-                history.append(ai.ModelRequest([_part_of(message)]))
-        return history
-
     def _explained(self, error: Exception) -> AgentError:
         name = self._endpoint.name
+        if isinstance(error, failures.ModelHTTPError):
+            return self._explained_status(error)
         if isinstance(error, TimeoutError | failures.ModelTimeoutError):
             return PassingError(f"{name} timed out.")
-        if not isinstance(error, failures.ModelHTTPError):
-            cause = describe(AgentError(self._endpoint.redacted(str(error) or repr(error))))
-            if isinstance(error, failures.UserError | failures.ModelRequestRejectedError):
-                return AgentError(f"{name} cannot take the request: {cause[:400].rstrip('.')}.")
-            # The SDKs fail in any number of ways on a body that is not what they expect.
-            return PassingError(f"{name} gave no usable reply: {cause[:400].rstrip('.')}.")
-        status = error.status_code
-        said = " ".join(self._endpoint.redacted(_message_in(error.body)).split())[:400]
-        message = f"{name} answered HTTP {status}: {said.rstrip('.') or 'no reason given'}."
+        cause = self._quoted(str(error) or type(error).__name__)
+        if isinstance(error, failures.UserError | failures.ModelRequestRejectedError):
+            return AgentError(f"{name} cannot take the request: {cause}.")
+        # The SDKs fail in any number of ways on a body that is not what they expect.
+        return PassingError(f"{name} gave no usable reply: {cause}.")
+
+    def _explained_status(self, error: failures.ModelHTTPError) -> AgentError:
+        status, said = error.status_code, self._quoted(_message_in(error.body))
+        message = f"{self._endpoint.name} answered HTTP {status}: {said or 'no reason given'}."
         if status == 413 or isinstance(error, failures.ModelContextWindowExceededError):
             return TooLongError(message)
         if status == 401:
@@ -140,57 +124,8 @@ class Backend:
             return PassingError(message, error.retry_after)
         return AgentError(message)
 
-
-def _part_of(message: Said | ToolResult) -> ai.UserPromptPart | ai.ToolReturnPart:
-    content = [_item_of(item) for item in message.content]
-    if isinstance(message, Said):
-        marker = [ai.CachePoint()] if message.stable else []
-        return ai.UserPromptPart([*content[: message.stable], *marker, *content[message.stable :]])
-    return ai.ToolReturnPart(
-        message.call.tool,
-        content[0] if len(content) == 1 else content,
-        message.call.id,
-        outcome="failed" if message.refused else "success",
-    )
-
-
-def _item_of(content: Content) -> str | ai.BinaryContent:
-    if isinstance(content, str):
-        return content
-    kind = "png" if content.startswith(b"\x89PNG") else "jpeg"
-    return ai.BinaryContent(content, media_type=f"image/{kind}")
-
-
-def _number_calls(response: ai.ModelResponse, position: int) -> None:
-    """Replace ids that are repeated, or random for want of one, so that requests are repeatable."""
-    taken = set()
-    for number, call in enumerate(response.tool_calls):
-        if call.tool_call_id in taken or call.tool_call_id.startswith("pyd_ai_"):
-            call.tool_call_id = f"call_{position}_{number}"
-        taken.add(call.tool_call_id)
-
-
-def _request_of(call: ai.ToolCallPart) -> Request:
-    """Arguments that are not a JSON object stay as they came, for the easel to refuse."""
-    try:
-        args: Any = decode(call.args)
-    except RefusalError:
-        args = call.args
-    return Request(id=call.tool_call_id, tool=call.tool_name, args=args)
-
-
-def _tokens_of(response: ai.ModelResponse, receipt: Receipt) -> Tokens:
-    usage = response.usage
-    # Some servers count reasoning in the total but not in the output.
-    total = receipt.usage.get("total_tokens")
-    uncounted = max(0, total - usage.total_tokens) if isinstance(total, int) else 0
-    return Tokens(
-        input=usage.input_tokens,
-        cached=usage.cache_read_tokens,
-        cache_write=usage.cache_write_tokens,
-        output=usage.output_tokens + uncounted,
-        reasoning=usage.output_reasoning_tokens or usage.details.get("reasoning_tokens", uncounted),
-    )
+    def _quoted(self, text: str) -> str:
+        return " ".join(self._endpoint.redacted(text).split())[:400].rstrip(".")
 
 
 def _message_in(body: object) -> str:

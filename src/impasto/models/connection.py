@@ -7,6 +7,8 @@ from typing import Any
 
 import httpx2
 
+from impasto.core.agent import AgentError
+from impasto.models.attachments import Body
 from impasto.models.providers import Endpoint
 
 _NOT_SETTINGS = (
@@ -15,16 +17,20 @@ _NOT_SETTINGS = (
 )
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent"}
 _PLAIN_HEADERS |= {"content-type", "content-length"}
+_JSON = {"content-type": "application/json"}
 _CONNECT_SECONDS = 20.0
 
 
 @dataclass
-class Receipt:
+class Exchange:
+    """What passes between one request and the connection, past the SDK."""
+
+    pictures: list[bytes] = field(default_factory=list)
     usage: dict[str, Any] = field(default_factory=dict)
     """The reply's own `usage`, of which pydantic-ai drops a part."""
 
 
-RECEIPT: ContextVar[Receipt] = ContextVar("receipt")
+EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
 
 
 class Connection(httpx2.AsyncClient):
@@ -45,12 +51,12 @@ class Connection(httpx2.AsyncClient):
         if self.settings_sent is None:
             body = json.loads(self._endpoint.redacted(request.content.decode()))
             self.settings_sent = {name: body[name] for name in body if name not in _NOT_SETTINGS}
-        response = await super().send(request, **options)
+        response = await super().send(_with_pictures(request), **options)
         if response.status_code != 200 or options.get("stream"):
             return response
         body = json.loads(response.content.decode(errors="replace"))
         if isinstance(body.get("usage"), dict):
-            RECEIPT.get().usage = body["usage"]
+            EXCHANGE.get().usage = body["usage"]
         if self._endpoint.provider.wire == "chat":
             # Servers leave out fields that mean nothing here, but that the SDK insists on.
             body = {"id": "", "model": self._endpoint.model, "provider": ""} | body
@@ -72,4 +78,11 @@ class Connection(httpx2.AsyncClient):
         return content.replace(self._key.encode(), b"***") if len(self._key) >= 12 else content
 
 
-_JSON = {"content-type": "application/json"}
+def _with_pictures(request: httpx2.Request) -> httpx2.Request:
+    body = Body(request.content, EXCHANGE.get().pictures)
+    if not body.is_complete:
+        raise AgentError("The SDK left a picture out of the request.")
+    headers = {**request.headers, "content-length": str(body.length)}
+    return httpx2.Request(
+        request.method, request.url, headers=headers, stream=body, extensions=request.extensions
+    )

@@ -22,6 +22,14 @@ def build(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model,
     return model, {name: value for name, value in settings.items() if value not in (None, {})}
 
 
+def without_schema_rewriting(model: Model) -> Model:
+    """The same model for schemas that are already in its dialect, which takes milliseconds."""
+    profile = model.profile | ModelProfile(json_schema_transformer=None)
+    same_kind: Any = type(model)
+    twin: Model = same_kind(model.model_name, provider=model.provider, profile=lambda _: profile)
+    return twin
+
+
 def _responses(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
     from pydantic_ai.models.openai import OpenAIResponsesModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -88,6 +96,7 @@ def _messages(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Mo
         timeout=http.timeout,
         max_retries=0,
     )
+    _skip_transforms(client.beta.messages)
     provider = AnthropicProvider(anthropic_client=client)
     model = AnthropicModel(endpoint.model, provider=provider, profile=_thinking_profile(spec))
     most = model.profile.get("anthropic_max_output_tokens") or _ANTHROPIC_MAX_TOKENS_IF_UNKNOWN
@@ -118,13 +127,29 @@ def _gemini(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Mode
 def _openai_client(endpoint: Endpoint, http: Connection) -> Any:
     from openai import AsyncOpenAI
 
-    return AsyncOpenAI(
+    client = AsyncOpenAI(
         api_key=endpoint.key() or "none",
         base_url=endpoint.url,
         http_client=http,
         timeout=http.timeout,
         max_retries=0,
     )
+    _skip_transforms(
+        client.responses if endpoint.provider.wire == "responses" else client.chat.completions
+    )
+    return client
+
+
+def _skip_transforms(resource: Any) -> None:
+    """An SDK checks each message and tool against every type it knows, but not `extra_body`."""
+    create = resource.create
+
+    def without_transforms(**given: Any) -> Any:
+        bulky = [name for name in ("input", "messages", "tools") if given.get(name)]
+        extra = {name: given[name] for name in bulky} | (given.get("extra_body") or {})
+        return create(**given | {name: [] for name in bulky} | {"extra_body": extra})
+
+    resource.create = without_transforms
 
 
 def _thinking(spec: AgentSpec) -> Settings:

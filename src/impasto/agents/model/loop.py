@@ -10,7 +10,7 @@ from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Request, Turn
 from impasto.core.wallet import Wallet
 from impasto.models.client import Client
-from impasto.models.messages import Prompt
+from impasto.models.messages import Prompt, ending_of
 from impasto.models.retries import TooLongError
 
 SETTINGS = "settings"
@@ -61,7 +61,8 @@ class Loop:
 
     def _calls_of(self, turn: Turn) -> list[Request]:
         if read := self._easel.text_reader:
-            calls = enumerate(read(turn.text), 1)
+            declined = not turn.text.strip() or ending_of(turn) == "content_filter"
+            calls = enumerate([] if declined else read(turn.text), 1)
             return [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in calls]
         return turn.calls
 
