@@ -11,7 +11,7 @@ from impasto.errors import InputError
 def main():
     parser = argparse.ArgumentParser(
         "python -m benchmarks.validity",
-        description="Print the likeness of trivial and honest pictures, and fail on a missed bound.",
+        description="Score trivial and honest pictures, and fail if a bound does not hold.",
     )
     parser.add_argument("folder", nargs="?", type=Path, help="pictures to use as targets")
     folder = parser.parse_args().folder

@@ -1,4 +1,4 @@
-"""Seeded line drawings, from two hairlines to a page of heavy strokes."""
+"""Seeded line drawings, from four hairlines to a page of heavy strokes."""
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -7,6 +7,7 @@ from scipy.interpolate import make_interp_spline
 SIZES = [(1024, 1024), (1024, 768), (700, 1024)]
 WIDTHS = [1, 2, 3, 5, 9]
 COUNTS = [4, 8, 16, 40]
+SEGMENTS = 240
 
 
 class LineArt:
@@ -20,12 +21,13 @@ class LineArt:
         shapes = [curve, polygon, ellipse, spiral, wave]
         self.strokes = [place(shapes[rng.integers(5)](rng), self.size, rng) for _ in range(count)]
 
-    def draw(self, share=1.0):
-        """The drawing once the pen has travelled this share of its way."""
-        steps = [np.hypot(*np.diff(stroke, axis=0).T) for stroke in self.strokes]
+    def draw(self, share=1.0, lines=SEGMENTS):
+        """The drawing once the pen has gone this share of its way, with so many lines a stroke."""
+        strokes = [stroke[:: SEGMENTS // lines] for stroke in self.strokes]
+        steps = [np.hypot(*np.diff(stroke, axis=0).T) for stroke in strokes]
         left = share * sum(step.sum() for step in steps) + 1e-6
         page = Image.new("L", (2 * self.size[0], 2 * self.size[1]), 255)
-        for stroke, step in zip(self.strokes, steps, strict=True):
+        for stroke, step in zip(strokes, steps, strict=True):
             points = 2 * stroke[: 1 + np.searchsorted(step.cumsum(), left)]
             ImageDraw.Draw(page).line(points.ravel().tolist(), 0, 2 * self.width)
             left -= step.sum()
@@ -40,7 +42,7 @@ def place(shape, size, rng):
 
 
 def along(turns=1.0):
-    return np.linspace(0, turns, 241)
+    return np.linspace(0, turns, SEGMENTS + 1)
 
 
 def curve(rng):

@@ -12,7 +12,8 @@ from impasto.imaging.classic import Classic
 from impasto.imaging.likeness import Likeness
 
 STAGES = {"A quarter finished": 0.25, "Half finished": 0.5, "Three quarters finished": 0.75}
-BUDGETS = {"50 dabs": 50, "500 dabs": 500, "5,000 dabs": 5000}
+# Dabs of colour for a picture; for line art, straight lines in place of each stroke.
+BUDGETS = {"Few strokes": (50, 2), "More strokes": (500, 4), "Many strokes": (5000, 12)}
 SHIFTS = {"Shifted by 1.5%": (1, 0), "Shifted by 1.5% both ways": (-1, 1)}
 
 AT_MOST = dict.fromkeys([*trivial.TRIVIAL, "Another picture"], 0.10) | {"4×4 blur": 0.30}
@@ -30,6 +31,9 @@ class Target:
     def unfinished(self, share):
         return self.art.draw(share) if self.art else honest.unfinished(self.pixels, share)
 
+    def on_budget(self, dabs, lines):
+        return self.art.draw(lines=lines) if self.art else honest.dabs(self.pixels, dabs)
+
 
 def line_art(seeds):
     return [Target(f"line art {seed}", (art := LineArt(seed)).draw(), art) for seed in seeds]
@@ -43,8 +47,8 @@ def attempts(target):
     yield "Outline tracing", honest.tracing(pixels)
     for kind, share in STAGES.items():
         yield kind, target.unfinished(share)
-    for kind, count in BUDGETS.items():
-        yield kind, honest.dabs(pixels, count)
+    for kind, budget in BUDGETS.items():
+        yield kind, target.on_budget(*budget)
     for kind, direction in SHIFTS.items():
         yield kind, honest.shifted(pixels, direction=direction)
     yield "Wobbled", honest.wobbled(pixels)

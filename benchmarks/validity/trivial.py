@@ -1,7 +1,7 @@
 """Pictures made without regard to a target's structure. They may borrow its colours."""
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageStat
 
 from impasto.imaging.classic import flat_colour
 
@@ -16,7 +16,7 @@ def noise(target):
 
 def shuffled(target):
     colours = target.reshape(-1, 3)
-    return colours[np.random.default_rng(2).permutation(len(colours))].reshape(target.shape)
+    return colours.take(np.random.default_rng(2).permutation(len(colours)), 0).reshape(target.shape)
 
 
 def scribble(target, turns=150, seed=3):
@@ -27,7 +27,7 @@ def scribble(target, turns=150, seed=3):
 
 
 def hatching(target, lines=90, degrees=(45, 135)):
-    y, x = np.indices(target.shape[:2]) / max(target.shape[:2])
+    y, x = (axis / max(target.shape[:2]) for axis in np.indices(target.shape[:2], sparse=True))
     page = white(target)
     for angle in np.radians(degrees):
         page[(x * np.cos(angle) + y * np.sin(angle)) * lines % 1 < 0.25] = 0
@@ -58,8 +58,12 @@ def fitted(picture, target):
 
 
 def _blend(target, ramp):
-    near, far = target[ramp < 0.5].mean(axis=0), target[ramp >= 0.5].mean(axis=0)
-    return (near + ramp[..., None] * (far - near)).round().astype(np.uint8)
+    image = Image.fromarray(target)
+    near, far = (
+        Image.new("RGB", image.size, tuple(map(round, ImageStat.Stat(image, part).mean)))
+        for part in (Image.fromarray(ramp < 0.5), Image.fromarray(ramp >= 0.5))
+    )
+    return np.asarray(Image.composite(far, near, Image.fromarray((255 * ramp).astype(np.uint8))))
 
 
 TRIVIAL = {

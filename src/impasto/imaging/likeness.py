@@ -1,25 +1,20 @@
 """How much a picture looks like its target, from 0 to 1. docs/scores.md explains the design."""
 
 import math
+from statistics import fmean
 
-import numpy as np
-from numpy.typing import NDArray
-
-from impasto.errors import InputError
 from impasto.imaging import Pixels
 from impasto.imaging.colour import ColourMatch
-from impasto.imaging.planes import Planes, blur, correlate, resample
-from impasto.imaging.structure import BROAD_EDGES, FINE_EDGES, SHADING, Layer, pyramid
+from impasto.imaging.hole import Gap, Hole, Mask
+from impasto.imaging.planes import Planes, correlate, pyramid, resample
+from impasto.imaging.structure import BROAD_EDGES, FINE_EDGES, SHADING, Layer
 
 VERSION = 1
 
-Mask = NDArray[np.bool_]
-
 SIDE = 192  # Pictures are compared on a grid of about SIDE² cells, in the target's proportions.
-WEIGHTS = {FINE_EDGES: 0.25, BROAD_EDGES: 0.25, SHADING: 0.1}
-COLOUR_WEIGHT = 0.4
+RECIPES = FINE_EDGES, BROAD_EDGES, SHADING
 GENEROSITY = 0.75  # The power to which structure is raised, to lift unfinished and rough work.
-COINCIDENCE = 0.045  # As much structure as unrelated pictures may share. Credit is halved there.
+COINCIDENCE = 0.06  # As much structure as unrelated pictures may share. Credit is halved there.
 FARTHEST_SHIFT = 0.06  # Of the long side: where the credit for a displaced drawing runs out.
 
 
@@ -38,27 +33,15 @@ class Likeness:
         # A very small picture cannot move by less than a pixel, so it is allowed a few.
         share = min(max(FARTHEST_SHIFT, 4 / max(target.shape[:2])), 0.25)
         self._farthest = share * max(self._shape) / 4
-        wanted = pyramid(resample(target, self._shape))
-        given = ignored = region = None
-        if start is not None and mask is None and _is_blank(start):
-            start = None
-        if start is not None:
-            missing, unfair = _hole(target, start, mask)
-            given = pyramid(resample(start, self._shape))
-            ignored = self._cover(unfair)
-            region = blur(self._cover(missing)[-1], 0.5)[0] > 0
-        self._start = start
-        self._nothing_missing = region is not None and not region.any()
-        if self._nothing_missing:
-            return
-        self._given = None if given is None else given[0]
-        layers = {Layer(recipe, wanted, given, ignored): WEIGHTS[recipe] for recipe in WEIGHTS}
-        self._layers = [layer for layer in layers if not layer.empty]
-        self._weights = [layers[layer] for layer in self._layers]
-        self._colour = ColourMatch(wanted, given, region)
+        self._start: tuple[Pixels, Planes] | None = None
+        self._floor = 0.0
+        if start is None or (mask is None and start.min() == 255 > target.min()):
+            self._learn(target)
+        else:
+            self._learn_hole(target, start, Hole(target, start, mask))
 
     def __call__(self, pixels: Pixels) -> float:
-        if self._nothing_missing:
+        if self._floor == 1:
             return 0.0
         score, found = self._score(resample(pixels, self._shape))
         dy, dx = self._displacement(found[0]) if found else (0.0, 0.0)
@@ -66,7 +49,27 @@ class Likeness:
         discount = 1 - distance / self._farthest
         if distance > 0.1 and discount > score:
             score = max(score, discount * self._score(self._moved(pixels, dy, dx))[0])
-        return round(min(score, 1.0), 9)
+        return round(min(max(score - self._floor, 0.0) / (1 - self._floor), 1.0), 9)
+
+    def _learn(self, target: Pixels, gap: Gap | None = None) -> None:
+        wanted = pyramid(resample(target, self._shape))
+        layers = [Layer(recipe, wanted, gap) for recipe in RECIPES]
+        self._layers = [layer for layer in layers if not layer.empty]
+        self._colour = ColourMatch(wanted, gap)
+
+    def _learn_hole(self, target: Pixels, start: Pixels, hole: Hole) -> None:
+        if not hole.missing.any():
+            self._floor = 1.0
+            return
+        gap = hole.on_grid(self._shape)
+        self._start = start.copy(), gap.start[0]
+        self._learn(target, gap)
+        if hole.visible:
+            # One flat colour earns nothing here either, unless that is nearly all there was.
+            filled = start.copy()
+            filled[hole.missing] = target[hole.missing].mean(axis=0).round()
+            flat = self(filled)
+            self._floor = min(flat, 1 - flat)
 
     def _score(self, frame: Planes) -> tuple[float, list[Planes]]:
         picture = pyramid(frame)
@@ -74,13 +77,12 @@ class Likeness:
         if not self._layers:
             return colour, []
         found = [layer.describe(picture) for layer in self._layers]
-        matches = [layer.match(own) for layer, own in zip(self._layers, found, strict=True)]
-        structure = sum(w * m**GENEROSITY for w, m in zip(self._weights, matches, strict=True))
-        # Weak agreement may be luck: skies are blue and subjects are central in many pictures.
-        evidence = (sum(matches) / len(matches)) ** 2
-        trust = evidence * (1 + COINCIDENCE**2) / (evidence + COINCIDENCE**2)
-        credit = trust * structure + (trust + (1 - trust) * colour) * COLOUR_WEIGHT * colour
-        return credit / (sum(self._weights) + COLOUR_WEIGHT), found
+        matches = {
+            layer.recipe: layer.match(own) for layer, own in zip(self._layers, found, strict=True)
+        }
+        # Where the target is empty in one layer, the others speak for it.
+        fine, broad, shading = (matches.get(each, fmean(matches.values())) for each in RECIPES)
+        return _combine(fine, broad, shading, colour), found
 
     def _displacement(self, found: Planes) -> tuple[float, float]:
         """How far the whole drawing lies from its place, in cells of the coarsest grid."""
@@ -100,43 +102,26 @@ class Likeness:
         offset = 4 * dy, 4 * dx
         frame = resample(pixels, self._shape, offset)
         if self._start is not None:
-            frame += self._given - resample(self._start, self._shape, offset)
+            start, in_place = self._start
+            frame += in_place - resample(start, self._shape, offset)
         return frame
 
-    def _cover(self, mask: Mask) -> list[Planes]:
-        """A pyramid that is above zero in the cells that the mask touches."""
-        pixels = np.repeat(mask.astype(np.uint8)[..., None], 3, axis=2)
-        return pyramid(resample(pixels, self._shape)[:1])
+
+def _combine(fine: float, broad: float, shading: float, colour: float) -> float:
+    """A weighted sum, in which weak agreement counts for little.
+
+    Skies are blue and subjects are central in many pictures, so a little agreement may be luck.
+    """
+    evidence = (2 * math.sqrt(fine * broad) + shading) / 3
+    trust = evidence**2 * (1 + COINCIDENCE**2) / (evidence**2 + COINCIDENCE**2)
+    fine, broad, shading = (math.pow(match, GENEROSITY) for match in (fine, broad, shading))
+    structure = trust * (0.25 * fine + 0.25 * broad + 0.1 * shading)
+    return structure + 0.4 * colour * (trust + (1 - trust) * colour)
 
 
 def _grid(target: Pixels) -> tuple[int, int]:
     stretch = min(max(math.sqrt(target.shape[1] / target.shape[0]), 1 / 6), 6)
     return 4 * round(SIDE / 4 / stretch), 4 * round(SIDE / 4 * stretch)
-
-
-def _is_blank(pixels: Pixels) -> bool:
-    return bool(pixels.min() == 255)
-
-
-def _hole(target: Pixels, start: Pixels, mask: Mask | None) -> tuple[Mask, Mask]:
-    """What is missing, and where edges would say nothing about how well it was restored.
-
-    That is the rim of the hole, which any fill removes, and differences outside the mask.
-    """
-    if start.shape != target.shape or (mask is not None and mask.shape != target.shape[:2]):
-        raise InputError("The starting canvas and the mask must have the target's size.")
-    differs = _differ(start, target)
-    missing = differs if mask is None else differs & mask
-    unfair = differs & ~missing
-    for one, other in (np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1]):
-        unfair[one] |= (missing[one] != missing[other]) & _differ(start[one], start[other])
-    return missing, unfair
-
-
-def _differ(one: Pixels, other: Pixels) -> Mask:
-    channels = one != other
-    differs: Mask = channels[..., 0] | channels[..., 1] | channels[..., 2]
-    return differs
 
 
 def _vertex(before: float, at: float, after: float) -> float:

@@ -81,6 +81,11 @@ def halve(planes: Planes) -> Planes:
     return out
 
 
+def pyramid(frame: Planes) -> list[Planes]:
+    half = halve(frame)
+    return [frame, half, halve(half)]
+
+
 def blur(planes: Planes, sigma: float) -> Planes:
     """A Gaussian blur, mirrored at the borders."""
     reach = int(2.5 * sigma + 0.5)

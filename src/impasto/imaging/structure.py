@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from impasto.imaging.hole import Gap
 from impasto.imaging.planes import Planes, blur, halve, structure_tensor
 
 KNEE = 0.3  # Of the target's typical contrast: where an edge earns half its full strength.
 FAINTEST_KNEE = 0.2  # About one grey level a cell, so that rounding is not taken for an edge.
-FAINTEST_STRUCTURE = 0.02
-DIRECTION = np.float32(1.8)  # Against strength. Unrelated pictures agree less on direction.
+FAINTEST_STRUCTURE = 0.08  # More than the banding of a smooth gradient.
+DIRECTION = np.float32(2.4)  # Against strength. Unrelated pictures agree less on direction.
 MARGIN = 0.07
 
 
@@ -40,32 +41,21 @@ class Recipe:
 
 
 FINE_EDGES = Recipe(edges, 0, lambda planes: halve(blur(halve(planes), 1.8)), 3.5)
-BROAD_EDGES = Recipe(edges, 1, lambda planes: blur(halve(planes), 2.0), 6.0)
+BROAD_EDGES = Recipe(edges, 1, lambda planes: blur(halve(planes), 1.8), 4.5)
 SHADING = Recipe(slopes, 2, lambda planes: blur(planes, 1.0), 4.0)
-
-
-def pyramid(frame: Planes) -> list[Planes]:
-    half = halve(frame)
-    return [frame, half, halve(half)]
 
 
 class Layer:
     """One kind of structure in the target, or in what the target adds to a starting canvas."""
 
-    def __init__(
-        self,
-        recipe: Recipe,
-        target: list[Planes],
-        start: list[Planes] | None = None,
-        ignored: list[Planes] | None = None,
-    ) -> None:
-        self._recipe = recipe
+    def __init__(self, recipe: Recipe, target: list[Planes], gap: Gap | None = None) -> None:
+        self.recipe = recipe
         _, contrast = recipe.features(target[recipe.level])
         typical = float(np.square(contrast).sum() / (contrast.sum() + 1e-9))
         self._knee = max(KNEE * typical, FAINTEST_KNEE)
-        self._start = None if start is None else self._respond(start)
-        self._counted = None if ignored is None else blur(ignored[recipe.level], 0.5) == 0
-        self._margins = _margins(target[-1]) if start is None else np.float32(1)
+        self._gap = gap
+        self._start = np.float32(0) if gap is None else self._respond(gap.start)
+        self._margins = _margins(target[-1]) if gap is None else np.float32(1)
         self.wanted = self.describe(target)
         self._energy = _dot(self.wanted, self.wanted)
 
@@ -75,12 +65,10 @@ class Layer:
 
     def describe(self, picture: list[Planes]) -> Planes:
         response = self._respond(picture)
-        if self._start is not None:
-            response -= self._start
-        if self._counted is not None:
-            response *= self._counted
-        pooled = self._recipe.pool(response)
-        pooled -= blur(pooled, self._recipe.surround)
+        if self._gap:
+            response = self._gap.isolate(response - self._start, self.recipe.level)
+        pooled = self.recipe.pool(response)
+        pooled -= blur(pooled, self.recipe.surround)
         pooled *= self._margins
         return pooled
 
@@ -96,7 +84,7 @@ class Layer:
 
     def _respond(self, picture: list[Planes]) -> Planes:
         """Features that saturate, so that a black line can stand for a soft boundary."""
-        features, contrast = self._recipe.features(picture[self._recipe.level])
+        features, contrast = self.recipe.features(picture[self.recipe.level])
         features /= contrast + self._knee
         return features
 
