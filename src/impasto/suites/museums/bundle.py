@@ -14,11 +14,11 @@ from PIL import Image
 from pydantic import BaseModel, Field, ValidationError
 
 from impasto.core.rubric import Rubric, first_problem
-from impasto.core.rubric_library import find_rubric, shipped_rubrics
+from impasto.core.rubric_library import shipped_rubrics
 from impasto.core.task import COPY_BRIEF, MAX_PROMPT_CHARACTERS
 from impasto.errors import InputError
 from impasto.files import cache_folder, digest_of, read_bytes, write_atomically, write_json
-from impasto.imaging import Size
+from impasto.imaging import Pixels, Size
 from impasto.imaging.read import MAX_SIDE, MIN_SIDE, canvas_size, image_size, read_image
 from impasto.suites.museums.work import Address, Line, UnavailableError, Work
 
@@ -26,6 +26,7 @@ INDEX = "bundle.json"
 MAX_INDEX_BYTES = 4 * 2**20
 MAX_KEPT_BYTES = 32 * 2**20
 REDUCED_SIDE = 2048
+PREVIEW_SIDE = 384
 SIGNATURES = {b"\xff\xd8\xff": "jpg", b"\x89PNG": "png"}
 
 Folder = Path | zipfile.Path
@@ -72,10 +73,7 @@ class Bundle(BaseModel, frozen=True):
                 raise InputError(f"{name} is only {size[0]}x{size[1]} px.")
             data, extension = _keepable(original, size, name)
             # Decoding now keeps a truncated file out of the cache.
-            pixels = read_image(data, canvas_size(None, size), name=name)
-            rubric = find_rubric(pixels, COPY_BRIEF)
-        if any(work.reference == own.work and own != rubric for own in shipped_rubrics()):
-            logger.warning(f"The image for {work} does not look like the one its rubric describes.")
+            preview = read_image(data, canvas_size(PREVIEW_SIDE, size), name=name)
         digest = hashlib.sha256(data).hexdigest()
         with original.open("rb") as file:
             original_digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -90,7 +88,7 @@ class Bundle(BaseModel, frozen=True):
             ),
             canvas=canvas_size(None, size),
             # A user's own rubric may yet be rewritten, so it joins the bundle only on export.
-            rubric=rubric if rubric in shipped_rubrics() else None,
+            rubric=_shipped_rubric(work, preview),
         )
         bundle.write(folder, data)
         return bundle
@@ -129,7 +127,7 @@ def works_folder() -> Path:
 def stored_bundle(work: Work, store: Path) -> Bundle:
     folder = store / work.id
     if not (folder / INDEX).exists():
-        raise UnavailableError(f"it is not in {store}")
+        raise UnavailableError(f"it has not been fetched into {store}")
     bundle, _ = Bundle.read(folder)
     if bundle.work.id != work.id:
         raise UnavailableError(f"{folder} holds another work, {bundle.work.reference}")
@@ -147,6 +145,15 @@ def read_member(path: Folder, limit: int) -> bytes:
     if len(data) > limit:
         raise UnavailableError(f"{path.name} is larger than the limit of {limit // 2**20} MB")
     return data
+
+
+def _shipped_rubric(work: Work, scan: Pixels) -> Rubric | None:
+    for rubric in shipped_rubrics():
+        if rubric.work == work.reference or rubric.name == work.name:
+            if rubric.fits(scan, COPY_BRIEF):
+                return rubric
+            logger.warning(f"The image for {work} does not match its rubric, which is left out.")
+    return None
 
 
 def _keepable(original: Path, size: Size, name: str) -> tuple[bytes, str]:

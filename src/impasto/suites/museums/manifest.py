@@ -46,10 +46,14 @@ class Manifest(BaseModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        counts = Counter(map(task_id, (*self.works, *self.briefs)))
+        counts = Counter(map(task_id, self.cases))
         if repeated := [name for name, count in counts.items() if count > 1]:
             raise ValueError(f"works: {repeated[0]} appears twice")
         return self
+
+    @property
+    def cases(self) -> list[Work | Brief]:
+        return [*self.works, *self.briefs]
 
     @classmethod
     def parse(cls, content: Any, source: object) -> Self:
@@ -60,15 +64,14 @@ class Manifest(BaseModel):
 
     def write(self, path: Path) -> None:
         """One line for each work, so that the list is easy to read and to prune."""
-        content = self.model_dump(mode="json", exclude_defaults=True, exclude={"works"})
-        lines = [f" {json.dumps(key)}: {_json(value)}," for key, value in content.items()]
+        content = self.model_dump(mode="json", exclude_none=True, exclude={"works"})
+        lines = [f" {json.dumps(key)}: {_json(value)}," for key, value in content.items() if value]
         works = ",\n".join(f"  {_json(w.model_dump(exclude_defaults=True))}" for w in self.works)
-        version = [] if "version" in content else [f' "version": {self.version},']
-        write_atomically(path, "\n".join(["{", *lines, *version, ' "works": [', works, " ]\n}\n"]))
+        write_atomically(path, "\n".join(["{", *lines, ' "works": [', works, " ]\n}\n"]))
 
     def narrowed(self, selection: Selection) -> Self:
         """Only the cases that the selection's subset, labels and limit leave."""
-        cases: list[Work | Brief] = [*self.works, *self.briefs]
+        cases = self.cases
         _check_filters(selection, map(labels_of, cases))
         if selection.subset:
             cases = [case for case in cases if task_id(case) in self.subsets[selection.subset]]

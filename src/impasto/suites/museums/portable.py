@@ -151,7 +151,8 @@ def _opened(path: Path) -> Iterator[Folder]:
 
 
 def _bundle_folders(root: Folder) -> Iterator[Folder]:
-    folders: list[Folder] = [root, *sorted(root.iterdir(), key=lambda entry: entry.name)]
+    folders: list[Folder] = [root, *root.iterdir()]
+    folders.sort(key=str)
     return (folder for folder in folders if (folder / INDEX).is_file())
 
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import ssl
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -37,7 +39,9 @@ class Web:
         self._gap = gap
         self._free_at: dict[str, float] = {}
         self._client = httpx.Client(
-            headers={"User-Agent": user_agent(), **headers}, timeout=httpx.Timeout(30, connect=10)
+            headers={"User-Agent": user_agent(), **headers},
+            timeout=httpx.Timeout(30, connect=10),
+            verify=_certificates(),
         )
 
     def close(self) -> None:
@@ -121,6 +125,11 @@ class Web:
         time.sleep(max(wait, 0))
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
 def _check_status(response: httpx.Response, what: str) -> None:
     status, host = response.status_code, response.url.host
     if status in (404, 410):
@@ -150,7 +159,7 @@ def _chunks(response: httpx.Response, limit: int) -> Iterator[bytes]:
 
 def _retry_after(response: httpx.Response) -> float:
     value = response.headers.get("Retry-After", "")
-    with suppress(ValueError):
+    if value.isdecimal():
         return float(value)
     with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(value).timestamp() - time.time()

@@ -49,12 +49,15 @@ class Client(ABC):
                         yield record
 
     def download(self, record: Record, path: Path) -> None:
+        self._web.download(self.image_address(record), path)
+
+    def image_address(self, record: Record) -> str:
+        """A mirror stands in for the museum's image hosts too."""
         with _understood():
             url = urlsplit(record.image_url)
         if self._images and url.hostname in self.image_hosts:
-            self._web.download(self._images + url._replace(scheme="", netloc="").geturl(), path)
-        else:
-            self._web.download(record.image_url, path)
+            return self._images + url._replace(scheme="", netloc="").geturl()
+        return record.image_url
 
     def get(self, path: str, query: Mapping[str, Any] | None = None) -> Any:
         return self._web.json((self._mirror or self.address) + path, query or {}, self.key())
