@@ -1,4 +1,7 @@
-"""Made-up pictures and small rubrics, for tests of judging."""
+"""Made-up pictures, rubrics and verdicts, for tests of judging."""
+
+import json
+import re
 
 import numpy as np
 from PIL import Image
@@ -45,3 +48,12 @@ def rubric_for(picture=None, *, brief=None, title="A test"):
             ],
         }
     )
+
+
+def asked(seen):
+    return re.findall(r"^- ([a-z]+-\d+):", seen.text, re.MULTILINE)
+
+
+def reply(ids, verdict=lambda name: "met"):
+    entries = [{"id": name, "reason": "It is so.", "verdict": verdict(name)} for name in ids]
+    return json.dumps({"verdicts": entries})

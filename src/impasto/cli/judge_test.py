@@ -21,6 +21,7 @@ def command(
     criteria: Annotated[
         int | None, Option(metavar="N", min=3, help="Ask about only N criteria, to spend less.")
     ] = None,
+    concurrency: Annotated[int, Option(metavar="N", min=1, help="Requests at once.")] = 4,
     out: Annotated[Path, Option(metavar="DIR", help="Keeps the pictures and verdicts.")] = Path(
         "judge-tests"
     ),
@@ -65,7 +66,9 @@ def command(
     echo(f"Judging; the pictures and verdicts go to {folder}", err=True)
     with interruptible(folder, watcher) as allowance.halt:
         allowance.ledger = open_ledger(folder, cap, [], lambda: 0.0)
-        trial = try_judge(tested, chosen, task.target.pixels, folder, repeats, criteria)
+        trial = try_judge(
+            tested, chosen, task.target.pixels, folder, repeats, criteria, concurrency
+        )
     if as_json:
         print_json(asdict(trial))
     else:

@@ -17,8 +17,6 @@ from impasto.scoring.judge.asking import Judge, Judgement, add_costs
 from impasto.scoring.judge.controls import BETTER_THAN, control_pictures
 from impasto.scoring.judge.verdicts import scores_of
 
-JUDGED_AT_ONCE = 4
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -50,6 +48,7 @@ def try_judge(
     folder: Path,
     repeats: int = 2,
     criteria: int | None = None,
+    at_once: int = 4,
 ) -> Trial:
     """The pictures and verdicts are kept in `folder`, from which a second trial resumes."""
     pictures, leaves = control_pictures(target, rubric), _sample(rubric.leaves, criteria)
@@ -61,7 +60,7 @@ def try_judge(
         store = folder / "verdicts" / f"{slug(name)}-{repeat + 1}.json"
         return judge.judge(rubric, leaves, target, pictures[name], store)
 
-    with ThreadPoolExecutor(JUDGED_AT_ONCE) as pool:
+    with ThreadPoolExecutor(at_once) as pool:
         answers = pool.map(ask, product(pictures, range(repeats)))
         judged = {name: [next(answers) for _ in range(repeats)] for name in pictures}
     return _summary(judge, rubric, leaves, judged)
