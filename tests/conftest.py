@@ -8,6 +8,9 @@ from PIL import Image, ImageDraw
 
 from tests.helpers import need
 
+# As the command does. It must be set before NumPy is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session")
 def shared():

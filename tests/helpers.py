@@ -42,3 +42,12 @@ def browser(executable):
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
+
+
+def invoke(*args):
+    """Run the command in this process, which is quicker. Bad input raises `InputError`."""
+    from typer.testing import CliRunner
+
+    from impasto.cli import build_app
+
+    return CliRunner().invoke(build_app(args[0]), list(map(str, args)), catch_exceptions=False)

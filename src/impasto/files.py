@@ -22,6 +22,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("IMPASTO_CACHE") or user_cache_dir("impasto"))
 
 
+def located(path: str | Path, base: Path) -> Path:
+    """A path relative to `base`, with Windows separators if no file has it as typed."""
+    as_typed = base / Path(path).expanduser()
+    return as_typed if as_typed.exists() else base / Path(str(path).replace("\\", "/")).expanduser()
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """Read a user's file, refusing one that is missing, unreadable or above `limit` bytes."""
     try:

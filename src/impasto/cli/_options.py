@@ -23,6 +23,7 @@ PriceText = Annotated[
     flag("--price", "IN,OUT[,CACHED[,WRITE]]", "Dollars for a million tokens, if not known."),
 ]
 Retries = Annotated[int | None, flag("--retries", "N", "Retries of a failed request.")]
+MaxOutputTokens = Annotated[int | None, flag("--max-output-tokens", "N", "The longest reply.")]
 MaxCost = Annotated[float | None, flag("--max-cost", "USD", "Pause at this total spend.")]
 SizeText = Annotated[str | None, flag("--size", "PX|WxH", "The canvas; 1024 px long by default.")]
 MaxActions = Annotated[int | None, flag("--max-actions", "N", "Each episode's action budget.")]

@@ -20,6 +20,7 @@ def command(
     base_url: o.BaseUrl = None,
     effort: o.Effort = None,
     price: o.PriceText = None,
+    max_output_tokens: o.MaxOutputTokens = None,
     retries: o.Retries = None,
     max_cost: o.MaxCost = None,
     scheduler: o.Scheduler = None,
@@ -34,7 +35,12 @@ def command(
     from impasto.runs.grade import grade_all
     from impasto.runs.results import read_results
 
-    settings = {"base_url": base_url, "effort": effort, "retries": retries}
+    settings = {
+        "base_url": base_url,
+        "effort": effort,
+        "retries": retries,
+        "max_output_tokens": max_output_tokens,
+    }
     grader = Grader(
         judge=o.model_from(judge, price, **settings) if judge else None,
         editor=o.model_from(editor, price, **settings) if editor else None,

@@ -38,9 +38,7 @@ def command(
     ] = None,
     label: Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")] = None,
     price: o.PriceText = None,
-    max_output_tokens: Annotated[
-        int | None, flag("--max-output-tokens", "N", "The longest reply.")
-    ] = None,
+    max_output_tokens: o.MaxOutputTokens = None,
     retries: o.Retries = None,
     request_timeout: Annotated[
         float | None, flag("--request-timeout", "SECONDS", "How long to wait for a reply.")

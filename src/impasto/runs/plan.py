@@ -15,6 +15,7 @@ from pydantic import (
 
 from impasto.core.agent import AgentSpec, Price
 from impasto.errors import InputError, suggest
+from impasto.files import located
 from impasto.imaging import Size
 from impasto.imaging.read import parse_size
 
@@ -77,12 +78,6 @@ def located_agent(agent: AgentSpec, base: Path) -> AgentSpec:
         return agent
     name = f"{agent.kind}:{located(agent.argument, base).absolute()}"
     return agent.model_copy(update={"name": name, "label": agent.label or agent.name})
-
-
-def located(path: str | Path, base: Path) -> Path:
-    """A path relative to `base`, with Windows separators if no file has it as typed."""
-    as_typed = base / Path(path).expanduser()
-    return as_typed if as_typed.exists() else base / Path(str(path).replace("\\", "/")).expanduser()
 
 
 def _sentence(problem: Any, source: Path | str | None) -> str:

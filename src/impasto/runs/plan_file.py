@@ -5,8 +5,8 @@ from typing import Any
 
 from impasto.core.agent import AgentSpec
 from impasto.errors import InputError, suggest
-from impasto.files import read_toml
-from impasto.runs.plan import Plan, located, located_agent
+from impasto.files import located, read_toml
+from impasto.runs.plan import Plan, located_agent
 
 _PLURALS = {"suite": "suites", "target": "targets", "prompt": "prompts", "medium": "media"}
 _PLURALS |= {"agent": "agents", "metric": "metrics", "mediums": "media"}

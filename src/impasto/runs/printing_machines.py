@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from impasto.errors import InputError, suggest
-from impasto.files import read_json
-from impasto.runs.plan import Plan, located
+from impasto.files import located, read_json
+from impasto.runs.plan import Plan
 
 ORIGINAL_LIMITS = {"max_width": 10, "max_polyline_points": 12, "max_spline_points": 8}
 OPTIONS = {

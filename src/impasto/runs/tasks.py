@@ -28,8 +28,10 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
         hint = suggest(unknown[0], set().union(*known.values()))
         raise InputError(f"There is no option {unknown[0]!r} in {' or '.join(known)}; {hint}")
 
-    tasks = []
+    tasks: list[Task] = []
     for medium, names in known.items():
+        # What could not be fetched for the first medium is not asked for again.
+        is_first = medium == media[0]
         options = {name: value for name, value in plan.options.items() if name in names}
         selection = Selection(
             medium=medium,
@@ -37,8 +39,8 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
             seed=plan.seed,
             limit=plan.limit,
             where=plan.where,
-            offline=plan.offline,
-            on_missing=on_missing,
+            offline=plan.offline or not is_first,
+            on_missing=on_missing if is_first else lambda _: None,
         )
         for task in islice(_posed(plan, selection), plan.limit):
             budget = plan.max_actions or task.max_actions

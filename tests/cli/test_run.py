@@ -1,0 +1,119 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from impasto import Episode, InputError
+from impasto.imaging.read import read_image
+from impasto.plugin import Measurement, Metric, Scale
+from tests.helpers import impasto, invoke
+
+CALLS = [
+    {"tool": "draw_polyline", "args": {"points": [[0, 48], [22, 20], [52, 48]]}},
+    {"tool": "draw_lin", "args": {}},
+    {"tool": "draw_line", "args": {"x1": 40, "y1": 12, "x2": 56, "y2": 12, "color": "gold"}},
+]
+
+
+async def careless(easel):
+    easel.call(CALLS[0]["tool"], CALLS[0]["args"])
+    if Path("broken").exists():
+        raise RuntimeError("the pen broke")
+
+
+class Darkest(Metric):
+    name = "darkest"
+    scales = {"darkest": Scale(label="Darkest")}  # noqa: RUF012
+
+    def measure(self, episode, grader, folder):
+        if Path("broken").exists():
+            raise RuntimeError("no light")
+        return Measurement({"darkest": episode.final.min()})
+
+
+@pytest.fixture
+def run(target, monkeypatch):
+    monkeypatch.chdir(target.parent)
+    Path("calls.jsonl").write_text("\n".join(map(json.dumps, CALLS)))
+
+    def run(*more, agent="script:calls.jsonl", subject=("--target", target), code=0):
+        done = invoke("run", *subject, "--size", 64, "--agent", agent, "--json", *more)
+        assert done.exit_code == code, done.stderr
+        [row] = json.loads(done.stdout)
+        return row
+
+    return run
+
+
+def test_a_run_is_recorded_scored_listed_and_replayed(run):
+    row = run()
+    assert (row["status"], row["steps"], row["actions"], row["cost"]) == ("finished", 3, 2, 0)
+    assert 0 < row["scores"]["likeness"] < 1
+    assert json.loads(invoke("results", "runs", "--json").stdout) == [row]
+    invoke("replay", row["episode"], "-o", "again.png")
+    assert np.array_equal(read_image(Path("again.png")), Episode(row["episode"]).final)
+    invoke("replay", row["episode"], "-o", "again.gif")
+    assert Image.open("again.gif").n_frames == 3
+
+
+def test_a_finished_run_is_skipped_without_decoding_a_picture(run, monkeypatch):
+    first = run()
+    from impasto.imaging import picture
+
+    picture._pixels.cache_clear()
+    monkeypatch.setattr(Image.Image, "load", lambda self: pytest.fail("A picture was decoded."))
+    assert run() == first
+    assert json.loads(invoke("results", "runs", "--json").stdout) == [first]
+
+
+def test_a_changed_script_or_setting_makes_a_new_episode(run):
+    folders = {run()["episode"], run("--max-actions", 1)["episode"]}
+    Path("calls.jsonl").write_text(json.dumps(CALLS[:1], indent=2), "utf-8-sig", newline="\r\n")
+    assert len(folders | {run()["episode"]}) == 3 == len(list(Path("runs/episodes").iterdir()))
+
+
+def test_a_prompt_has_null_pixel_scores(run):
+    row = run(subject=("--prompt", "a hill"))
+    assert [row["scores"][name] for name in ("likeness", "ssim", "rmse")] == [None] * 3
+
+
+def test_an_agent_that_raises_is_an_error_that_the_next_run_resumes(run):
+    Path("broken").touch()
+    row = run(agent=f"python:{__name__}:careless", code=1)
+    assert (row["status"], row["reason"]) == ("error", "RuntimeError: the pen broke")
+    assert set(row["scores"].values()) == {None}
+    Path("broken").unlink()
+    assert run(agent=f"python:{__name__}:careless")["actions"] == 2
+
+
+def test_a_failed_grading_is_missing_and_is_tried_again(run):
+    run()
+    grade = ("grade", "runs", "--metric", f"python:{__name__}:Darkest", "--json")
+    Path("broken").touch()
+    failed = invoke(*grade)
+    assert (failed.exit_code, json.loads(failed.stdout)[0]["scores"]["darkest"]) == (1, None)
+    Path("broken").unlink()
+    assert json.loads(invoke(*grade).stdout)[0]["scores"]["darkest"] == 0
+
+
+def test_a_bad_script_names_its_line(run):
+    Path("calls.jsonl").write_text('{"tool": "stop"}\n\n{"tool": "stop",}\n')
+    with pytest.raises(InputError, match="line 3, is not valid JSON"):
+        run()
+
+
+def test_bad_input_is_one_sentence_and_exit_code_two(target, tmp_path):
+    target.write_bytes(target.read_bytes()[:300])
+    done = impasto("run", "--target", target, "--size", 64, "--out", tmp_path / "out")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "hill.png is a truncated" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_help_imports_nothing_heavy():
+    done = impasto("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert imported.isdisjoint({"numpy", "pydantic", "PIL", "rich", "httpx", "jinja2", "asyncio"})
