@@ -19,7 +19,7 @@ LARGEST_SIDE = 1280
 SLANT = np.array([-0.17, -0.98], np.float32)
 """The grain of a right hand's hatching, which rules where the picture has none."""
 
-OPPONENT = np.array([(0.3, 0.55, 0.15), (0.5, -0.5, 0), (0.15, 0.2, -0.35)], np.float32)
+OPPONENT = np.array([(0.3, 0.55, 0.15), (0.7, -0.7, 0), (0.2, 0.25, -0.45)], np.float32)
 """Turns RGB into lightness, red against green, and yellow against blue, about as the eye weighs them."""
 
 

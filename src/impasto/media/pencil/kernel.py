@@ -79,7 +79,7 @@ def lay_marks(
         lead = _lead(styles[mark], length, serial)
         if lead.pressure == 0:
             continue
-        if length < max(lead.radius, 1.0):
+        if length < 1:
             for index in range(first, last + 1 if styles[mark, 5] == DOTS else first + 1):
                 landed[mark] |= _dab(layer, tooth, stale, lead, points[index, 0], points[index, 1])
         else:
@@ -103,8 +103,8 @@ def _lead(style: Floats, length: float, serial: int) -> Lead:
     width, tapers = style[3], style[5] == OPEN
     # Dark leads are the softest, and still take on a full tooth.
     slip = 0.72 * max(style[0], style[1], style[2]) / 255
-    landing = min(0.2 * length, 2 * width + 6) if tapers else 0.0
-    lifting = min(0.35 * length, 4 * width + 12) if tapers else 0.0
+    landing = min(0.2 * length, width + 7) if tapers else 0.0
+    lifting = min(0.35 * length, 2 * width + 16) if tapers else 0.0
     seed = (serial + 1) * 2654435761 >> 7 & 0xFFFFFF
     return Lead(red, green, blue, slip, width / 2, style[4], length, landing, lifting, seed)
 
@@ -192,12 +192,16 @@ def _deposit(
     force *= lead.pressure * (1 - 0.45 * off_centre * off_centre)
     # The tip reaches further down into the tooth as it is pressed harder.
     crumbs = tooth[(y + (lead.seed >> 3)) & _WRAP, (x + (lead.seed >> 12)) & _WRAP]
-    height = 0.62 * tooth[y & _WRAP, x & _WRAP] + 0.38 * crumbs
+    paper = tooth[y & _WRAP, x & _WRAP]
+    height = 0.62 * paper + 0.38 * crumbs
     caught = min(max(1.05 * height + 0.95 * force - 0.42, 0.15 * force), 1.0)
-    added = share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * layer[y, x, LOAD])
-    # What the tooth cannot hold pushes out some of what it held.
+    added = (
+        share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * layer[y, x, LOAD])
+    )
+    # What the tooth cannot hold pushes out some of what it held. Its pits never quite fill.
     load = layer[y, x, LOAD] + added
-    kept = 1 / max(load, 1.0)
+    room = max(min(0.66 + paper, 1.0), layer[y, x, LOAD])
+    kept = room / max(load, room)
     layer[y, x, 0] = (layer[y, x, 0] + added * lead.red) * kept
     layer[y, x, 1] = (layer[y, x, 1] + added * lead.green) * kept
     layer[y, x, 2] = (layer[y, x, 2] + added * lead.blue) * kept

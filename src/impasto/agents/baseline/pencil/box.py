@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from impasto.agents.baseline.pencil.passes import Pass
 from impasto.agents.baseline.study import Floats, hex_code, main_colours, opponent, squared
 
 STAPLES = [
@@ -27,29 +28,27 @@ class Box:
     def __init__(self, colours: Floats) -> None:
         own = depth(main_colours(colours, MATCHED_PENCILS))
         grey = own.mean(axis=1, keepdims=True)
-        richer = np.clip(1.25 * grey + 0.04 + 1.6 * (own - grey), 0, 0.92)
+        richer = np.clip(1.35 * grey + 0.07 + 1.9 * (own - grey), 0, 0.95)
         staples = np.array([list(bytes.fromhex(code)) for code in STAPLES]) / 255
         self._depths = np.vstack([richer, depth(staples)]).astype(np.float32)
         self.names = [hex_code((1 - each) ** 2) for each in self._depths]
 
     def choose(
-        self, wanted: Floats, present: Floats, layers: float, rng: np.random.Generator
+        self, wanted: Floats, present: Floats, plan: Pass, rng: np.random.Generator
     ) -> tuple[Floats, Floats, Floats]:
-        """For each spot: a pencil, a pressure, and how much nearer they would bring it.
-
-        `layers` is how many strokes will fall on the same spot.
-        """
+        """For each spot: a pencil, a pressure, and how much nearer they would bring it."""
+        layers = max(0.8 * plan.layers, 1)
         goal, now = depth(wanted)[:, None], depth(present)[:, None]
         fullness = np.clip(now.max(axis=2) / (goal.max(axis=2) + 0.08), 0, 1)[..., None] ** 2
         slope = 2 - goal - now
         lack = opponent((goal - now) * slope)
-        effect = opponent((self._depths - 0.75 * fullness * now) * slope)
+        effect = opponent((self._depths - 0.6 * fullness * now) * slope)
         amount = (lack * effect).sum(axis=2) / (squared(effect) + 1e-9)
-        amount = np.clip(amount, 0, COVERAGE[-1] * layers)
+        amount = np.clip(amount, 0, np.interp(plan.firmest, PRESSURES, COVERAGE) * layers)
         gain = squared(lack) - squared(lack - amount[..., None] * effect)
         # A pencil far from the colour wanted leaves a harsh grain. Chance varies the mixture.
         harshness = amount * squared(opponent((self._depths - goal) * slope))
-        merit = (gain - 0.06 * harshness) * rng.uniform(0.9, 1, gain.shape)
+        merit = (gain - 0.05 * harshness) * rng.uniform(0.9, 1, gain.shape)
         best = merit.argmax(axis=1)
         spots = np.arange(len(best))
         pressure = np.interp(amount[spots, best] / layers, COVERAGE, PRESSURES)

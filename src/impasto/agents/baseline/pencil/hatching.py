@@ -1,16 +1,22 @@
 """One pass of hatching: where strokes go, and what each is drawn with."""
 
-from typing import Any, NamedTuple
+import math
+from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 from impasto.agents.baseline.pencil.box import Box
+from impasto.agents.baseline.pencil.passes import Pass
 from impasto.agents.baseline.study import (
+    SLANT,
     Floats,
+    Mask,
     Study,
     blur,
     grain,
     heading,
+    lightness,
     opponent,
     sample,
     squared,
@@ -18,107 +24,113 @@ from impasto.agents.baseline.study import (
 
 STEPS = 12
 """A stroke is traced in this many steps each way from its middle."""
-SLANT = np.array([-0.17, -0.98])
-"""The grain of a right hand's hatching, which rules where the picture has none."""
+MOST_KNOTS = 4
+LEAST_WORTH = 1e-4
 
-
-class Pass(NamedTuple):
-    """Sizes are in pixels of a picture with the area of a 900 px square."""
-
-    width: float
-    length: float
-    marks: int
-    """The most that it makes."""
-    layers: float
-    """How many strokes are tried on each spot."""
-    strength: float
-    """The share of what is lacking that it tries to lay."""
-    tolerance: float
-    """A stroke ends where the colour wanted has changed by this much."""
-    reach: float
-    """How far around a stroke looks for its direction."""
-    turn: float = 0.0
-    """Radians away from the grain, for cross-hatching."""
+Mark = dict[str, Any]
 
 
 class Hatcher:
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, study: Study, max_width: float) -> None:
+        self._study, self._max_width = study, max_width
         self._box = Box(study.target[study.missing])
         self._rng = np.random.default_rng(0)
-        self._unit = max(np.sqrt(study.missing.size) / 900, 0.3)
-        self._allowed = blur(study.missing.astype(np.float32), 1.5) > 0.5
+        self._unit = max(study.unit, 0.35)
+        self._interest = _interest(study.target, self._unit)
 
-    def marks(self, plan: Pass, width: float) -> list[dict[str, Any]]:
-        """Marks with a tip of `width` that bring the canvas nearer the target, the best first."""
+    def hatch(self, plan: Pass) -> tuple[float, list[Mark], Floats]:
+        """A tip, marks that bring the canvas nearer the target (best first), and their lengths."""
         study = self._study
-        width, length = width / study.scale, plan.length * self._unit
-        wanted = blur(study.target, 0.3 * width)
-        present = blur(study.canvas(), max(0.3 * width, 1.0))
-        seeds = self._seeds(wanted, present, width * length / plan.layers, plan.marks)
-        paths, kept = self._trace(seeds, wanted, plan, length)
+        tip = round(min(max(plan.width * self._unit * study.scale, 1), self._max_width), 1)
+        width, length = tip / study.scale, plan.length * self._unit
+        wanted = blur(study.target, 0.45 * width - 0.3)
+        present = blur(study.canvas(), max(0.45 * width - 0.3, 0.8))
+        allowed = study.missing
+        if not study.from_blank:
+            allowed = ndimage.minimum_filter(allowed, int(width) + 1)
+        seeds = self._seeds(wanted, present, allowed, width * length / plan.layers, plan.marks)
+        paths, kept = self._trace(seeds, wanted, allowed, plan, length)
 
-        weights = kept[..., None] / kept.sum(axis=1)[:, None, None]
+        steps = kept.sum(axis=1)
+        weights = (kept / steps[:, None])[..., None]
         goal, now = ((sample(each, paths) * weights).sum(axis=1) for each in (wanted, present))
         goal = np.clip(now + plan.strength * (goal - now), 0, 1)
-        pencils, pressures, gains = self._box.choose(
-            goal, now, max(plan.layers * 0.7, 1), self._rng
-        )
-        worth = gains * np.sqrt(kept.sum(axis=1)) * (kept.sum(axis=1) > 2) * (pressures > 0.12)
-        best = np.argsort(-worth, kind="stable")[: min(plan.marks, np.count_nonzero(worth > 3e-4))]
-        return [
+        pencils, pressures, gains = self._box.choose(goal, now, plan, self._rng)
+        worth = gains * np.sqrt(steps) * sample(self._interest, seeds)
+        worth *= (steps > 2) & (pressures > 0.12)
+        best = np.argsort(-worth, kind="stable")[: min(plan.marks, (worth > LEAST_WORTH).sum())]
+        knots = [_knots(paths[each][kept[each]] * study.scale) for each in best]
+        marks = [
             {
-                "type": "curve",
-                "points": self._knots(paths[each][kept[each]]),
+                "type": "curve" if len(points) > 2 else "line",
+                "points": points,
                 "color": self._box.names[pencils[each]],
                 "pressure": round(float(pressures[each]), 2),
             }
-            for each in best
+            for each, points in zip(best, knots, strict=True)
         ]
+        # A curve is a little longer than the lines between its points.
+        lengths = [1.15 * sum(map(math.dist, points, points[1:])) for points in knots]
+        return tip, marks, np.array(lengths)
 
-    def unit(self) -> float:
-        return float(self._unit * self._study.scale)
-
-    def _seeds(self, wanted: Floats, present: Floats, area: float, marks: int) -> Floats:
+    def _seeds(
+        self, wanted: Floats, present: Floats, allowed: Mask, area: float, marks: int
+    ) -> Floats:
         """The spot that lacks the most, of a few in each cell of a grid."""
         width, height = self._study.size
-        pitch = min(np.sqrt(area), width, height)
-        cells = np.mgrid[0:width:pitch, 0:height:pitch].reshape(2, -1).T
-        spots = cells[:, None] + self._rng.uniform(0, pitch, (len(cells), 4, 2))
-        lack = squared(opponent(sample(wanted, spots) - sample(present, spots)))
-        lack *= sample(self._allowed, spots)
-        neediest = np.argsort(-lack.max(axis=1), kind="stable")[: 3 * marks]
-        seeds: Floats = spots[neediest, lack[neediest].argmax(axis=1)]
+        pitch = min(math.sqrt(area), width, height)
+        rows, columns = np.indices((math.ceil(height / pitch), math.ceil(width / pitch)))
+        cells = np.stack([columns, rows], axis=2).reshape(-1, 1, 2)
+        spots = (cells + self._rng.uniform(0, 1, (len(cells), 4, 2))) * pitch
+        lack = sample(present, spots) - sample(wanted, spots)
+        need = squared(opponent(lack)) * sample(self._interest, spots) * sample(allowed, spots)
+        # Pencil can hardly lighten.
+        need *= np.where(lightness(lack) > 0, 1, 0.3)
+        greatest = need.max(axis=1)
+        neediest = np.argsort(-greatest, kind="stable")[: min(3 * marks, (greatest > 0).sum())]
+        seeds: Floats = spots[neediest, need[neediest].argmax(axis=1)]
         return seeds
 
-    def _trace(self, seeds: Floats, wanted: Floats, plan: Pass, length: float):
+    def _trace(
+        self, seeds: Floats, wanted: Floats, allowed: Mask, plan: Pass, length: float
+    ) -> tuple[Floats, Mask]:
         """Paths through the seeds along the grain, and which of their points to keep."""
         reach = plan.reach * self._unit
-        field = grain(self._study.target[::2, ::2], max(0.12 * reach, 0.5), reach / 2)
-        field += SLANT * 0.02 / np.sqrt(reach)
-        turn = plan.turn + self._rng.normal(0, 0.07, len(seeds))
+        field = grain(wanted[::2, ::2], max(0.08 * reach, 0.4), reach / 2)
+        field += SLANT * 0.012 * plan.reach**0.1
+        turn = plan.turn + self._rng.normal(0, 0.05, len(seeds))
         stride = length / (2 * STEPS) * self._rng.uniform(0.7, 1.3, (len(seeds), 1))
         colour = opponent(sample(wanted, seeds))
         paths = np.repeat(seeds[:, None], 2 * STEPS + 1, axis=1)
-        kept = np.zeros(paths.shape[:2], bool)
-        kept[:, STEPS] = sample(self._allowed, seeds)
-        kept[:, STEPS] = True
+        kept = np.ones(paths.shape[:2], bool)
         for sense in 1, -1:
-            at, going = seeds, sample(self._allowed, seeds)
+            at, going = seeds, kept[:, STEPS]
             way = sense * heading(sample(field, seeds / 2), turn)
             for step in range(1, STEPS + 1):
                 pull = heading(sample(field, at / 2), turn)
-                agreement = (pull * way).sum(axis=1, keepdims=True)
-                way = way + 0.6 * pull * agreement**3
+                way = way + 0.4 * pull * (pull * way).sum(axis=1, keepdims=True) ** 3
                 way /= np.sqrt(squared(way))[:, None]
                 at = at + stride * way
                 change = squared(opponent(sample(wanted, at)) - colour)
-                going = going & (change < plan.tolerance**2) & sample(self._allowed, at)
+                going = going & (change < plan.tolerance**2) & sample(allowed, at)
                 paths[:, STEPS + sense * step], kept[:, STEPS + sense * step] = at, going
         return paths, kept
 
-    def _knots(self, path: Floats) -> list[list[int]]:
-        count = 3 + (len(path) > 16)
-        chosen = [round(n * (len(path) - 1) / (count - 1)) for n in range(count)]
-        knots: list[list[int]] = np.rint(path[chosen] * self._study.scale).astype(int).tolist()
-        return knots
+
+def _interest(picture: Floats, unit: float) -> Floats:
+    """How much a mistake matters: more in the light, and towards the middle."""
+    rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) for side in picture.shape[:2])
+    central = 1 + 1.5 * np.exp(-2.5 * ((rows[:, None] + 0.15) ** 2 + columns**2))
+    interest: Floats = central * (0.5 + blur(lightness(picture), 6 * unit).clip(0, 0.5))
+    return interest
+
+
+def _knots(path: Floats) -> list[list[float]]:
+    """As few points as will carry a curve along the path."""
+    trail = path.tolist()
+    last = len(trail) - 1
+    chord = math.dist(trail[0], trail[-1])
+    bend = math.dist(trail[0], trail[last // 2]) + math.dist(trail[last // 2], trail[-1]) - chord
+    count = MOST_KNOTS if chord > 50 else 3 if bend * chord > 1 else 2
+    digits = 1 if chord < 12 else None
+    return [[round(v, digits) for v in trail[round(n * last / (count - 1))]] for n in range(count)]

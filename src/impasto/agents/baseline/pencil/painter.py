@@ -1,28 +1,35 @@
 from collections.abc import Iterator
 
-from impasto.agents.baseline.pencil.hatching import Hatcher, Pass
+from impasto.agents.baseline.pencil.hatching import MOST_KNOTS, Hatcher
+from impasto.agents.baseline.pencil.passes import within
 from impasto.agents.baseline.study import Study
 from impasto.core.action import Call
 from impasto.core.easel import Easel
+from impasto.media.pencil.options import pencil_options
 
-PASSES = [
-    Pass(12, 110, 2000, 1.8, 0.55, 0.14, 24),
-    Pass(6, 70, 3000, 1.3, 0.7, 0.12, 14, 0.45),
-    Pass(4, 60, 4000, 1.2, 0.9, 0.11, 8),
-    Pass(3, 44, 4000, 1.0, 1.0, 0.10, 6, -0.2),
-    Pass(2.4, 30, 4000, 1.5, 1.1, 0.10, 4),
-    Pass(1.8, 22, 4000, 1.5, 1.3, 0.12, 2.5),
-]
+ROOMY_BUDGET = 100
+ROOMY_BATCH = 500
+"""With actions to spare, batches are small, so that a replay shows the drawing grow."""
 
 
 def paint(easel: Easel) -> Iterator[Call]:
-    study = Study(easel)
+    study, options = Study(easel), pencil_options(easel.task)
     if not study.missing.any():
         return
-    hatcher = Hatcher(study)
-    for plan in PASSES:
-        width = round(min(max(plan.width * hatcher.unit(), 1), 16), 1)
-        marks = hatcher.marks(plan, width)
-        for at in range(0, len(marks), 1000):
-            yield Call("draw", {"marks": marks[at : at + 1000], "width": width})
+    hatcher = Hatcher(study, options.max_width)
+    batch = min(options.max_marks, options.max_points // MOST_KNOTS)
+    if easel.actions_left >= ROOMY_BUDGET:
+        batch = min(batch, ROOMY_BATCH)
+
+    for plan, draws in within(easel.actions_left, batch):
+        width, marks, lengths = hatcher.hatch(plan)
+        at = 0
+        for _ in range(draws):
+            fitting = int((lengths[at : at + batch].cumsum() <= options.max_length).sum())
+            if fitting:
+                yield Call("draw", {"width": width, "marks": marks[at : at + fitting]})
+            at += fitting
+        if plan.blended and study.from_blank:
+            x2, y2 = easel.task.size
+            yield Call("smudge", {"x1": 0, "y1": 0, "x2": x2, "y2": y2, "strength": 0.35})
         yield Call("view_canvas")
