@@ -66,7 +66,7 @@ def fetch(
         lambda client: _fetch_in_turn(client, queues[client.name], known, replace),
     ):
         if isinstance(outcome, str):
-            holdings.missing[work.id] = outcome
+            holdings.missing[work.id] = outcome + ("; any earlier copy is kept" if replace else "")
         else:
             holdings.bundles[work.id] = outcome
             holdings.missing.pop(work.id, None)
@@ -93,8 +93,7 @@ def use_scan(work: Work, scan: Path) -> Bundle:
     with suppress(UnavailableError):
         work = work if work.title else stored_bundle(work, works_folder()).work
     source = Source(kind="own scan", rights="not checked", date=date.today().isoformat())
-    titled = work.model_copy(update={"title": work.title or one_line(scan.stem)})
-    return Bundle.create(works_folder() / work.id, titled, source, scan, str(scan))
+    return Bundle.create(works_folder() / work.id, work, source, scan, str(scan))
 
 
 def _fetch_in_turn(

@@ -74,7 +74,7 @@ class Web:
                 have = have if response.status_code == 206 else 0
                 with path.open("ab" if have else "wb") as file:
                     note.write_text(json.dumps([url, _validator(response)]))
-                    file.writelines(_chunks(response, MAX_IMAGE_BYTES - have))
+                    file.writelines(_chunks(response, MAX_IMAGE_BYTES, have))
                 note.unlink()
                 return
         note.unlink()
@@ -144,13 +144,13 @@ def _check_status(response: httpx.Response, what: str) -> None:
         raise UnavailableError(f"{host} sent a web page in place of the image")
 
 
-def _chunks(response: httpx.Response, limit: int) -> Iterator[bytes]:
+def _chunks(response: httpx.Response, limit: int, received: int = 0) -> Iterator[bytes]:
     too_large = UnavailableError(f"the download is larger than the limit of {limit / 2**20:.0f} MB")
-    if int(response.headers.get("Content-Length", 0)) > limit:
+    if received + int(response.headers.get("Content-Length", 0)) > limit:
         raise too_large
     deadline = time.monotonic() + MAX_TRANSFER_SECONDS
     for chunk in response.iter_bytes():
-        if (limit := limit - len(chunk)) < 0:
+        if (received := received + len(chunk)) > limit:
             raise too_large
         yield chunk
         if time.monotonic() > deadline:

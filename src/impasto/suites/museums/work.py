@@ -73,7 +73,7 @@ class Work(BaseModel):
 
     @property
     def credit(self) -> str:
-        facts = ", ".join(filter(None, [self.title or "Untitled", self.artist, self.date]))
+        facts = ", ".join(filter(None, [self.title or self.reference, self.artist, self.date]))
         holder = ", via ".join(filter(None, [self.owner, MUSEUM_NAMES[self.museum]]))
         return f"{facts.removesuffix('.')}. {holder}"
 
