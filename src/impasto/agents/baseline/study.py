@@ -1,6 +1,7 @@
 """Looking at a picture before drawing it: its colours, its grain, and what the canvas lacks."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from impasto.imaging import Pixels
 Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
 
+_T = TypeVar("_T", bound=np.generic)
+
 LARGEST_SIDE = 1280
 """A larger canvas is studied at this size."""
 
@@ -20,7 +23,7 @@ SLANT = np.array([-0.17, -0.98], np.float32)
 """The grain of a right hand's hatching, which rules where the picture has none."""
 
 OPPONENT = np.array([(0.3, 0.55, 0.15), (0.7, -0.7, 0), (0.2, 0.25, -0.45)], np.float32)
-"""Turns RGB into lightness, red against green, and yellow against blue, about as the eye weighs them."""
+"""Turns RGB into lightness, red against green, and yellow against blue."""
 
 
 class Study:
@@ -73,11 +76,13 @@ def squared(vectors: Floats) -> Floats:
     return lengths
 
 
-def sample(planes: NDArray[np.generic], points: Floats) -> NDArray:
+def sample(planes: NDArray[_T], points: Floats) -> NDArray[_T]:
     """The pixels under points (x, y), or the nearest ones on the page."""
     rows = np.clip(points[..., 1], 0, planes.shape[0] - 1).astype(np.intp)
     columns = np.clip(points[..., 0], 0, planes.shape[1] - 1).astype(np.intp)
-    return planes[rows, columns]
+    flat = planes.reshape(-1, *planes.shape[2:])
+    found: NDArray[_T] = flat.take(rows * planes.shape[1] + columns, axis=0)
+    return found
 
 
 def grain(picture: Floats, detail: float, reach: float) -> Floats:

@@ -1,5 +1,6 @@
 """A batch of marks: read, held to its limits, and flattened into polylines."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from impasto.core.action import RefusalError
 from impasto.imaging import Size
 from impasto.media.ink.curves import flatten_beziers, flatten_spline
-from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE, measure
+from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE
 from impasto.media.pencil.marks import Mark, Style, read_mark
 from impasto.media.pencil.options import PencilOptions
 from impasto.media.pencil.spelling import Coordinates
@@ -16,6 +17,8 @@ from impasto.media.pencil.spelling import Coordinates
 MAX_EXPLAINED = 8
 
 _FORMS = {"dot": DOTS, "rectangle": OUTLINE, "ellipse": OUTLINE, "polygon": OUTLINE}
+_COARSENESS = 4
+"""Grain hides what ink would show, so curves are flattened this many times more coarsely."""
 _BULGE = 0.5519
 _QUARTER = np.array([(1, 0), (1, _BULGE), (_BULGE, 1), (0, 1)])
 _TURNED = _QUARTER[:, ::-1] * (-1, 1)
@@ -44,15 +47,22 @@ class Batch:
         _hold(points, options.max_points, "points")
 
         coordinates: Coordinates = []
-        ends, styles = [0], []
-        for mark in self._marks.values():
-            coordinates += _polyline(mark)
+        styles: list[float] = []
+        ends = [0]
+        for kind, path, color, width, pressure in self._marks.values():
+            coordinates += _polyline(kind, path)
             ends.append(len(coordinates) // 2)
-            styles.append((*mark.color, mark.width, mark.pressure, _FORMS.get(mark.kind, OPEN)))
+            styles += color
+            styles += width, pressure, _FORMS.get(kind, OPEN)
         self.points = np.array(coordinates, np.float64).reshape(-1, 2)
         self.ends = np.array(ends)
-        self.styles = np.array(styles, np.float64)
-        length = measure(self.points, self.ends, self.styles, *size)
+        self.styles = np.array(styles, np.float64).reshape(-1, 6)
+        dx, dy = np.diff(self.points, axis=0, append=self.points[-1:]).T
+        self.steps = np.sqrt(dx * dx + dy * dy)
+        self.steps[self.ends[1:] - 1] = 0
+        self.steps[np.repeat(self.styles[:, 5] == DOTS, np.diff(self.ends))] = 0
+        # No segment counts for more than could lie on the page.
+        length = np.minimum(self.steps, math.hypot(*size)).sum()
         _hold(round(length), options.max_length, "pixels of length")
 
     def report(self, landed: list[bool]) -> str:
@@ -78,9 +88,8 @@ class Batch:
         return " ".join(sentences)
 
 
-def _polyline(mark: Mark) -> Coordinates:
-    given = mark.coordinates
-    match mark.kind:
+def _polyline(kind: str, given: Coordinates) -> Coordinates:
+    match kind:
         case "polygon":
             return given + given[:2]
         case "rectangle":
@@ -88,13 +97,13 @@ def _polyline(mark: Mark) -> Coordinates:
             top, bottom = sorted(given[1::2])
             return [left, top, right, top, right, bottom, left, bottom, left, top]
         case "ellipse":
-            first, second = np.array(given, np.float64).reshape(2, 2)
-            path = flatten_beziers(_CIRCLE * (abs(second - first) / 2) + (first + second) / 2)
+            x1, y1, x2, y2 = (number / (2 * _COARSENESS) for number in given)
+            path = flatten_beziers(_CIRCLE * (abs(x2 - x1), abs(y2 - y1)) + (x1 + x2, y1 + y2))
         case "curve":
-            path = flatten_spline(np.array(given, np.float64).reshape(-1, 2))
+            path = flatten_spline(np.array(given, np.float64).reshape(-1, 2) / _COARSENESS)
         case _:
             return given
-    flat: Coordinates = path.ravel().tolist()
+    flat: Coordinates = (path * _COARSENESS).ravel().tolist()
     return flat
 
 

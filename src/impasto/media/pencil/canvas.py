@@ -72,10 +72,11 @@ class PencilCanvas(Canvas):
 
     def _draw(self, action: Draw) -> Outcome:
         batch = Batch(action.marks, self._restyled(action), self._options, self._task.size)
-        marks = batch.points, batch.ends, batch.styles
-        landed = lay_marks(self._layer, tooth(), self._stale, *marks, self._marks_drawn).tolist()
-        self._marks_drawn += sum(landed)
-        return Outcome(batch.report(landed), changed=any(landed))
+        marks = batch.points, batch.steps, batch.ends, batch.styles
+        landed = np.zeros(len(batch.styles), bool)
+        lay_marks(self._layer, tooth(), self._stale, *marks, landed, self._marks_drawn)
+        self._marks_drawn += int(landed.sum())
+        return Outcome(batch.report(landed.tolist()), changed=bool(landed.any()))
 
     def _rework(self, action: Smudge | Erase) -> Outcome:
         left, right = _span(action.x1, action.x2, self._task.size[0])

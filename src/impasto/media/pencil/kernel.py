@@ -22,6 +22,8 @@ OPEN, OUTLINE, DOTS = range(3)
 """The forms of a mark. Only an open one tapers."""
 
 _WRAP = TILE - 1
+# Python never calls these, and leaving out their wrappers shortens the first run's compilation.
+_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class Lead(NamedTuple):
@@ -35,22 +37,8 @@ class Lead(NamedTuple):
     radius: float
     pressure: float
     length: float
-    landing: float
-    """The length of the taper at the start; `lifting` is that at the end."""
-    lifting: float
+    tapers: bool
     seed: int
-
-
-@njit(cache=True, nogil=True)
-def measure(points: Floats, ends: Integers, styles: Floats, width: int, height: int) -> float:
-    """The length of a batch. No segment counts for more than could lie on the page."""
-    diagonal = math.sqrt(width * width + height * height)
-    total = 0.0
-    for mark in range(len(styles)):
-        if styles[mark, 5] != DOTS:
-            for index in range(ends[mark], ends[mark + 1] - 1):
-                total += min(_distance(points, index), diagonal)
-    return total
 
 
 @njit(cache=True, nogil=True)
@@ -59,57 +47,41 @@ def lay_marks(
     tooth: Tooth,
     stale: Integers,
     points: Floats,
+    steps: Floats,
     ends: Integers,
     styles: Floats,
+    landed: NDArray[np.bool_],
     serial: int,
-) -> NDArray[np.bool_]:
-    """Draw marks, and return which of them touched the paper.
+) -> None:
+    """Draw marks, and note in `landed` which of them touched the paper.
 
-    Mark n has the points from `ends[n]` to `ends[n + 1]`, and a style of red, green, blue, width,
-    pressure and form. `stale` (left, top, right, bottom) grows to hold what changes. `serial`
-    counts the marks drawn before, and seeds the grain of each.
+    Mark n has the points from `ends[n]` to `ends[n + 1]`, each of them `steps` from the next, and a
+    style of red, green, blue, width, pressure and form. `stale` (left, top, right, bottom) grows to
+    hold what changes. `serial` counts the marks drawn before, and seeds the grain of each.
     """
-    landed = np.zeros(len(styles), np.bool_)
     for mark in range(len(styles)):
-        first, last = ends[mark], ends[mark + 1] - 1
         length = 0.0
-        if styles[mark, 5] != DOTS:
-            for index in range(first, last):
-                length += _distance(points, index)
-        lead = _lead(styles[mark], length, serial)
-        if lead.pressure == 0:
-            continue
-        if length < 1:
-            for index in range(first, last + 1 if styles[mark, 5] == DOTS else first + 1):
-                landed[mark] |= _dab(layer, tooth, stale, lead, points[index, 0], points[index, 1])
-        else:
-            travelled = 0.0
-            for index in range(first, last):
-                landed[mark] |= _rub(layer, tooth, stale, lead, points, index, travelled)
-                travelled += _distance(points, index)
+        for index in range(ends[mark], ends[mark + 1]):
+            length += steps[index]
+        r, g, b = styles[mark, 0], styles[mark, 1], styles[mark, 2]
+        radius, pressure, form = styles[mark, 3] / 2, styles[mark, 4], styles[mark, 5]
+        red, green, blue = absorption(r, g, b)
+        # Dark leads are the softest, and still take on a full tooth.
+        slip = 0.72 * max(max(r, g), b) / 255
+        seed = (serial + 1) * 2654435761 >> 7 & 0xFFFFFF
+        is_dot = length < 1
+        tapers = form == OPEN and not is_dot
+        lead = Lead(red, green, blue, slip, radius, pressure, length, tapers, seed)
+        travelled = 0.0
+        for index in range(ends[mark], ends[mark + 1]):
+            step = 0.0 if is_dot else steps[index]
+            if pressure > 0 and (step > 0 or form == DOTS or (is_dot and index == ends[mark])):
+                landed[mark] |= _rub(layer, tooth, stale, lead, points, index, step, travelled)
+            travelled += step
         serial += landed[mark]
-    return landed
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _distance(points: Floats, index: int) -> float:
-    dx, dy = points[index + 1, 0] - points[index, 0], points[index + 1, 1] - points[index, 1]
-    return math.sqrt(dx * dx + dy * dy)
-
-
-@njit(cache=True, nogil=True)
-def _lead(style: Floats, length: float, serial: int) -> Lead:
-    red, green, blue = absorption(style[0], style[1], style[2])
-    width, tapers = style[3], style[5] == OPEN
-    # Dark leads are the softest, and still take on a full tooth.
-    slip = 0.72 * max(style[0], style[1], style[2]) / 255
-    landing = min(0.2 * length, width + 7) if tapers else 0.0
-    lifting = min(0.35 * length, 2 * width + 16) if tapers else 0.0
-    seed = (serial + 1) * 2654435761 >> 7 & 0xFFFFFF
-    return Lead(red, green, blue, slip, width / 2, style[4], length, landing, lifting, seed)
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
+@_helper
 def _rub(
     layer: Layer,
     tooth: Tooth,
@@ -117,113 +89,80 @@ def _rub(
     lead: Lead,
     points: Floats,
     index: int,
+    length: float,
     travelled: float,
 ) -> bool:
-    """Draw one segment. It fades in as the one before fades out, so a joint is no darker."""
-    x0, y0, x1, y1 = points[index, 0], points[index, 1], points[index + 1, 0], points[index + 1, 1]
-    length = _distance(points, index)
-    reach, overlap = lead.radius + 0.6, 0.5 * lead.radius + 0.5
-    if length < 1e-9:
-        return False
-    ux, uy = (x1 - x0) / length, (y1 - y0) / length
+    """Draw the segment that starts at a point, or a dot there if it has no length."""
+    x0, y0, ux, uy = points[index, 0], points[index, 1], 1.0, 0.0
+    reach = overlap = lead.radius + 0.6
+    if length > 0:
+        ux, uy = (points[index + 1, 0] - x0) / length, (points[index + 1, 1] - y0) / length
+        overlap = 0.5 * lead.radius + 0.5
+    x1, y1 = x0 + ux * length, y0 + uy * length
     wide, tall = reach * abs(uy) + overlap * abs(ux), reach * abs(ux) + overlap * abs(uy)
-    left, top, right, bottom = _claim(
-        layer, stale, min(x0, x1) - wide, min(y0, y1) - tall, max(x0, x1) + wide, max(y0, y1) + tall
-    )
-    level = abs(uy) < 1e-9
-    slope, half_span = (0.0, math.inf) if level else (ux / uy, reach / abs(uy))
+    left, right = max(min(x0, x1) - wide, 0.0), min(max(x0, x1) + wide + 1, float(layer.shape[1]))
+    top, bottom = max(min(y0, y1) - tall, 0.0), min(max(y0, y1) + tall + 1, float(layer.shape[0]))
+    if left >= right or top >= bottom:
+        return False
+    stale[0], stale[1] = min(stale[0], int(left)), min(stale[1], int(top))
+    stale[2], stale[3] = max(stale[2], int(right)), max(stale[3], int(bottom))
+
+    slope, half_span = (0.0, math.inf) if abs(uy) < 1e-9 else (ux / uy, reach / abs(uy))
     fade = 0.5 / overlap
-    per_landing, per_lifting = 1 / max(lead.landing, 1e-9), 1 / max(lead.lifting, 1e-9)
+    per_landing = 1 / min(0.2 * lead.length, 2 * lead.radius + 7)
+    per_lifting = 1 / min(0.35 * lead.length, 4 * lead.radius + 16)
     facets, tremor = lead.seed & _WRAP, lead.seed >> 9 & _WRAP
     touched = False
-    for y in range(top, bottom):
+    for y in range(int(top), int(bottom)):
         dy = y + 0.5 - y0
-        middle = x0 + dy * slope
-        first = min(max(middle - half_span + 0.5, left), right)
-        for x in range(int(first), int(max(min(middle + half_span + 0.5, right), first))):
+        middle = x0 + dy * slope + 0.5
+        for x in range(int(max(middle - half_span, left)), int(min(middle + half_span, right))):
             dx = x + 0.5 - x0
             along, across = dx * ux + dy * uy, dy * ux - dx * uy
-            share = _unit(0.5 + along * fade) - _unit(0.5 + (along - length) * fade)
-            at = travelled + along
-            taper = 1.0
-            if lead.landing > 0:
+            at, taper = travelled + along, 1.0
+            if length > 0:
+                # A segment fades in as the one before fades out, so that a joint is no darker.
+                share = _unit(0.5 + along * fade) - _unit(0.5 + (along - length) * fade)
+                distance = abs(across)
+            else:
+                share, distance = 1.0, math.sqrt(along * along + across * across)
+            if lead.tapers:
                 taper = _unit(min(at * per_landing, (lead.length - at) * per_lifting))
                 taper *= 2 - taper
-            # The worn tip leaves streaks along the mark, and the hand's pressure wavers.
-            streak = _noise(tooth, facets, 0.8 * across + at * 0.012 + 64)
-            waver = _noise(tooth, tremor, at * 0.03 + 64)
-            force = (0.55 + 0.45 * taper) * (0.7 + 0.42 * streak + 0.2 * waver)
-            radius = lead.radius * (0.35 + 0.65 * taper)
-            touched |= _deposit(layer, tooth, lead, x, y, abs(across), radius, force, share)
+            radius = max(lead.radius * (0.35 + 0.65 * taper), 0.3)
+            share *= _unit(radius + 0.5 - distance) * min(2 * radius, 1.0)
+            if share > 0:
+                # The worn tip leaves streaks along the mark, and the hand's pressure wavers.
+                streak = _noise(tooth, facets, 0.8 * across + 0.012 * at + 64)
+                waver = _noise(tooth, tremor, 0.03 * at + 64)
+                hand = (0.55 + 0.45 * taper) * (0.7 + 0.42 * streak + 0.2 * waver)
+                off_centre = distance / (radius + 0.5)
+                force = lead.pressure * hand * (1 - 0.45 * off_centre * off_centre)
+                _deposit(layer, tooth, lead, x, y, force, share)
+                touched = True
     return touched
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _dab(layer: Layer, tooth: Tooth, stale: Integers, lead: Lead, cx: float, cy: float) -> bool:
-    radius = max(lead.radius, 0.6)
-    reach = radius + 0.6
-    left, top, right, bottom = _claim(layer, stale, cx - reach, cy - reach, cx + reach, cy + reach)
-    touched = False
-    for y in range(top, bottom):
-        for x in range(left, right):
-            dx, dy = x + 0.5 - cx, y + 0.5 - cy
-            distance = math.sqrt(dx * dx + dy * dy)
-            touched |= _deposit(layer, tooth, lead, x, y, distance, radius, 1.15, 1.0)
-    return touched
-
-
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@njit(inline="always")
 def _deposit(
-    layer: Layer,
-    tooth: Tooth,
-    lead: Lead,
-    x: int,
-    y: int,
-    distance: float,
-    radius: float,
-    force: float,
-    share: float,
-) -> bool:
-    """Leave pigment on a pixel at some distance from the middle of the tip."""
-    share *= _unit(radius + 0.5 - distance) * min(2 * radius, 1.0)
-    if share <= 0:
-        return False
-    off_centre = distance / (radius + 0.5)
-    force *= lead.pressure * (1 - 0.45 * off_centre * off_centre)
+    layer: Layer, tooth: Tooth, lead: Lead, x: int, y: int, force: float, share: float
+) -> None:
     # The tip reaches further down into the tooth as it is pressed harder.
-    crumbs = tooth[(y + (lead.seed >> 3)) & _WRAP, (x + (lead.seed >> 12)) & _WRAP]
     paper = tooth[y & _WRAP, x & _WRAP]
-    height = 0.62 * paper + 0.38 * crumbs
-    caught = min(max(1.05 * height + 0.95 * force - 0.42, 0.15 * force), 1.0)
-    added = (
-        share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * layer[y, x, LOAD])
-    )
+    crumbs = tooth[(y + (lead.seed >> 3)) & _WRAP, (x + (lead.seed >> 12)) & _WRAP]
+    caught = min(max(0.65 * paper + 0.4 * crumbs + 0.95 * force - 0.42, 0.15 * force), 1.0)
+    held = layer[y, x, LOAD]
+    added = share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * held)
     # What the tooth cannot hold pushes out some of what it held. Its pits never quite fill.
-    load = layer[y, x, LOAD] + added
-    room = max(min(0.66 + paper, 1.0), layer[y, x, LOAD])
-    kept = room / max(load, room)
+    room = max(min(0.66 + paper, 1.0), held)
+    kept = room / max(held + added, room)
     layer[y, x, 0] = (layer[y, x, 0] + added * lead.red) * kept
     layer[y, x, 1] = (layer[y, x, 1] + added * lead.green) * kept
     layer[y, x, 2] = (layer[y, x, 2] + added * lead.blue) * kept
-    layer[y, x, LOAD] = load * kept
-    return True
+    layer[y, x, LOAD] = (held + added) * kept
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _claim(
-    layer: Layer, stale: Integers, x1: float, y1: float, x2: float, y2: float
-) -> tuple[int, int, int, int]:
-    """The pixels of the page in a box, which are marked stale."""
-    left, right = int(max(x1, 0.0)), int(min(x2 + 1, layer.shape[1]))
-    top, bottom = int(max(y1, 0.0)), int(min(y2 + 1, layer.shape[0]))
-    if left >= right or top >= bottom:
-        return 0, 0, 0, 0
-    stale[0], stale[1] = min(stale[0], left), min(stale[1], top)
-    stale[2], stale[3] = max(stale[2], right), max(stale[3], bottom)
-    return left, top, right, bottom
-
-
-@njit(cache=True, nogil=True, inline="always")
+@_helper
 def _noise(tooth: Tooth, row: int, at: float) -> float:
     """Smooth noise from 0 to 1, read off one row of the paper."""
     cell = int(at)
@@ -231,6 +170,6 @@ def _noise(tooth: Tooth, row: int, at: float) -> float:
     return float(here + (beyond - here) * (at - cell))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@_helper
 def _unit(value: float) -> float:
     return min(max(value, 0.0), 1.0)

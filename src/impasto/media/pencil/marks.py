@@ -1,5 +1,6 @@
 """Reading one mark of a batch. This is plain Python, since a model class a mark is too slow."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -48,9 +49,9 @@ def read_mark(given: Any, style: Style, max_width: float) -> Mark:
     coordinates = _GEOMETRY[kind](fields)
     color, width, pressure = style
     if fields:
-        if kind in ("stroke", "curve", "polygon") and fields.pop("closed", False) is True:
-            coordinates += coordinates[:2]
         if not _STYLE_NAMES.issuperset(fields):
+            if fields.pop("closed", False) in (True, "true") and kind in ("stroke", "curve"):
+                coordinates += coordinates[:2]
             fields = _only_style(fields, kind)
         if "color" in fields:
             color = take(fields, "color", _to_colour)
@@ -75,7 +76,9 @@ def _fields(given: Any) -> Fields:
             return {"points": given}
         if not isinstance(given, dict):
             raise ValueError('it must be an object, such as {"type": "dot", "points": [[5, 5]]}.')
-    return {name: value for name, value in given.items() if value is not None}
+    if None in given.values():
+        return {name: value for name, value in given.items() if value is not None}
+    return dict(given)
 
 
 def _take_kind(fields: Fields) -> str:
@@ -106,9 +109,15 @@ def _only_style(fields: Fields, kind: str) -> Fields:
 
 
 def _to_colour(value: Any) -> Rgb:
-    return _named_colour(value) if type(value) is str and len(value) < 40 else to_colour(value)
+    if type(value) is not str or len(value) > 40:
+        return to_colour(value)
+    if _is_hex_code(value):
+        red, green, blue = bytes.fromhex(value[1:])
+        return red, green, blue
+    return _named_colour(value)
 
 
+_is_hex_code = re.compile("#[0-9a-fA-F]{6}").fullmatch
 _named_colour = lru_cache(maxsize=1024)(to_colour)
 
 

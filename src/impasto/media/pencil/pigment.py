@@ -7,9 +7,11 @@ takes the blue away; `HIDDEN_GREEN` stands for it.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
@@ -30,10 +32,10 @@ def absorption(red: float, green: float, blue: float) -> tuple[float, float, flo
     return r, g, b
 
 
-@njit(cache=True, nogil=True)
-def apparent(r: float, g: float, b: float) -> tuple[float, float, float]:
-    """Absorptions as the eye takes them, which is without the hidden green."""
-    return r, min(g + HIDDEN_GREEN * max(min(r, g) - b, 0.0), 1.0), b
+@register_jitable
+def hidden_green(r: Any, g: Any, b: Any) -> Any:
+    """What the eye adds to the green that a pigment absorbs. For numbers or for arrays."""
+    return HIDDEN_GREEN * np.maximum(np.minimum(r, g) - b, 0.0)
 
 
 @njit(cache=True, nogil=True)
@@ -42,9 +44,10 @@ def show(layer: Layer, pixels: Pixels, left: int, top: int, right: int, bottom: 
     for y in range(top, bottom):
         held, shown = layer[y, left:right], pixels[y, left:right]
         for x in range(right - left):
-            r, g, b = apparent(float(held[x, 0]), float(held[x, 1]), float(held[x, 2]))
+            r, g, b = held[x, 0], held[x, 1], held[x, 2]
+            seen = min(g + hidden_green(r, g, b), 1.0)
             shown[x, 0] = int(255 * (1 - r) * (1 - r) + 0.5)
-            shown[x, 1] = int(255 * (1 - g) * (1 - g) + 0.5)
+            shown[x, 1] = int(255 * (1 - seen) * (1 - seen) + 0.5)
             shown[x, 2] = int(255 * (1 - b) * (1 - b) + 0.5)
 
 

@@ -20,9 +20,8 @@ _T = TypeVar("_T")
 
 
 def take(fields: Fields, name: str, convert: Callable[[Any], _T]) -> _T:
-    if name not in fields:
+    if (value := fields.pop(name, None)) is None:
         raise ValueError(f"`{name}` is missing.")
-    value = fields.pop(name)
     try:
         return convert(value)
     except ValueError as error:
@@ -30,7 +29,7 @@ def take(fields: Fields, name: str, convert: Callable[[Any], _T]) -> _T:
 
 
 def to_coordinates(value: Any) -> Coordinates:
-    points = from_json_text(value)
+    points = value if type(value) is list else from_json_text(value)
     if not isinstance(points, list):
         raise ValueError("must be a list of points, such as [[10, 20], [30, 40]]")
     if points and len(points) % 2 == 0 and type(points[0]) in _NUMBERS:

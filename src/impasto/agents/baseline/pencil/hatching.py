@@ -26,6 +26,7 @@ STEPS = 12
 """A stroke is traced in this many steps each way from its middle."""
 MOST_KNOTS = 4
 LEAST_WORTH = 1e-4
+_KNOTS = (0, 4), (0, 2, 4), (0, 1, 3, 4)
 
 Mark = dict[str, Any]
 
@@ -52,14 +53,16 @@ class Hatcher:
         paths, kept = self._trace(seeds, wanted, allowed, plan, length)
 
         steps = kept.sum(axis=1)
-        weights = (kept / steps[:, None])[..., None]
-        goal, now = ((sample(each, paths) * weights).sum(axis=1) for each in (wanted, present))
+        weights = (kept / steps[:, None]).astype(np.float32)
+        goal, now = (
+            np.einsum("spc,sp->sc", sample(each, paths), weights) for each in (wanted, present)
+        )
         goal = np.clip(now + plan.strength * (goal - now), 0, 1)
         pencils, pressures, gains = self._box.choose(goal, now, plan, self._rng)
         worth = gains * np.sqrt(steps) * sample(self._interest, seeds)
         worth *= (steps > 2) & (pressures > 0.12)
         best = np.argsort(-worth, kind="stable")[: min(plan.marks, (worth > LEAST_WORTH).sum())]
-        knots = [_knots(paths[each][kept[each]] * study.scale) for each in best]
+        knots = _knots(paths[best] * study.scale, kept[best])
         marks = [
             {
                 "type": "curve" if len(points) > 2 else "line",
@@ -87,7 +90,7 @@ class Hatcher:
         # Pencil can hardly lighten.
         need *= np.where(lightness(lack) > 0, 1, 0.3)
         greatest = need.max(axis=1)
-        neediest = np.argsort(-greatest, kind="stable")[: min(3 * marks, (greatest > 0).sum())]
+        neediest = np.argsort(-greatest, kind="stable")[: min(2 * marks, (greatest > 0).sum())]
         seeds: Floats = spots[neediest, need[neediest].argmax(axis=1)]
         return seeds
 
@@ -125,12 +128,16 @@ def _interest(picture: Floats, unit: float) -> Floats:
     return interest
 
 
-def _knots(path: Floats) -> list[list[float]]:
-    """As few points as will carry a curve along the path."""
-    trail = path.tolist()
-    last = len(trail) - 1
-    chord = math.dist(trail[0], trail[-1])
-    bend = math.dist(trail[0], trail[last // 2]) + math.dist(trail[last // 2], trail[-1]) - chord
-    count = MOST_KNOTS if chord > 50 else 3 if bend * chord > 1 else 2
-    digits = 1 if chord < 12 else None
-    return [[round(v, digits) for v in trail[round(n * last / (count - 1))]] for n in range(count)]
+def _knots(paths: Floats, kept: Mask) -> list[list[list[float]]]:
+    """For each path, as few points as will carry a curve along it."""
+    first, steps = kept.argmax(axis=1)[:, None], kept.sum(axis=1)[:, None] - 1
+    at = np.rint(first + steps * np.array([0, 1 / 3, 1 / 2, 2 / 3, 1])).astype(int)
+    points = np.take_along_axis(paths, at[..., None], axis=1)
+    start, middle, end = points[:, 0], points[:, 2], points[:, 4]
+    long, bent = squared(end - start) > 50**2, squared(middle - (start + end) / 2) > 0.5
+    short = squared(end - start) < 12**2
+    fine, whole = points.round(1).tolist(), np.rint(points).astype(int).tolist()
+    return [
+        [(fine if short[n] else whole)[n][k] for k in _KNOTS[1 + long[n] if bent[n] else 0]]
+        for n in range(len(points))
+    ]
