@@ -6,7 +6,8 @@ from tests.servers.script import RejectedError, as_text, only_known, require, si
 
 MAX_BYTES = 32 * 10**6
 PARAMETERS = """model messages tools tool_choice parallel_tool_calls stream stream_options seed
-    temperature top_p stop max_tokens max_completion_tokens reasoning_effort response_format"""
+    temperature top_p stop max_tokens max_completion_tokens reasoning_effort response_format
+    service_tier"""
 OPENROUTER_PARAMETERS = "reasoning usage transforms provider prompt_cache_options"
 
 

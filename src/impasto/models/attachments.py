@@ -8,12 +8,12 @@ import base64
 import math
 import re
 from collections.abc import AsyncIterator
+from functools import lru_cache
 
 import httpx2
 
 _MARK = "ImpastoAttachedPicture"
-_MARKED = re.compile(rb'(?:(?<=[^\\]")|(?<=;base64,))%s(\d{6})(?=")' % _MARK.encode())
-_PIECE_BYTES = 3 * 2**16
+_MARKED = re.compile(rb'%s(\d{6})(?=")' % _MARK.encode())
 
 
 def stand_in(number: int) -> bytes:
@@ -28,17 +28,19 @@ class Body(httpx2.AsyncByteStream):
         parts = _MARKED.split(json)
         self._texts = parts[::2]
         self._pictures = [pictures[int(number)] for number in parts[1::2]]
+        if len(self._pictures) != len(pictures):
+            raise ValueError("the SDK left a picture out of the request")
         encoded = sum(4 * math.ceil(len(picture) / 3) for picture in self._pictures)
         self.length = sum(map(len, self._texts)) + encoded
-        self.is_complete = len(self._pictures) == len(pictures)
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        waiting = self._texts[0]
-        for picture, text in zip(self._pictures, self._texts[1:], strict=True):
-            for at in range(0, len(picture), _PIECE_BYTES):
-                waiting += base64.b64encode(memoryview(picture)[at : at + _PIECE_BYTES])
-                if len(waiting) >= _PIECE_BYTES:
-                    yield waiting
-                    waiting = b""
-            waiting += text
-        yield waiting
+        for text, picture in zip(self._texts, self._pictures, strict=False):
+            yield text
+            yield _encoded(picture)
+        yield self._texts[-1]
+
+
+@lru_cache(maxsize=16)
+def _encoded(picture: bytes) -> bytes:
+    """A target is sent again on every turn."""
+    return base64.b64encode(picture)

@@ -1,6 +1,7 @@
 """One try at a request, through pydantic-ai, and what to make of its failure."""
 
 import asyncio
+import re
 from dataclasses import replace
 from typing import Any, cast
 
@@ -23,6 +24,7 @@ from impasto.models.translation import history_of, turn_of
 
 DEFAULT_TIMEOUT = 900.0
 _PASSING_STATUSES = (408, 409, 425, 429)
+_TOO_LONG = re.compile(r"context (size|length|window)|at most \d+ image", re.IGNORECASE)
 
 
 class Backend:
@@ -62,9 +64,16 @@ class Backend:
             response = stream.get()
         else:
             response = await model_request(self._model, history, **options)
-        if response.state != "complete" or (self._streams and not response.finish_reason):
-            raise EOFError("it broke off")
+        if self._broke_off(response):
+            raise EOFError("it was empty or broke off")
         return response
+
+    def _broke_off(self, response: ModelResponse) -> bool:
+        """Such a reply is the provider's failure, and must not count against the model."""
+        # Not pydantic-ai's `error`, which includes a malformed call: that is the model's doing.
+        ending = (response.provider_details or {}).get("finish_reason") or response.finish_reason
+        unended = not ending and (self._streams or not response.parts)
+        return unended or ending in ("error", "failed") or response.state != "complete"
 
     def _parameters_for(self, prompt: Prompt) -> ModelRequestParameters:
         schemas = repr((prompt.tools, prompt.schema))
@@ -86,7 +95,8 @@ class Backend:
         ]
         if prompt.schema and self._model.profile.get("supports_json_schema_output"):
             parameters.output_mode = "native"
-            parameters.output_object = OutputObjectDefinition(prompt.schema, name="reply")
+            strict = True if self._endpoint.kind == "anthropic" else None
+            parameters.output_object = OutputObjectDefinition(prompt.schema, "reply", strict=strict)
         return parameters
 
     def _settings_for(self, prompt: Prompt) -> ModelSettings:
@@ -115,7 +125,8 @@ class Backend:
     def _explained_status(self, error: failures.ModelHTTPError) -> AgentError:
         status, said = error.status_code, self._quoted(_message_in(error.body))
         message = f"{self._endpoint.name} answered HTTP {status}: {said or 'no reason given'}."
-        if status == 413 or isinstance(error, failures.ModelContextWindowExceededError):
+        overflowed = isinstance(error, failures.ModelContextWindowExceededError)
+        if overflowed or status == 413 or (status == 400 and _TOO_LONG.search(said)):
             return TooLongError(message)
         if status == 401:
             return AgentError(f"{message} Check {self._endpoint.key_variable}.")

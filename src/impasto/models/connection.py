@@ -1,24 +1,24 @@
 """The HTTP client under every SDK. It sees what is really sent and received."""
 
 import json
+import re
+import ssl
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import httpx2
 
-from impasto.core.agent import AgentError
 from impasto.models.attachments import Body
 from impasto.models.providers import Endpoint
 
-_NOT_SETTINGS = (
-    *("messages", "input", "contents", "system", "instructions", "systemInstruction"),
-    *("tools", "prompt_cache_key"),
-)
-_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent"}
-_PLAIN_HEADERS |= {"content-type", "content-length"}
-_JSON = {"content-type": "application/json"}
+_NOT_SETTINGS = {"messages", "input", "contents", "system", "instructions", "systemInstruction"}
+_NOT_SETTINGS |= {"tools", "prompt_cache_key"}
+_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent", "content-type"}
+_EVENT_DATA = re.compile(r"(?<=^data: )\{.*", re.MULTILINE)
 _CONNECT_SECONDS = 20.0
+_SHORTEST_REAL_KEY = 12
 
 
 @dataclass
@@ -33,11 +33,17 @@ class Exchange:
 EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
 
 
+@cache
+def tls_context() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
 class Connection(httpx2.AsyncClient):
     def __init__(self, endpoint: Endpoint, timeout: float) -> None:
         super().__init__(
             timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+            verify=tls_context(),
         )
         self.settings_sent: dict[str, Any] | None = None
         """The first request's body, without its messages and tools."""
@@ -45,44 +51,53 @@ class Connection(httpx2.AsyncClient):
         self._key = endpoint.key()
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        speaks_openai = self._endpoint.provider.wire in ("chat", "responses")
-        if speaks_openai and self._endpoint.kind != "openai":
-            self._keep_only_own_headers(request)
         if self.settings_sent is None:
-            body = json.loads(self._endpoint.redacted(request.content.decode()))
+            body = json.loads(self._without_key(request.content.decode()))
             self.settings_sent = {name: body[name] for name in body if name not in _NOT_SETTINGS}
-        response = await super().send(_with_pictures(request), **options)
-        if response.status_code != 200 or options.get("stream"):
+        # A stream only keeps the connection alive, so it is read whole like any other reply.
+        response = await super().send(self._outgoing(request), **options | {"stream": False})
+        if response.status_code != 200:
             return response
-        body = json.loads(response.content.decode(errors="replace"))
-        if isinstance(body.get("usage"), dict):
-            EXCHANGE.get().usage = body["usage"]
-        if self._endpoint.provider.wire == "chat":
-            # Servers leave out fields that mean nothing here, but that the SDK insists on.
-            body = {"id": "", "model": self._endpoint.model, "provider": ""} | body
-            body["object"] = "chat.completion"
+        text = self._without_key(response.content.decode(errors="replace"))
+        if "event-stream" in (kind := response.headers.get("content-type", "")):
+            text = _EVENT_DATA.sub(lambda data: _unescaped(json.loads(data[0])), text)
+        else:
+            kind, text = "application/json", _unescaped(self._completed(json.loads(text)))
+        # This replaces halves of surrogate pairs, which could never be sent back.
+        content = text.encode(errors="replace")
         return httpx2.Response(
-            200, content=self._cleaned(body), headers=_JSON, request=response.request
+            200, content=content, headers={"content-type": kind}, request=request
         )
 
-    def _keep_only_own_headers(self, request: httpx2.Request) -> None:
-        """OpenAI's SDK adds the user's OpenAI account to a request, wherever it is going."""
-        for name in set(request.headers) - _PLAIN_HEADERS:
-            del request.headers[name]
-        if self._key:
-            request.headers["authorization"] = f"Bearer {self._key}"
+    def _outgoing(self, request: httpx2.Request) -> httpx2.Request:
+        body = Body(request.content, EXCHANGE.get().pictures)
+        headers = dict(request.headers)
+        if self._endpoint.kind != "openai" and self._endpoint.provider.wire in (
+            "chat",
+            "responses",
+        ):
+            # OpenAI's SDK adds the user's OpenAI account to a request, wherever it is going.
+            headers = {name: headers[name] for name in headers if name in _PLAIN_HEADERS}
+            headers |= {"authorization": f"Bearer {self._key}"} if self._key else {}
+        headers["content-length"] = str(body.length)
+        return httpx2.Request(
+            request.method, request.url, headers=headers, stream=body, extensions=request.extensions
+        )
 
-    def _cleaned(self, body: dict[str, Any]) -> bytes:
-        """Without halves of surrogate pairs, which could not be sent back, or an echoed key."""
-        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
-        return content.replace(self._key.encode(), b"***") if len(self._key) >= 12 else content
+    def _completed(self, reply: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(reply.get("usage"), dict):
+            EXCHANGE.get().usage = reply["usage"]
+        if self._endpoint.provider.wire != "chat":
+            return reply
+        # Servers leave out fields that mean nothing here, but that the SDK insists on.
+        for choice in reply.get("choices") or []:
+            choice.setdefault("index", 0)
+        fillers = {"id": "", "model": self._endpoint.model, "provider": ""}
+        return fillers | reply | {"object": "chat.completion"}
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "***") if len(self._key) >= _SHORTEST_REAL_KEY else text
 
 
-def _with_pictures(request: httpx2.Request) -> httpx2.Request:
-    body = Body(request.content, EXCHANGE.get().pictures)
-    if not body.is_complete:
-        raise AgentError("The SDK left a picture out of the request.")
-    headers = {**request.headers, "content-length": str(body.length)}
-    return httpx2.Request(
-        request.method, request.url, headers=headers, stream=body, extensions=request.extensions
-    )
+def _unescaped(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -4,9 +4,10 @@ import logging
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 
 from impasto.errors import InputError, describe, suggest
+from impasto.models.connection import tls_context
 from impasto.models.providers import Endpoint
 
 _SECONDS = 10.0
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 async def check_model(endpoint: Endpoint) -> None:
     url, headers, query = _listing(endpoint)
-    async with httpx.AsyncClient(headers=headers, timeout=_SECONDS) as http:
+    async with httpx2.AsyncClient(headers=headers, timeout=_SECONDS, verify=tls_context()) as http:
         try:
             listing = await http.get(url, params=query)
             _check_key(endpoint, listing)
@@ -26,7 +27,7 @@ async def check_model(endpoint: Endpoint) -> None:
                 return
             # An alias is not listed, but can be looked up.
             found = _json_of(await http.get(f"{url}/{quote(endpoint.model)}"))
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             problem = f"{endpoint.url} did not answer ({describe(error)}); trying it all the same."
             logger.warning(endpoint.redacted(problem))
             return
@@ -47,7 +48,7 @@ def _listing(endpoint: Endpoint) -> tuple[str, dict[str, str], dict[str, int]]:
     return f"{endpoint.url}/models", {"authorization": f"Bearer {key}"} if key else {}, {}
 
 
-def _check_key(endpoint: Endpoint, listing: httpx.Response) -> None:
+def _check_key(endpoint: Endpoint, listing: httpx2.Response) -> None:
     said = listing.text.lower()
     # A restricted key may call a model and yet lack the scope to list them.
     unauthorised = listing.status_code == 401 and "scope" not in said
@@ -57,7 +58,7 @@ def _check_key(endpoint: Endpoint, listing: httpx.Response) -> None:
         raise InputError(f"The server of {endpoint.name} {problem} {endpoint.key_variable}.")
 
 
-def _names_in(listing: httpx.Response) -> set[str]:
+def _names_in(listing: httpx2.Response) -> set[str]:
     body = _json_of(listing)
     entries = body.get("data") or body.get("models")
     models = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
@@ -74,7 +75,7 @@ def _is_among(endpoint: Endpoint, names: set[str]) -> bool:
     return model in names or f"{model}:latest" in names
 
 
-def _json_of(response: httpx.Response) -> dict[str, Any]:
+def _json_of(response: httpx2.Response) -> dict[str, Any]:
     try:
         body = response.json() if response.is_success else {}
     except ValueError:

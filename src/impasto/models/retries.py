@@ -5,7 +5,6 @@ import logging
 import random
 import time
 from collections.abc import Awaitable, Callable
-from itertools import count
 from typing import TypeVar
 
 from impasto.core.agent import AgentError
@@ -35,7 +34,9 @@ class TooLongError(AgentError):
 async def retrying(
     attempt: Callable[[], Awaitable[Result]], retries: int, wallet: Wallet
 ) -> Result:
-    for tries in count(1):
+    tries = 0
+    while True:
+        tries += 1
         try:
             return await attempt()
         except PassingError as error:
@@ -49,7 +50,6 @@ async def retrying(
             wait = max(asked, back_off * random.uniform(0.5, 1))
             logger.info(f"{error} Trying again in {wait:.0f} s.")
         await _sleep(wait, wallet)
-    raise AssertionError
 
 
 async def _sleep(seconds: float, wallet: Wallet) -> None:

@@ -6,7 +6,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 
 from impasto.core.agent import AgentSpec
-from impasto.models.connection import Connection
+from impasto.models.connection import Connection, tls_context
 from impasto.models.providers import Endpoint
 
 ANTHROPIC_MAX_TOKENS = 64_000
@@ -114,6 +114,8 @@ def _gemini(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Mode
         base_url=endpoint.url,
         api_version="v1beta",
         httpx_async_client=http,
+        client_args={"verify": tls_context()},
+        async_client_args={"verify": tls_context(), "ssl": tls_context()},
         timeout=round((http.timeout.read or 0) * 1000),
         retry_options=HttpRetryOptions(attempts=1),
         extra_body=spec.extra_body or None,

@@ -1,0 +1,58 @@
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit
+
+from impasto.cli import _options as o
+
+if TYPE_CHECKING:
+    from impasto.models.doctor import Checkup
+
+
+def command(
+    agent: Annotated[str, Argument(metavar="AGENT", help="A model, as PROVIDER:MODEL.")],
+    base_url: o.BaseUrl = None,
+    effort: o.Effort = None,
+    price: o.PriceText = None,
+    max_output_tokens: Annotated[
+        int | None, o.flag("--max-output-tokens", "N", "The longest reply.")
+    ] = None,
+) -> None:
+    """Spend one small request to check that a model sees pictures and calls tools."""
+    import asyncio
+
+    from impasto.core.agent import AgentError
+    from impasto.models.doctor import examine
+
+    spec = o.model_from(
+        agent,
+        price,
+        base_url=base_url,
+        effort=effort,
+        max_output_tokens=max_output_tokens,
+        retries=1,
+    )
+    try:
+        checkup = asyncio.run(examine(spec))
+    except AgentError as error:
+        print(f"impasto: {error}", file=sys.stderr)
+        raise Exit(1) from None
+    print(agent)
+    for name, finding in _findings(checkup).items():
+        print(f"  {name:<15}{finding}")
+    raise Exit(0 if checkup.sees and checkup.calls_tools else 1)
+
+
+def _findings(checkup: "Checkup") -> dict[str, str]:
+    turn = checkup.turn
+    shown, named = " and ".join(checkup.shown), " and ".join(checkup.named) or "no colour"
+    cost = "cost unknown (give one with --price)" if turn.cost is None else f"${turn.cost:.4f}"
+    tokens = f"{turn.tokens.input:,} tokens in, {turn.tokens.output:,} out"
+    instead = ", ".join(call.tool for call in turn.calls) or turn.text
+    return {
+        "Sees images": f"{'yes' if checkup.sees else 'NO'}: shown {shown}, it named {named}",
+        "Calls tools": "yes" if checkup.calls_tools else f"NO: it replied {instead[:200]!r}",
+        "Request": f"{tokens}, {turn.seconds:.1f} s, {cost}",
+        "Settings sent": json.dumps(checkup.settings),
+    }

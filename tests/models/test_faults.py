@@ -1,0 +1,102 @@
+import pytest
+
+from impasto.core.agent import AgentError
+from impasto.core.wallet import PausedError, Wallet
+from impasto.models import retries
+from tests.models.support import LOCAL, ask
+from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say
+
+WIRES = AGENTS[:3] + AGENTS[4:5]
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    async def note(seconds, wallet):
+        noted.append(seconds)
+
+    noted = []
+    monkeypatch.setattr(retries, "FIRST_WAIT", 1.0)
+    monkeypatch.setattr(retries, "_sleep", note)
+    return noted
+
+
+@pytest.mark.parametrize("name", [*WIRES, LOCAL])
+def test_passing_faults_are_retried_with_the_same_request(name, waits):
+    faults = [Fault(kind) for kind in (429, 500, 503, 529, "drop", "cut", "garbage")]
+    bodies = (b"", b"{}", b"[]", b"null", b'{"error": {"message": "Upstream failed."}}')
+    faults += [Fault("garbage", body=body) for body in bodies]
+    with ModelServer([*faults, Say("Hi.")]) as server:
+        assert ask(name, server, retries=len(faults)).text == "Hi."
+    assert len(server.requests) == len(faults) + 1
+    assert len({seen.digest for seen in server.requests}) == 1
+
+
+@pytest.mark.parametrize("name", WIRES)
+def test_a_silent_server_times_out(name):
+    with ModelServer([Fault("hang")]) as server, pytest.raises(AgentError, match=r"timed out.*2"):
+        ask(name, server, request_timeout=0.2, retries=1)
+
+
+@pytest.mark.parametrize("name", WIRES)
+def test_a_lasting_fault_is_given_up_in_about_a_minute(name, waits):
+    with (
+        ModelServer([Fault(500, "On fire.")]) as server,
+        pytest.raises(AgentError, match="HTTP 500: On fire"),
+    ):
+        ask(name, server)
+    assert len(server.requests) == 7
+    assert waits[:5] == sorted(waits[:5])
+    assert 30 <= sum(waits) <= 61
+
+
+@pytest.mark.parametrize("name", WIRES)
+def test_retry_after_is_honoured(name, waits):
+    with ModelServer([Fault(429, retry_after=75), Say("Hi.")]) as server:
+        ask(name, server)
+    assert waits == [75]
+
+
+def test_a_wait_of_hours_is_not_sat_out(waits):
+    with (
+        ModelServer([Fault(429, retry_after=7200)]) as server,
+        pytest.raises(AgentError, match="7200 s"),
+    ):
+        ask(LOCAL, server)
+    assert waits == []
+
+
+@pytest.mark.parametrize("name", WIRES)
+@pytest.mark.parametrize("status", [400, 401, 404])
+def test_a_rejected_request_is_not_sent_again_and_its_error_has_no_key(name, status):
+    key = KEYS[f"{name.partition(':')[0].upper()}_API_KEY"]
+    with (
+        ModelServer([Fault(status, f"Bad {key}, or {key[:14]}***{key[-4:]}.")]) as server,
+        pytest.raises(AgentError, match=f"HTTP {status}: Bad") as caught,
+    ):
+        ask(name, server)
+    assert len(server.requests) == 1
+    assert key[:8] not in str(caught.value).removeprefix(name)
+    assert caught.value.__cause__ is None
+
+
+def test_a_key_echoed_in_a_reply_is_removed():
+    with ModelServer([Say(f"You sent {KEYS['OPENAI_API_KEY']}.")]) as server:
+        assert KEYS["OPENAI_API_KEY"] not in ask(AGENTS[0], server).model_dump_json()
+
+
+def test_an_empty_account_is_not_retried():
+    with (
+        ModelServer([Fault(429, "You exceeded your quota.", code="insufficient_quota")]) as server,
+        pytest.raises(AgentError, match="quota"),
+    ):
+        ask(AGENTS[0], server)
+    assert len(server.requests) == 1
+
+
+def test_an_interruption_ends_a_back_off():
+    class Interrupted(Wallet):
+        def check(self):
+            raise PausedError
+
+    with ModelServer([Fault(429, retry_after=600)]) as server, pytest.raises(PausedError):
+        ask(LOCAL, server, wallet=Interrupted())

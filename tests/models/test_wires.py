@@ -1,0 +1,225 @@
+"""Each provider's real SDK, against a server that rejects what the provider would."""
+
+import json
+from dataclasses import replace
+
+import httpx
+import pytest
+
+from impasto.core.action import as_tool
+from impasto.core.agent import AgentError
+from impasto.core.common_actions import Stop, ViewCanvas
+from impasto.models.messages import Prompt, Said, ToolResult, ending_of
+from impasto.models.providers import PROVIDERS
+from tests.models.support import HELLO, LOCAL, ask, noise, with_client
+from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say, calling
+
+TOOLS = [as_tool(ViewCanvas), as_tool(Stop)]
+OLDER = ("openai:gpt-4o", "anthropic:claude-haiku-4-5", "google:gemini-2.5-pro")
+TARGET, CANVAS = noise((40, 30)).png, noise((31, 20)).png
+
+
+def second_request(name, first_reply, **settings):
+    async def talk(client):
+        said = Said(["The target:", TARGET, "Go."], stable=2)
+        turn = await client.ask(Prompt("Draw.", [said], TOOLS, True, "key"))
+        results = [ToolResult(call, ["Your canvas.", CANVAS]) for call in turn.calls]
+        await client.ask(Prompt("Draw.", [said, turn, *results], TOOLS, True, "key"))
+        return turn
+
+    with ModelServer([first_reply, calling("stop")]) as server:
+        turn = with_client(name, server.url, talk, retries=0, **settings)
+    return turn, server.requests[1]
+
+
+@pytest.mark.parametrize("name", [*AGENTS, *OLDER])
+def test_pictures_in_tool_results_reach_the_model(name):
+    turn, seen = second_request(name, Say("Let me look.", [("view_canvas", {})] * 2))
+    assert turn.text == "Let me look."
+    assert seen.images == [TARGET, CANVAS, CANVAS]
+    assert (seen.instructions, seen.tools) == ("Draw.", ["view_canvas", "stop"])
+
+
+@pytest.mark.parametrize("effort", [None, "high"])
+@pytest.mark.parametrize("name", AGENTS[:5])
+def test_signed_reasoning_goes_back_intact(name, effort):
+    reply = Say(calls=[("view_canvas", {})], reasoning="First the sky…")
+    turn, seen = second_request(name, reply, effort=effort)
+    assert turn.reasoning == "First the sky…"
+    assert seen.signatures == 1
+
+
+@pytest.mark.parametrize("name", ["openai:gpt-5.6-sol", LOCAL])
+def test_malformed_arguments_are_kept_and_do_not_spoil_the_next_request(name):
+    turn, seen = second_request(name, Say(calls=[("stop", '{"reason": "cut')]))
+    assert turn.calls[0].args == '{"reason": "cut'
+    assert seen.turns == 1
+
+
+@pytest.mark.parametrize("name", AGENTS[:3])
+def test_half_a_surrogate_pair_does_not_spoil_the_next_request(name):
+    turn, _ = second_request(name, Say("a\ud83db", [("stop", {"reason": "\ud83d"})]))
+    assert turn.text == "a?b"
+
+
+@pytest.mark.parametrize(
+    ("name", "sent"),
+    [
+        ("openai:gpt-5.6-sol", '"effort": "low"'),
+        ("openai:some-new-model", '"effort": "low"'),
+        ("xai:grok-4.5", '"effort": "low"'),
+        ("anthropic:claude-opus-5-5", '"effort": "low"'),
+        ("anthropic:claude-haiku-4-5", '"budget_tokens": 2048'),
+        ("anthropic:some-new-model", '"thinking": {'),
+        ("google:gemini-3.1-pro-preview", '"LOW"'),
+        ("google:gemini-2.5-pro", "2048"),
+        ("google:some-new-model", '"LOW"'),
+        ("openrouter:maker/model", '"effort": "low"'),
+        ("ollama:qwen3-vl", '"reasoning_effort": "low"'),
+        (LOCAL, '"reasoning_effort": "low"'),
+    ],
+)
+def test_effort_is_never_dropped(name, sent):
+    with ModelServer([Say("Hi.")]) as server:
+        ask(name, server, effort="low")
+    assert sent in json.dumps(server.requests[0].body)
+
+
+def test_effort_for_a_model_without_reasoning_is_an_error():
+    with ModelServer([Say("Hi.")]) as server, pytest.raises(AgentError, match="not supported"):
+        ask("openai:gpt-4o", server, effort="high")
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [
+        ("openai:gpt-5.6-sol", "prompt_cache_breakpoint"),
+        ("xai:grok-4.5", "prompt_cache_key"),
+        ("anthropic:claude-opus-5-5", "cache_control"),
+        ("openrouter:anthropic/claude-sonnet-4.5", "cache_control"),
+    ],
+)
+def test_caching_is_on(name, mark):
+    assert mark in json.dumps(second_request(name, calling("view_canvas"))[1].body)
+
+
+def test_a_prompt_that_nothing_follows_caches_only_its_stable_start():
+    with ModelServer([Say("Hi.")]) as server:
+        ask(AGENTS[1], server, Prompt("Draw.", [Said([TARGET, CANVAS], stable=1)]))
+    body = server.requests[0].body
+    assert "cache_control" not in body
+    assert ["cache_control" in block for block in body["messages"][0]["content"]] == [True, False]
+
+
+def test_responses_forces_a_call_and_stores_nothing():
+    body = second_request(AGENTS[0], calling("view_canvas"))[1].body
+    assert (body["tool_choice"], body["store"]) == ("required", False)
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_provider_gets_its_own_key_and_nobody_elses(name, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-secret")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: org-secret")
+    with ModelServer([Say("Hi.")]) as server:
+        ask(name, server)
+    headers = json.dumps(server.requests[0].headers)
+    own = KEYS.get(f"{name.partition(':')[0].upper()}_API_KEY")
+    assert [key for key in KEYS.values() if key in headers] == ([own] if own else [])
+    assert ("org-secret" in headers) == name.startswith("openai:")
+
+
+@pytest.mark.parametrize("name", AGENTS[:5])
+def test_extra_body_and_the_longest_reply_are_sent(name):
+    extra = {"safetySettings": []} if name.startswith("google") else {"service_tier": "auto"}
+    with ModelServer([Say("Hi.")]) as server:
+        ask(name, server, extra_body=extra, max_output_tokens=777)
+    assert server.requests[0].body.items() >= extra.items()
+    assert "777" in json.dumps(server.requests[0].body)
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_schema_for_the_reply_is_sent(name):
+    schema = {"type": "object", "properties": {"verdict": {"type": "string"}}}
+    with ModelServer([Say('{"verdict": "yes"}')]) as server:
+        turn = ask(name, server, replace(HELLO, schema=schema | {"required": ["verdict"]}))
+    assert turn.text == '{"verdict": "yes"}'
+    assert "verdict" in json.dumps(server.requests[0].body)
+
+
+@pytest.mark.parametrize("name", AGENTS[:5])
+def test_refusals_and_cut_replies_are_replies(name):
+    with ModelServer([Say("No.", ending="refusal"), Say("I wi", ending="length")]) as server:
+        endings = [ending_of(ask(name, server)) for _ in range(2)]
+    assert endings == ["content_filter", "length"]
+
+
+def test_anthropics_own_address_is_streamed_and_a_broken_stream_is_retried(monkeypatch):
+    reply = Say("Looking.\ud83d", [("view_canvas", {})], reasoning="Hmm.")
+    with ModelServer([Fault("cut"), reply]) as server:
+        monkeypatch.setitem(
+            PROVIDERS, "anthropic", replace(PROVIDERS["anthropic"], url=server.origin)
+        )
+
+        async def talk(client):
+            turn = await client.ask(prompt := Prompt("Draw.", [Said([TARGET])], TOOLS))
+            result = ToolResult(turn.calls[0], ["Here."])
+            return await client.ask(replace(prompt, messages=[*prompt.messages, turn, result]))
+
+        turn = with_client(AGENTS[1], None, talk)
+    assert [seen.body["stream"] for seen in server.requests] == [True] * 3
+    assert server.requests[-1].signatures == 1
+    assert (turn.text, turn.tokens.input, turn.tokens.output) == ("Looking.?", 1000, 100)
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        (LOCAL, {"choices": [{"message": {"role": "assistant"}, "finish_reason": "error"}]}),
+        (AGENTS[4], {"choices": [{"message": {"role": "assistant"}, "finish_reason": "error"}]}),
+        (AGENTS[0], {"id": "r", "created_at": 1, "status": "failed", "output": []}),
+    ],
+)
+def test_a_failure_reported_with_status_200_is_not_the_models_turn(name, body):
+    with ModelServer([Fault("garbage", body=json.dumps(body).encode()), Say("Hi.")]) as server:
+        assert ask(name, server).text == "Hi."
+
+
+def test_geminis_malformed_call_is_the_models_turn():
+    body = json.dumps({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]})
+    with ModelServer([Fault("garbage", body=body.encode())]) as server:
+        assert ask(AGENTS[2], server, retries=0).calls == []
+
+
+@pytest.mark.parametrize("name", [LOCAL, "openrouter:maker/model"])
+def test_a_chat_server_may_leave_out_all_but_the_message(name):
+    body = json.dumps({"choices": [{"message": {"role": "assistant", "content": "Hi."}}]})
+    with ModelServer([Fault("garbage", body=body.encode())]) as server:
+        turn = ask(name, server, retries=0)
+    assert (turn.text, turn.cost) == ("Hi.", None)
+
+
+def test_the_server_itself_rejects_what_the_providers_do():
+    image = {"type": "image_url", "image_url": {"url": ""}}
+    calls = [{"id": "a", "function": {"arguments": "{}"}}]
+    thinking = {"type": "thinking", "thinking": "Edited.", "signature": "old"}
+    bodies = {
+        "/v1/chat/completions": {
+            "messages": [
+                {"role": "assistant", "tool_calls": calls},
+                {"role": "tool", "tool_call_id": "a", "content": [image]},
+            ]
+        },
+        "/v1/responses": {"input": [{"type": "reasoning", "id": "rs_1"}]},
+        "/v1/messages": {
+            "max_tokens": 9,
+            "messages": [{"role": "assistant", "content": [thinking]}],
+        },
+        "/v1beta/models/gemini-3:generateContent": {
+            "contents": [{"role": "model", "parts": [{"functionCall": {"name": "stop"}}]}]
+        },
+    }
+    with ModelServer([Say()]) as server, httpx.Client(headers={"anthropic-version": "1"}) as http:
+        for path, body in bodies.items():
+            assert http.post(server.origin + path, json=body).is_client_error
+    causes = ("only in user", "not persisted", "`signature`", "thought_signature")
+    assert all(cause in said for cause, said in zip(causes, server.rejections, strict=True))
