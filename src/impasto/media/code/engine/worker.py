@@ -3,6 +3,7 @@
 It imports nothing of Impasto's, so that it starts quickly and stays small.
 """
 
+import ctypes
 import json
 import os
 import queue
@@ -14,12 +15,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+import py_mini_racer
 from py_mini_racer import JSEvalException, JSPromise, MiniRacer, init_mini_racer
 
 V8_FLAGS = (
     "--single-threaded",
     "--no-liftoff",  # Optimised WebAssembly from the start: twice the speed, the same bytes.
     "--no-use-std-math-pow",  # The host's own pow differs from machine to machine.
+    "--min-semi-space-size=16",  # Fewer collections of short-lived strokes.
     "--max-old-space-size=2048",  # Above our limit on memory, which gives the better verdict.
 )
 DATA_BACKSTOP_BYTES = 3 * 2**30
@@ -48,6 +51,14 @@ def receive_all(stream: IO[bytes], frames: "queue.SimpleQueue[bytes | None]") ->
         while True:
             frames.put(read(int.from_bytes(read(8))))
     frames.put(None)
+
+
+def start_v8() -> None:
+    # Guard pages then take over WebAssembly's bounds checks, as they do in Chromium.
+    for library in Path(py_mini_racer.__file__).parent.glob("libmini_racer.so"):
+        with suppress(AttributeError):
+            ctypes.CDLL(library)["_ZN2v82V828EnableWebAssemblyTrapHandlerEb"](True)
+    init_mini_racer(flags=V8_FLAGS)
 
 
 class Realm:
@@ -127,7 +138,7 @@ def main(assets: Path) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     threading.Thread(target=exit_with, args=[os.getppid()], daemon=True).start()
-    init_mini_racer(flags=V8_FLAGS)
+    start_v8()
     script = (frames.get() or b"").decode()
     realm = Realm(script, assets)
     while True:

@@ -2,22 +2,45 @@
 
 import { warn } from "./report.js";
 
+/** Its constructor returns the shell, so that a subclass's private fields are put on that. */
+class Borrowed {
+  /** @param {object} shell */
+  constructor(shell) {
+    return shell;
+  }
+}
+
+class Link extends Borrowed {
+  #kind;
+  #inner;
+
+  /** @param {object} shell @param {object} kind @param {object} inner */
+  constructor(shell, kind, inner) {
+    super(shell);
+    this.#kind = kind;
+    this.#inner = inner;
+  }
+
+  /** @param {unknown} shell @param {object} kind */
+  static follow(shell, kind) {
+    const linked = typeof shell === "object" && shell !== null && #kind in shell;
+    return linked && shell.#kind === kind ? shell.#inner : undefined;
+  }
+}
+
 /** @template {object} Inner */
 export class Interface {
-  /** @type {WeakMap<object, Inner>} */
-  #inners = new WeakMap();
-
   /**
    * @param {string} name
    * @param {(shell: object, ...args: any[]) => Inner} [construct] Present if the program may use `new`.
    */
   constructor(name, construct) {
-    const inners = this.#inners;
+    const kind = this;
     this.name = name;
     this.Shell = class {
       constructor(/** @type {unknown[]} */ ...args) {
         if (!construct) throw new TypeError(`${name} cannot be made with "new".`);
-        inners.set(this, construct(this, ...args));
+        new Link(this, kind, construct(this, ...args));
       }
     };
     Object.defineProperty(this.Shell, "name", { value: name });
@@ -27,8 +50,7 @@ export class Interface {
   /** @param {(shell: object) => Inner} construct @returns {any} */
   make(construct) {
     const shell = Object.create(this.Shell.prototype);
-    this.#inners.set(shell, construct(shell));
-    return shell;
+    return new Link(shell, this, construct(shell));
   }
 
   /** @param {Inner} inner */
@@ -38,7 +60,7 @@ export class Interface {
 
   /** @param {any} shell */
   find(shell) {
-    return this.#inners.get(shell);
+    return /** @type {Inner | undefined} */ (Link.follow(shell, this));
   }
 
   /** @param {unknown} shell */
@@ -50,35 +72,19 @@ export class Interface {
 
   /**
    * Each method takes the inner object first. Its parameters without defaults are required.
+   * A `numeric` one does nothing unless all of those are finite numbers.
    * @param {Record<string, (inner: Inner, ...args: any[]) => unknown>} methods
    */
-  methods(methods) {
-    this.#define(methods, (name, method, inner, args) => method(inner, ...args));
-  }
-
-  /**
-   * Methods whose required arguments are numbers, and which do nothing unless all are finite.
-   * @param {Record<string, (inner: Inner, ...args: any[]) => unknown>} methods
-   */
-  numericMethods(methods) {
-    this.#define(methods, (name, method, inner, args) =>
-      toFinite(name, args, method.length - 1) ? method(inner, ...args) : undefined,
-    );
-  }
-
-  /**
-   * @param {Record<string, Function>} methods
-   * @param {(name: string, method: Function, inner: Inner, args: unknown[]) => unknown} call
-   */
-  #define(methods, call) {
-    const unwrap = this.unwrap.bind(this);
+  methods(methods, { numeric = false } = {}) {
+    const kind = this;
     for (const [name, method] of Object.entries(methods)) {
       const needed = method.length - 1;
       const value = /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
+        const inner = kind.unwrap(this);
         if (args.length < needed) {
           throw new TypeError(`${name} needs ${needed} arguments but was given ${args.length}.`);
         }
-        return call(name, method, unwrap(this), args);
+        return !numeric || toFinite(name, args, needed) ? method(inner, ...args) : undefined;
       };
       Object.defineProperty(this.Shell.prototype, name, { ...OPEN, writable: true, value });
     }
@@ -86,15 +92,15 @@ export class Interface {
 
   /** @param {Record<string, Property<Inner>>} properties */
   properties(properties) {
-    const unwrap = this.unwrap.bind(this);
+    const kind = this;
     for (const [name, { get, set }] of Object.entries(properties)) {
       Object.defineProperty(this.Shell.prototype, name, {
         ...OPEN,
         get() {
-          return get(unwrap(this));
+          return get(kind.unwrap(this));
         },
         set(value) {
-          set?.(unwrap(this), value);
+          set?.(kind.unwrap(this), value);
         },
       });
     }
@@ -115,7 +121,10 @@ const OPEN = { configurable: true, enumerable: true };
  */
 export function toFinite(method, args, count = args.length) {
   let finite = true;
-  for (let i = 0; i < count; i++) finite = Number.isFinite((args[i] = +args[i])) && finite;
+  for (let i = 0; i < count; i++) {
+    if (typeof args[i] !== "number") args[i] = +args[i];
+    if (args[i] - args[i] !== 0) finite = false;
+  }
   if (!finite) warn(`${method} did nothing: an argument is not a finite number.`);
   return finite;
 }

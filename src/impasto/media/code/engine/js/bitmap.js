@@ -1,7 +1,8 @@
 // The pixels of one canvas, made when first needed and counted against the limits.
 
 import { limits, skia } from "./host.js";
-import { IDENTITY, boxOf, toSkia } from "./matrix.js";
+import { IDENTITY, boxOf } from "./matrix.js";
+import { addressOf, clipPath, concat, deletePath, restoreToCount, save } from "./native.js";
 import { violation } from "./report.js";
 
 /** @typedef {import("canvaskit-wasm").Surface} Surface */
@@ -56,6 +57,25 @@ function reserve(pixels) {
   pixelsInUse += pixels;
 }
 
+/** Keep the clips that both chains share, and add the rest.
+ * @param {number} canvas @param {Clip | null} present @param {Clip | null} wanted */
+function changeClip(canvas, present, wanted) {
+  const missing = [];
+  while (wanted !== present) {
+    if (wanted && wanted.depth >= (present?.depth ?? 0)) {
+      missing.push(wanted);
+      wanted = wanted.parent;
+    } else present = present?.parent ?? null;
+  }
+  restoreToCount(canvas, 1 + (present?.depth ?? 0));
+  for (const { outline, evenOdd } of missing.reverse()) {
+    const path = outline.toNative(evenOdd);
+    save(canvas);
+    clipPath(canvas, path, skia.ClipOp.Intersect.value, 1);
+    deletePath(path);
+  }
+}
+
 export class Bitmap {
   id = bitmaps.push(this) - 1;
   width = 0;
@@ -107,23 +127,11 @@ export class Bitmap {
     this.#forgetImages();
     this.painted = true;
     if (clip === this.#clip && matrix === this.#matrix) return canvas;
-    const missing = [];
-    let [wanted, present] = [clip, this.#clip];
-    while (wanted !== present) {
-      if (wanted && wanted.depth >= (present?.depth ?? 0)) {
-        missing.push(wanted);
-        wanted = wanted.parent;
-      } else present = present?.parent ?? null;
-    }
-    canvas.restoreToCount(1 + (present?.depth ?? 0));
-    for (const { outline, evenOdd } of missing.reverse()) {
-      const path = outline.toSkia(evenOdd);
-      canvas.save();
-      canvas.clipPath(path, skia.ClipOp.Intersect, true);
-      path.delete();
-    }
-    canvas.save();
-    if (matrix !== IDENTITY) canvas.concat(toSkia(matrix));
+    const address = addressOf(canvas);
+    if (clip === this.#clip) restoreToCount(address, 1 + (clip?.depth ?? 0));
+    else changeClip(address, this.#clip, clip);
+    save(address);
+    if (matrix !== IDENTITY) concat(address, matrix);
     this.#clip = clip;
     this.#matrix = matrix;
     return canvas;

@@ -1,7 +1,8 @@
 // Skia's paint for filling or for stroking. Only what has changed is sent to it.
 
-import { TRANSPARENT } from "./colour.js";
+import { BLACK, TRANSPARENT } from "./colour.js";
 import { skia } from "./host.js";
+import { addressOf, setColour, setStrokeWidth } from "./native.js";
 import { CAPS, JOINS } from "./state.js";
 import { Shading } from "./styles.js";
 
@@ -9,6 +10,7 @@ import { Shading } from "./styles.js";
 
 export class Brush {
   paint = new skia.Paint();
+  #address = addressOf(this.paint);
   #mode = skia.BlendMode.SrcOver;
   /** @type {Shading | null} */
   #shading = null;
@@ -31,9 +33,8 @@ export class Brush {
   load(state, style, mode) {
     const shading = style instanceof Shading ? style : null;
     this.#loadShader(shading, state.imageSmoothingEnabled);
-    const colour = style instanceof Shading ? (this.#blank ? TRANSPARENT : [0, 0, 0, 1]) : style;
-    const alpha = colour[3] * state.globalAlpha;
-    this.paint.setColorComponents(colour[0] / 255, colour[1] / 255, colour[2] / 255, alpha);
+    const colour = style instanceof Shading ? (this.#blank ? TRANSPARENT : BLACK) : style;
+    setColour(this.#address, colour, state.globalAlpha);
     if (mode !== this.#mode) this.paint.setBlendMode((this.#mode = mode));
     if (this.strokes) this.#loadLine(state);
     return this.paint;
@@ -56,7 +57,7 @@ export class Brush {
   #loadLine({ lineWidth, lineCap, lineJoin, miterLimit, lineDash, lineDashOffset }) {
     const { paint } = this;
     const line = this.#line;
-    if (line.width !== lineWidth) paint.setStrokeWidth((line.width = lineWidth));
+    if (line.width !== lineWidth) setStrokeWidth(this.#address, (line.width = lineWidth));
     if (line.cap !== lineCap) paint.setStrokeCap(CAPS[(line.cap = lineCap)]);
     if (line.join !== lineJoin) paint.setStrokeJoin(JOINS[(line.join = lineJoin)]);
     if (line.miter !== miterLimit) paint.setStrokeMiter((line.miter = miterLimit));

@@ -40,6 +40,7 @@ export function chanceGlobals(variation, waited) {
   }
   Object.assign(SimulatedDate, { now: instant, parse: Date.parse, UTC: Date.UTC });
   SimulatedDate.prototype = Date.prototype;
+  globalThis.Math.random = random;
   Date.prototype.constructor = SimulatedDate;
   Intl.DateTimeFormat = /** @type {any} */ (
     function () {
@@ -48,8 +49,6 @@ export function chanceGlobals(variation, waited) {
   );
 
   return {
-    // A copy, which the program is free to change.
-    Math: Object.assign(Object.create(Object.prototype, MATH), { random }),
     Date: SimulatedDate,
     performance: {
       now,
@@ -68,5 +67,3 @@ export function chanceGlobals(variation, waited) {
     },
   };
 }
-
-const MATH = Object.getOwnPropertyDescriptors(Math);

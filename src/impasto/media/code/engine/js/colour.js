@@ -46,33 +46,41 @@ const MIXING_SPACES = new Map([
   ["in oklab", [toOklab, fromOklab]],
 ]);
 
+const NUMBER = String.raw`\s*([+-]?(?:\d*\.)?\d+(?:e[+-]?\d+)?)`;
+/** The syntax with commas, which only rgb() and hsl() have. Most strokes use it, so it is read in one go. */
+const WITH_COMMAS = new RegExp(
+  String.raw`^(rgb|hsl)a?\(${NUMBER}([a-z]*|%)\s*,${NUMBER}(%?)\s*,${NUMBER}\5\s*(?:,${NUMBER}(%?)\s*)?\)?$`,
+);
+const HEX = /^#(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/;
+
+/** The nudge keeps a half, which division by 255 may have shaved, rounding up. @param {number} c */
+const toByte = (c) => Math.round(clamp(c, 0, 1) * 255 + 1e-9);
+
 /** @type {(rgb: readonly number[], alpha: number) => Colour | null} */
 function finish(rgb, alpha) {
   if (Number.isNaN(rgb[0] + rgb[1] + rgb[2] + alpha)) return null;
-  // The nudge keeps a half, which division by 255 may have shaved, rounding up.
-  const byte = (/** @type {number} */ c) => Math.round(clamp(c, 0, 1) * 255 + 1e-9);
-  return [byte(rgb[0]), byte(rgb[1]), byte(rgb[2]), clamp(alpha, 0, 1)];
+  return [toByte(rgb[0]), toByte(rgb[1]), toByte(rgb[2]), clamp(alpha, 0, 1)];
 }
 
-/** @param {string} digits @returns {Colour | null} */
+/** @param {string} digits @returns {Colour} */
 function parseHex(digits) {
-  if (!/^(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/.exec(digits)) return null;
   const full = digits.length > 4 ? digits : [...digits].map((digit) => digit + digit).join("");
-  const value = parseInt(full.padEnd(8, "f"), 16);
-  return [value >>> 24, (value >>> 16) & 255, (value >>> 8) & 255, (value & 255) / 255];
+  const value = parseInt(full, 16);
+  const rgb = full.length === 8 ? value >>> 8 : value;
+  return [rgb >> 16, (rgb >> 8) & 255, rgb & 255, full.length === 8 ? (value & 255) / 255 : 1];
 }
 
-/** The older syntax, which only rgb() and hsl() have. @type {typeof parseSpaced} */
-function parseCommas(name, body) {
-  const args = body.split(",").map((arg) => arg.trim());
-  const percent = (/** @type {number} */ i) => args[i].endsWith("%");
-  if (args.length < 3 || args.length > 4 || args.includes("none")) return null;
-  const agree = percent(1) === percent(2);
-  if (!(agree && (name === "rgb" ? percent(0) === percent(1) : name === "hsl" && percent(1)))) {
-    return null;
+/** @param {RegExpExecArray} match Of WITH_COMMAS. */
+function parseCommas({ 1: name, 2: a, 3: firstUnit, 4: b, 5: unit, 6: c, 7: alpha, 8: alphaUnit }) {
+  const opacity = alpha === undefined ? 1 : +alpha / (alphaUnit ? 100 : 1);
+  const whole = unit ? 100 : 255;
+  if (name === "rgb") {
+    return firstUnit === unit ? finish([+a / whole, +b / whole, +c / whole], opacity) : null;
   }
-  const convert = SPACES.get(name);
-  return convert ? finish(convert(args), args.length === 4 ? amount(args[3], 1) : 1) : null;
+  const angle = firstUnit ? parseAngle(a + firstUnit) : +a;
+  return unit
+    ? finish(fromHsl(angle, clamp(+b / 100, 0, 1), clamp(+c / 100, 0, 1)), opacity)
+    : null;
 }
 
 /** @param {string} name @param {string} body @returns {Colour | null} */
@@ -112,7 +120,9 @@ function parseMix(body) {
 /** @param {string} text @returns {Colour | null} Null if a browser would not accept it either. */
 export function parseColour(text) {
   const plain = text.trim().toLowerCase();
-  if (plain.startsWith("#")) return parseHex(plain.slice(1));
+  if (plain[0] === "#") return HEX.exec(plain) && parseHex(plain.slice(1));
+  const match = WITH_COMMAS.exec(plain);
+  if (match) return parseCommas(match);
   const open = plain.indexOf("(");
   if (open < 0) {
     if (Object.hasOwn(namedColours, plain)) return [...namedColours[plain], 1];
@@ -123,7 +133,7 @@ export function parseColour(text) {
   // CSS closes a bracket that is left open.
   const body = plain.slice(open + 1, plain.endsWith(")") ? -1 : undefined);
   if (name === "color-mix") return parseMix(body);
-  const colour = body.includes(",") ? parseCommas(name, body) : parseSpaced(name, body);
+  const colour = parseSpaced(name, body);
   if (!colour) refuseComputedValues(plain);
   return colour;
 }

@@ -41,7 +41,7 @@ export class Context {
   }
 
   beginPath() {
-    this.#outline = new Outline();
+    this.#outline.clear();
   }
 
   clear(width = this.bitmap.width, height = this.bitmap.height) {
@@ -72,14 +72,17 @@ export const Context2D = new Interface("CanvasRenderingContext2D");
 
 Context2D.properties({ ...stateProperties, canvas: { get: ({ element }) => element } });
 
-Context2D.numericMethods({
-  ...pathMethods,
-  ...rectMethods,
-  translate: (context, x, y) => context.transform(translation(x, y)),
-  scale: (context, x, y) => context.transform(scaling(x, y)),
-  rotate: (context, angle) => context.transform(rotation(angle)),
-  transform: (context, a, b, c, d, e, f) => context.transform([a, b, c, d, e, f]),
-});
+Context2D.methods(
+  {
+    ...pathMethods,
+    ...rectMethods,
+    translate: (context, x, y) => context.transform(translation(x, y)),
+    scale: (context, x, y) => context.transform(scaling(x, y)),
+    rotate: (context, angle) => context.transform(rotation(angle)),
+    transform: (context, a, b, c, d, e, f) => context.transform([a, b, c, d, e, f]),
+  },
+  { numeric: true },
+);
 
 Context2D.methods({
   ...shapeMethods,

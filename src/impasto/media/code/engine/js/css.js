@@ -7,7 +7,7 @@ const DEGREES = { "": 1, deg: 1, grad: 0.9, rad: 180 / Math.PI, turn: 360 };
 const PIXELS = { px: 1, pt: 4 / 3, pc: 16, in: 96, cm: 96 / 2.54, mm: 96 / 25.4, rem: 16 };
 
 /** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const clamp = (value, low, high) => (value < low ? low : value > high ? high : value);
 
 /**
  * A number times the worth of its unit. Like every parser here, it gives NaN for bad text.
@@ -23,7 +23,7 @@ export function parseDimension(text, units) {
 export const parseAngle = (text) => parseDimension(text, DEGREES);
 
 /** In pixels. @param {string} text */
-export const parseLength = (text, em = 10) =>
+export const parseLength = (text, em = 16) =>
   Number(text) === 0 ? 0 : parseDimension(text, { ...PIXELS, em });
 
 /** @param {string} text */

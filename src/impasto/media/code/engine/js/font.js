@@ -44,6 +44,8 @@ const FAMILIES = [
   ["tinos", /serif|times|tinos|georgia/],
 ];
 const LARGEST = 10000;
+/** Glyphs are shaped and measured once, so large that rounding is lost, and then scaled. */
+export const EM = 2048;
 
 /** @type {Font} */
 export const DEFAULT_FONT = {
@@ -63,7 +65,7 @@ export function parseFont(text) {
   const words = match[1].toLowerCase().split(" ");
   const written = match[2].toLowerCase();
   const size =
-    SIZES.get(written) ?? (parseDimension(written, { "%": 0.1 }) || parseLength(written));
+    SIZES.get(written) ?? (parseDimension(written, { "%": 0.16 }) || parseLength(written));
   if (!(size >= 0)) return null;
   const names = match[3].split(",").map((name) => name.trim());
   const known = names.map((name) => FAMILIES.find(([, like]) => like.exec(name.toLowerCase())));
@@ -89,6 +91,29 @@ export function typefaceOf(face) {
     skia.Typeface.MakeTypefaceFromData(fontData.slice(face.start, face.end))
   );
   return face.typeface;
+}
+
+/** @type {Map<Face, import("canvaskit-wasm").TypefaceFontProvider>} */
+const providers = new Map();
+
+/** Glyphs and their positions at the size EM. @param {Face} face @param {string} text */
+export function shapeWithKerning(face, text) {
+  let provider = providers.get(face);
+  if (!provider) {
+    providers.set(face, (provider = skia.TypefaceFontProvider.Make()));
+    provider.registerFont(fontData.slice(face.start, face.end), face.family);
+  }
+  const textStyle = { fontFamilies: [face.family], fontSize: EM };
+  const style = new skia.ParagraphStyle({ textStyle, disableHinting: true });
+  const builder = skia.ParagraphBuilder.MakeFromFontProvider(style, provider);
+  // The paragraph would drop spaces from its end.
+  builder.addText(text.replaceAll(/ $/g, "\xa0"));
+  const paragraph = builder.build();
+  paragraph.layout(1e9);
+  const runs = paragraph.getShapedLines().flatMap((line) => line.runs);
+  paragraph.delete();
+  builder.delete();
+  return runs;
 }
 
 /** @param {Face} face @param {string} character */

@@ -2,7 +2,18 @@
 
 import type { CanvasKit } from "canvaskit-wasm";
 
-export const skia: CanvasKit;
+export const skia: CanvasKit & {
+  HEAPU8: Uint8Array;
+  HEAPF32: Float32Array;
+  _malloc(bytes: number): number;
+  _free(address: number): void;
+};
+/** What CanvasKit's C++ declared as it started. Names are addresses; functions, places in `table`. */
+export const registry: {
+  table: { get(index: number): (...args: number[]) => number };
+  classes: { type: number; name: number; destructor: number }[];
+  methods: { type: number; name: number; invoker: number; context: number }[];
+};
 export const namedColours: Record<string, [number, number, number]>;
 /** Every font file, end to end. */
 export const fontData: ArrayBuffer;

@@ -127,7 +127,7 @@ function copy(context, bitmap, from, to) {
   const upright = (matrix[1] === 0 && matrix[2] === 0) || (matrix[0] === 0 && matrix[3] === 0);
   const enlarges = right - left > from[2] - from[0] && bottom - top > from[3] - from[1];
   const filter = smooth ? skia.FilterMode.Linear : skia.FilterMode.Nearest;
-  const mipmaps = smooth && quality !== "low" ? skia.MipmapMode.Nearest : skia.MipmapMode.None;
+  const mipmaps = smooth && quality !== "low" ? skia.MipmapMode.Linear : skia.MipmapMode.None;
   // A handle of our own, since a canvas may be drawn onto itself.
   const image = /** @type {any} */ (bitmap.image()).clone();
   imageBrush.paint.setAntiAlias(!upright || right - left < 1 || bottom - top < 1);
@@ -138,7 +138,7 @@ function copy(context, bitmap, from, to) {
     bounds: () => to,
     draw: (canvas, ink) =>
       smooth && quality === "high" && enlarges
-        ? canvas.drawImageRectCubic(image, from, to, 0, 0.5, ink)
+        ? canvas.drawImageRectCubic(image, from, to, 1 / 3, 1 / 3, ink)
         : canvas.drawImageRectOptions(image, from, to, filter, mipmaps, ink),
   });
   image.delete();

@@ -1,7 +1,8 @@
 // A path as a list of Skia's commands. Arcs become the same conics that Chromium makes.
 
 import { skia } from "./host.js";
-import { mapPoint, multiply, rotation, translation } from "./matrix.js";
+import { mapPoint } from "./matrix.js";
+import { makePath, room, setFillType } from "./native.js";
 
 /** @typedef {import("./matrix.js").Matrix} Matrix */
 
@@ -11,59 +12,90 @@ const TURN = 2 * Math.PI;
 const QUARTER = Math.PI / 2;
 const NEARLY_ZERO = 1 / 4096;
 
+const SLAB_FLOATS = 4096;
+let slab = new Float32Array(0);
+let slabUsed = 0;
+
+/** Small paths share a buffer, since making one is slower than stroking a path. @param {number} floats */
+function allocate(floats) {
+  if (slabUsed + floats > slab.length) {
+    slab = new Float32Array(Math.max(floats, SLAB_FLOATS));
+    slabUsed = 0;
+  }
+  return slab.subarray(slabUsed, (slabUsed += floats));
+}
+
 export class Outline {
-  /** @type {number[]} */
-  commands = [];
+  /** Each verb, then its points, then a conic's weight. */
+  #numbers = allocate(32);
+  #length = 0;
+  #lastVerb = CLOSE_VERB;
+  #startX = 0;
+  #startY = 0;
   segments = 0;
   x = 0;
   y = 0;
-  startX = 0;
-  startY = 0;
 
   get isEmpty() {
-    return this.segments === 0;
+    return this.#length === 0;
+  }
+
+  get commands() {
+    return this.#numbers.subarray(0, this.#length);
+  }
+
+  clear() {
+    this.#length = this.segments = 0;
+    this.#lastVerb = CLOSE_VERB;
   }
 
   /** @param {number} x @param {number} y */
   moveTo(x, y) {
-    this.commands.push(MOVE_VERB, x, y);
-    this.startX = x;
-    this.startY = y;
-    this.#reach(x, y);
+    if (this.#lastVerb === MOVE_VERB) {
+      this.#length -= 3;
+      this.segments--;
+    }
+    this.#begin(MOVE_VERB);
+    this.#add((this.#startX = x), (this.#startY = y));
   }
 
   /** @param {number} x @param {number} y */
   lineTo(x, y) {
     if (this.isEmpty) this.moveTo(x, y);
-    this.commands.push(LINE_VERB, x, y);
-    this.#reach(x, y);
+    this.#begin(LINE_VERB);
+    this.#add(x, y);
   }
 
   /** @type {(cx: number, cy: number, x: number, y: number) => void} */
   quadTo(cx, cy, x, y) {
     if (this.isEmpty) this.moveTo(cx, cy);
-    this.commands.push(QUAD_VERB, cx, cy, x, y);
-    this.#reach(x, y);
+    this.#begin(QUAD_VERB);
+    this.#add(cx, cy);
+    this.#add(x, y);
   }
 
   /** @type {(cx: number, cy: number, x: number, y: number, weight: number) => void} */
   conicTo(cx, cy, x, y, weight) {
-    this.commands.push(CONIC_VERB, cx, cy, x, y, weight);
-    this.#reach(x, y);
+    this.#begin(CONIC_VERB);
+    this.#add(cx, cy);
+    this.#add(x, y);
+    this.#numbers[this.#length++] = weight;
   }
 
   /** @type {(ax: number, ay: number, bx: number, by: number, x: number, y: number) => void} */
   cubicTo(ax, ay, bx, by, x, y) {
     if (this.isEmpty) this.moveTo(ax, ay);
-    this.commands.push(CUBIC_VERB, ax, ay, bx, by, x, y);
-    this.#reach(x, y);
+    this.#begin(CUBIC_VERB);
+    this.#add(ax, ay);
+    this.#add(bx, by);
+    this.#add(x, y);
   }
 
   close() {
-    if (this.isEmpty) return;
-    this.commands.push(CLOSE_VERB);
-    this.x = this.startX;
-    this.y = this.startY;
+    if (this.#lastVerb === CLOSE_VERB) return;
+    this.#begin(CLOSE_VERB);
+    this.x = this.#startX;
+    this.y = this.#startY;
   }
 
   /** @type {(x: number, y: number, width: number, height: number) => void} */
@@ -95,46 +127,56 @@ export class Outline {
    * @param {number} tilt @param {number} start @param {number} end @param {boolean} anticlockwise
    */
   ellipse(x, y, rx, ry, tilt, start, end, anticlockwise) {
-    const place = multiply(multiply(translation(x, y), rotation(tilt)), [rx, 0, 0, ry, 0, 0]);
-    /** @type {(angle: number, radius: number) => [number, number]} */
-    const at = (angle, radius) =>
-      mapPoint(place, radius * Math.cos(angle), radius * Math.sin(angle));
+    const cosTilt = Math.cos(tilt);
+    const sinTilt = Math.sin(tilt);
     const direction = anticlockwise ? -1 : 1;
     let left = sweep(direction * (Math.fround(end) - Math.fround(start)));
-    let angle = Math.fround(start);
-    const [firstX, firstY] = at(angle, 1);
+    // (u, v) walks round the unit circle, which these four stretch and tilt.
+    const a = rx * cosTilt;
+    const b = rx * sinTilt;
+    const c = -ry * sinTilt;
+    const d = ry * cosTilt;
+    let u = Math.cos(Math.fround(start));
+    let v = Math.sin(Math.fround(start));
+    const firstX = x + a * u + c * v;
+    const firstY = y + b * u + d * v;
     if (this.isEmpty) this.moveTo(firstX, firstY);
-    else if (Math.hypot(firstX - this.x, firstY - this.y) > NEARLY_ZERO)
-      this.lineTo(firstX, firstY);
-    if (left === 0) this.lineTo(firstX, firstY);
+    const gap = Math.max(Math.abs(firstX - this.x), Math.abs(firstY - this.y));
+    if (gap > NEARLY_ZERO || left === 0) this.lineTo(firstX, firstY);
     while (left > 0) {
-      const step = left < QUARTER + 1e-5 ? left : QUARTER;
-      const weight = Math.cos(step / 2);
-      const control = at(angle + (direction * step) / 2, 1 / weight);
-      angle += direction * step;
-      left -= step;
-      const point = at(angle, 1);
-      this.conicTo(control[0], control[1], point[0], point[1], weight);
+      const whole = left > QUARTER - 1e-5;
+      const cos = whole ? 0 : Math.cos(left);
+      const sin = direction * (whole ? 1 : Math.sin(left));
+      const cu = u - (v * sin) / (1 + cos);
+      const cv = v + (u * sin) / (1 + cos);
+      const turned = u * cos - v * sin;
+      v = u * sin + v * cos;
+      u = turned;
+      left = left < QUARTER + 1e-5 ? 0 : left - QUARTER;
+      const weight = Math.sqrt((1 + cos) / 2);
+      this.conicTo(
+        x + a * cu + c * cv,
+        y + b * cu + d * cv,
+        x + a * u + c * v,
+        y + b * u + d * v,
+        weight,
+      );
     }
   }
 
-  /** @param {ArrayLike<number>} commands @param {Matrix} matrix */
-  append(commands, matrix) {
-    for (let i = 0, end = commands.length; i < end;) {
+  /** @param {Float32Array} commands @param {Matrix} m */
+  append(commands, m) {
+    for (let i = 0; i < commands.length;) {
       const verb = commands[i++];
-      if (verb === CLOSE_VERB) {
-        this.close();
-        continue;
+      if (verb === CLOSE_VERB) this.close();
+      else if (verb === MOVE_VERB) this.moveTo(...mapPoint(m, commands[i++], commands[i++]));
+      else {
+        this.#begin(verb);
+        for (let n = POINTS_OF_VERB[verb]; n > 0; n--) {
+          this.#add(...mapPoint(m, commands[i++], commands[i++]));
+        }
+        if (verb === CONIC_VERB) this.#numbers[this.#length++] = commands[i++];
       }
-      this.commands.push(verb);
-      let point = [0, 0];
-      for (let n = POINTS_OF_VERB[verb]; n > 0; n--) {
-        point = mapPoint(matrix, commands[i++], commands[i++]);
-        this.commands.push(point[0], point[1]);
-      }
-      if (verb === CONIC_VERB) this.commands.push(commands[i++]);
-      if (verb === MOVE_VERB) [this.startX, this.startY] = point;
-      this.#reach(point[0], point[1]);
     }
   }
 
@@ -145,20 +187,45 @@ export class Outline {
     return outline;
   }
 
-  /** The caller deletes it. */
-  toSkia(evenOdd = false) {
-    const path = /** @type {import("canvaskit-wasm").Path} */ (
-      skia.Path.MakeFromCmds(this.commands)
-    );
-    if (evenOdd) path.setFillType(skia.FillType.EvenOdd);
+  /** The address of a new Skia path, which the caller deletes. */
+  toNative(evenOdd = false) {
+    const numbers = this.#numbers;
+    const length = this.#length;
+    const pointsAt = room(3 * length + 1) >>> 2;
+    const weightsAt = pointsAt + length;
+    const verbsAt = (weightsAt + length) * 4;
+    const { HEAPU8, HEAPF32 } = skia;
+    let verbs = 0;
+    let coordinates = 0;
+    let weights = 0;
+    for (let i = 0; i < length;) {
+      const verb = numbers[i++] | 0;
+      HEAPU8[verbsAt + verbs++] = verb;
+      for (let n = 2 * POINTS_OF_VERB[verb]; n > 0; n--)
+        HEAPF32[pointsAt + coordinates++] = numbers[i++];
+      if (verb === CONIC_VERB) HEAPF32[weightsAt + weights++] = numbers[i++];
+    }
+    const path = makePath(verbsAt, verbs, pointsAt * 4, coordinates >> 1, weightsAt * 4, weights);
+    if (evenOdd) setFillType(path, skia.FillType.EvenOdd.value);
     return path;
   }
 
+  /** @param {number} verb */
+  #begin(verb) {
+    if (this.#lastVerb === CLOSE_VERB && verb !== MOVE_VERB) this.moveTo(this.x, this.y);
+    if (this.#length + 2 * POINTS_OF_VERB[verb] + 2 > this.#numbers.length) {
+      const grown = allocate(this.#numbers.length * 4);
+      grown.set(this.#numbers);
+      this.#numbers = grown;
+    }
+    this.#numbers[this.#length++] = this.#lastVerb = verb;
+    if (verb !== CLOSE_VERB) this.segments++;
+  }
+
   /** @param {number} x @param {number} y */
-  #reach(x, y) {
-    this.x = x;
-    this.y = y;
-    this.segments++;
+  #add(x, y) {
+    this.#numbers[this.#length++] = this.x = x;
+    this.#numbers[this.#length++] = this.y = y;
   }
 }
 

@@ -1,6 +1,6 @@
 // The standard's drawing model: a mark is filtered, given a shadow, clipped and composited.
 
-import { toFloats } from "./colour.js";
+import { BLACK, toFloats } from "./colour.js";
 import { buildFilter } from "./filter.js";
 import { skia } from "./host.js";
 import { IDENTITY, grow, isInvertible, mapBox, multiply, toSkia, translation } from "./matrix.js";
@@ -26,7 +26,6 @@ import { record } from "./trace.js";
 const { Src, SrcOver, SrcIn, SrcOut, DstIn, DstATop } = skia.BlendMode;
 /** These also change the pixels that the mark does not cover. */
 const UNBOUNDED = new Set([SrcIn, SrcOut, DstIn, DstATop, Src]);
-const OPAQUE = [0, 0, 0, 1];
 const layerPaint = new skia.Paint();
 
 /** @param {State} state */
@@ -35,7 +34,7 @@ const hasShadow = ({ shadowColor, shadowBlur, shadowOffsetX, shadowOffsetY }) =>
 
 /** @param {State} state @param {Mark} mark */
 function styleOf(state, mark) {
-  if (mark.source !== undefined) return OPAQUE;
+  if (mark.source !== undefined) return BLACK;
   return mark.brush.strokes ? state.strokeStyle : state.fillStyle;
 }
 

@@ -84,7 +84,7 @@ export const Path2D = new Interface("Path2D", (_, from = "") => {
   return { outline: parsePath(text) };
 });
 
-Path2D.numericMethods(pathMethods);
+Path2D.methods(pathMethods, { numeric: true });
 Path2D.methods({
   addPath(path, other, transform = undefined) {
     const matrix = readMatrix(transform);

@@ -3,6 +3,8 @@
 import { fillBrush, strokeBrush } from "./brush.js";
 import { skia } from "./host.js";
 import { boxOf, invert, isInvertible, mapBox, mapPoint } from "./matrix.js";
+import { addressOf, deletePath, drawPath, drawRect, tightBounds } from "./native.js";
+import { Outline } from "./outline.js";
 import { paint } from "./painter.js";
 import { Path2D } from "./path.js";
 import { quote } from "./report.js";
@@ -10,7 +12,6 @@ import { CAPS, JOINS } from "./state.js";
 import { Operation, record } from "./trace.js";
 
 /** @typedef {import("./context.js").Context} Context */
-/** @typedef {import("./outline.js").Outline} Outline */
 /** @typedef {import("./brush.js").Brush} Brush */
 
 const eraser = new skia.Paint();
@@ -28,36 +29,29 @@ function takeOutline(/** @type {Context} */ context, /** @type {unknown[]} */ ar
   return (given ?? context).outline;
 }
 
-/** @param {Context} context @param {Brush} brush @param {Outline} outline */
-function paintOutline(context, brush, outline, evenOdd = false) {
+/** @param {Context} context @param {number} operation @param {Outline} outline */
+function paintOutline(context, operation, outline, evenOdd = false) {
   if (outline.isEmpty) return;
-  const path = outline.toSkia(evenOdd);
+  const path = outline.toNative(evenOdd);
   paint(context, {
-    operation: brush.strokes ? Operation.stroke : Operation.fill,
-    brush,
+    operation,
+    brush: operation === Operation.fill ? fillBrush : strokeBrush,
     segments: outline.segments,
-    bounds: () => [...path.computeTightBounds()],
-    draw: (canvas, ink) => canvas.drawPath(path, ink),
+    bounds: () => tightBounds(path),
+    draw: (canvas, ink) => drawPath(addressOf(canvas), path, addressOf(ink)),
   });
-  path.delete();
+  deletePath(path);
 }
 
 /** @param {Context} context @param {Brush} brush @param {import("./matrix.js").Box} box */
 function paintRect(context, brush, box) {
-  const [left, top, right, bottom] = box;
-  const isLine = brush.strokes && (left === right) !== (top === bottom);
   paint(context, {
     operation: brush.strokes ? Operation.strokeRect : Operation.fillRect,
     brush,
+    segments: 0,
     bounds: () => box,
-    draw(canvas, ink) {
-      if (!isLine) return canvas.drawRect4f(left, top, right, bottom, ink);
-      const line = new skia.PathBuilder().moveTo(left, top).lineTo(right, bottom);
-      line.close();
-      const path = line.detachAndDelete();
-      canvas.drawPath(path, ink);
-      path.delete();
-    },
+    draw: (canvas, ink) =>
+      drawRect(addressOf(canvas), box[0], box[1], box[2], box[3], addressOf(ink)),
   });
 }
 
@@ -65,7 +59,14 @@ function paintRect(context, brush, box) {
 export const rectMethods = {
   fillRect: (context, x, y, w, h) => paintRect(context, fillBrush, boxOf(x, y, w, h)),
   strokeRect(context, x, y, w, h) {
-    if (w !== 0 || h !== 0) paintRect(context, strokeBrush, boxOf(x, y, w, h));
+    if (w !== 0 && h !== 0) paintRect(context, strokeBrush, boxOf(x, y, w, h));
+    else if (w !== 0 || h !== 0) {
+      const line = new Outline();
+      line.moveTo(x, y);
+      line.lineTo(x + w, y + h);
+      line.close();
+      paintOutline(context, Operation.strokeRect, line);
+    }
   },
   clearRect({ bitmap, state }, x, y, w, h) {
     const box = boxOf(x, y, w, h);
@@ -76,6 +77,15 @@ export const rectMethods = {
   },
 };
 
+/** @param {Outline} outline */
+function wrappedPath(outline, evenOdd = false) {
+  const path = /** @type {import("canvaskit-wasm").Path} */ (
+    skia.Path.MakeFromCmds(outline.commands)
+  );
+  if (evenOdd) path.setFillType(skia.FillType.EvenOdd);
+  return path;
+}
+
 /** Say whether a path covers a point of the canvas, and delete the path.
  * @param {Context} context @param {import("canvaskit-wasm").Path | null} path @param {number[]} point */
 function hits({ state }, path, [x, y]) {
@@ -84,19 +94,39 @@ function hits({ state }, path, [x, y]) {
   return Boolean(hit);
 }
 
+/** The dashes of a path, which is deleted. CanvasKit's own `makeDashed` takes only two lengths.
+ * @param {import("./state.js").State} state @param {import("canvaskit-wasm").Path} path */
+function dashed({ lineDash, lineDashOffset }, path) {
+  const period = lineDash.reduce((sum, length) => sum + length, 0);
+  if (period === 0) return path;
+  const dashes = new skia.PathBuilder();
+  const contours = new skia.ContourMeasureIter(path, false, 1);
+  for (let contour; (contour = contours.next()); contour.delete()) {
+    let at = -(((lineDashOffset % period) + period) % period);
+    for (let i = 0; at < contour.length(); i++) {
+      const start = at;
+      at += lineDash[i % lineDash.length];
+      if (i % 2 === 1 || at < 0) continue;
+      const dash = contour.getSegment(start, at, true);
+      dashes.addPath(dash);
+      dash.delete();
+    }
+  }
+  contours.delete();
+  path.delete();
+  return dashes.detachAndDelete();
+}
+
 /** @param {import("./state.js").State} state @param {Outline} outline */
 function strokedPath(state, outline) {
-  const whole = outline.toSkia();
-  const [on, off] = state.lineDash;
-  const dashed = on + off > 0 ? whole.makeDashed(on, off, state.lineDashOffset) : null;
-  const stroked = (dashed ?? whole).makeStroked({
+  const line = dashed(state, wrappedPath(outline));
+  const stroked = line.makeStroked({
     width: state.lineWidth,
     miter_limit: state.miterLimit,
     cap: CAPS[state.lineCap],
     join: JOINS[state.lineJoin],
   });
-  dashed?.delete();
-  whole.delete();
+  line.delete();
   return stroked;
 }
 
@@ -104,12 +134,12 @@ function strokedPath(state, outline) {
 export const shapeMethods = {
   fill(context, ...args) {
     const outline = takeOutline(context, args);
-    paintOutline(context, fillBrush, outline, isEvenOdd(args[0]));
+    paintOutline(context, Operation.fill, outline, isEvenOdd(args[0]));
   },
   stroke(context, ...args) {
     paintOutline(
       context,
-      strokeBrush,
+      Operation.stroke,
       (args.length > 0 ? Path2D.unwrap(args[0]) : context).outline,
     );
   },
@@ -122,7 +152,7 @@ export const shapeMethods = {
   isPointInPath(context, ...args) {
     const outline = takeOutline(context, args);
     const point = [+args[0], +args[1]];
-    return hits(context, outline.toSkia(isEvenOdd(args[2])), point);
+    return hits(context, wrappedPath(outline, isEvenOdd(args[2])), point);
   },
   isPointInStroke(context, ...args) {
     const outline = takeOutline(context, args);

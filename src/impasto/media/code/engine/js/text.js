@@ -3,7 +3,7 @@
 import { toFinite } from "./bindings.js";
 import { fillBrush, strokeBrush } from "./brush.js";
 import { parseLength } from "./css.js";
-import { faceFor, typefaceOf } from "./font.js";
+import { EM, faceFor, shapeWithKerning, typefaceOf } from "./font.js";
 import { skia } from "./host.js";
 import { mapBox } from "./matrix.js";
 import { paint } from "./painter.js";
@@ -16,8 +16,6 @@ import { Operation } from "./trace.js";
 /** @typedef {import("./font.js").Font} Font */
 /** @typedef {{ face: Face, size: number, text: string }} Run */
 
-/** Glyphs are shaped and measured once, so large that rounding is lost, and then scaled. */
-const EM = 2048;
 const SMALL_CAPS_SCALE = 0.7;
 const skiaFont = new skia.Font();
 skiaFont.setHinting(skia.FontHinting.None);
@@ -80,8 +78,7 @@ function shape({ face, text }) {
     skiaFont.setSize(EM);
     result = { glyphs, advances: [...skiaFont.getGlyphWidths(glyphs)] };
   } else {
-    const block = { length: text.length, typeface, size: EM, fakeBold: false, fakeItalic: false };
-    const runs = skia.ParagraphBuilder.ShapeText(text, [block], 1e9).flatMap((line) => line.runs);
+    const runs = shapeWithKerning(face, text);
     result = {
       glyphs: runs.flatMap((run) => [...run.glyphs]),
       advances: runs.flatMap(({ glyphs: ids, positions: xy }) =>
