@@ -1,4 +1,4 @@
-"""The public names for writing a medium, a suite or a metric."""
+"""The public names for writing a medium, a suite, a family of figures or a metric."""
 
 from impasto.core.action import Action, Call, RefusalError
 from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget
@@ -6,15 +6,19 @@ from impasto.core.conformance import check_medium
 from impasto.core.grade import Scale
 from impasto.core.medium import Canvas, Medium, Outcome
 from impasto.core.metric import Measurement, Metric
-from impasto.core.suite import Suite
+from impasto.core.suite import Selection, Suite
 from impasto.core.values import Colour, Number, Points
 from impasto.imaging.picture import Picture
+from impasto.suites.figures import shapes
+from impasto.suites.figures.sketch import Sketch
+from impasto.suites.figures.suite import FigureSuite
 
 __all__ = [
     "Action",
     "Call",
     "Canvas",
     "Colour",
+    "FigureSuite",
     "Measurement",
     "Medium",
     "Metric",
@@ -24,9 +28,12 @@ __all__ = [
     "Points",
     "RefusalError",
     "Scale",
+    "Selection",
+    "Sketch",
     "Stop",
     "Suite",
     "ViewCanvas",
     "ViewTarget",
     "check_medium",
+    "shapes",
 ]

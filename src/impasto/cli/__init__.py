@@ -26,8 +26,11 @@ def build_app(only: str | None = None) -> typer.Typer:
     names = [name for name in dict.fromkeys([*_FIRST, *modules]) if name in modules]
     for name in [only] if only in names else names:
         if name and not name.startswith("-"):
-            module = importlib.import_module(f"{__name__}.{modules[name]}")
-            app.command(name.removesuffix("-"))(module.command)
+            command = importlib.import_module(f"{__name__}.{modules[name]}").command
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name)
+            else:
+                app.command(name.removesuffix("-"))(command)
     return app
 
 

@@ -24,6 +24,7 @@ def command(
         list[str] | None, flag("--agent", "AGENT", "PROVIDER:MODEL and more; baseline by default.")
     ] = None,
     repeats: Annotated[int | None, flag("--repeats", "N", "Episodes for each pairing.")] = None,
+    task_ids: Annotated[list[str] | None, flag("--task", "ID", "Take only this task.")] = None,
     limit: o.Limit = None,
     where: o.Where = None,
     seed: o.Seed = None,
@@ -74,6 +75,7 @@ def command(
         "media": media,
         "agents": agents,
         "repeats": repeats,
+        "task_ids": task_ids,
         "limit": limit,
         "where": o.labels_from(where),
         "seed": seed,

@@ -48,16 +48,12 @@ class Registry:
     def _built_in(self, name: str) -> Any:
         if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
             return None
+        attribute = self.noun.upper()
         for package in self.packages:
-            path = f"{package}.{name.replace('-', '_')}"
-            if importlib.util.find_spec(path) is None:
-                continue
-            try:
-                return getattr(importlib.import_module(path), self.noun.upper(), None)
-            except ModuleNotFoundError as error:
-                # Adapters to optional packages sit beside plug-ins, and define none themselves.
-                if (error.name or "impasto").startswith("impasto"):
-                    raise
+            spec = importlib.util.find_spec(f"{package}.{name.replace('-', '_')}")
+            # Reading a module is far cheaper than importing its libraries to learn that it has none.
+            if spec and spec.origin and attribute.encode() in Path(spec.origin).read_bytes():
+                return getattr(importlib.import_module(spec.name), attribute, None)
         return None
 
 

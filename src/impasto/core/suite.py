@@ -10,7 +10,7 @@ from impasto.errors import InputError
 from impasto.imaging import Size
 
 
-def _refuse(problem: str) -> None:
+def refuse_missing(problem: str) -> None:
     raise InputError(problem)
 
 
@@ -26,8 +26,10 @@ class Selection:
     limit: int | None = None
     where: Mapping[str, str] = field(default_factory=dict)
     """Labels that tasks must have."""
+    only: str | None = None
+    """The id of the one task that is wanted."""
     offline: bool = False
-    on_missing: Callable[[str], None] = _refuse
+    on_missing: Callable[[str], None] = refuse_missing
     """Told in one sentence of each task that cannot be had, so that the rest can go on."""
 
     def matches(self, labels: Mapping[str, Any]) -> bool:
@@ -38,7 +40,7 @@ class Selection:
 
 
 class Suite(ABC):
-    """The caller applies `where` and `limit`. A suite may do so first, to fetch less."""
+    """The caller applies `where`, `only` and `limit`. A suite may do so first, to fetch less."""
 
     description: str
     default_medium: str = "ink"

@@ -36,6 +36,7 @@ class Plan(BaseModel):
     agents: Annotated[list[AgentSpec], _OneOrMany] = []
     repeats: PositiveInt = Field(default=1, le=10_000)
     limit: PositiveInt | None = None
+    task_ids: Annotated[list[str], _OneOrMany] = []
     where: dict[str, str] = {}
     seed: int | None = None
     size: int | Size | None = None

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from impasto.core.medium import find_medium
-from impasto.core.suite import Selection
+from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task
 from impasto.errors import InputError, suggest
 from impasto.runs.plan import Plan
@@ -52,12 +52,25 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
 def _posed(plan: Plan, selection: Selection) -> Iterator[Task]:
     for name in plan.suites:
         suite, subset = find_suite(name)
-        tasks = suite.tasks(replace(selection, subset=subset))
-        yield from (task for task in tasks if selection.matches(task.labels))
+        wanted = replace(selection, subset=subset)
+        if plan.task_ids:
+            yield from _named(suite, replace(wanted, limit=None), plan.task_ids)
+        else:
+            yield from (task for task in suite.tasks(wanted) if selection.matches(task.labels))
     for target in plan.targets:
         yield target_task(target, selection, Path(plan.mask) if plan.mask else None)
     for prompt in plan.prompts:
         yield Task.from_prompt(prompt, selection.medium, size=selection.size)
+
+
+def _named(suite: Suite, selection: Selection, ids: list[str]) -> Iterator[Task]:
+    """Each is asked for alone, so that a suite need fetch nothing else."""
+    known = {row["id"] for row in suite.listing(selection)}
+    for name in ids:
+        if name not in known:
+            raise InputError(f"The suite has no task {name!r}; {suggest(name, known)[:300]}")
+        tasks = suite.tasks(replace(selection, only=name))
+        yield from islice((task for task in tasks if task.id == name), 1)
 
 
 def _warn_of_enlargement(tasks: list[Task]) -> None:

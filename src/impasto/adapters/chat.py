@@ -1,0 +1,38 @@
+"""A sitting as one growing conversation, for frameworks that call the model themselves."""
+
+from impasto.adapters.sitting import Sitting
+from impasto.agents.model.rounds import Round, verdict_on
+from impasto.core.easel import Easel, Reply
+from impasto.core.events import Turn
+
+Content = list[str | bytes]
+"""Text and PNG files."""
+
+NUDGE = "Your reply called no tool. Call one to go on, or call `stop` if the work is finished."
+
+
+def opening(easel: Easel) -> Content:
+    """The first message, which follows the easel's instructions."""
+    content: Content = ["The target:", easel.view("target")] if easel.task.target else []
+    if easel.task.start:
+        content += ["Your canvas:", easel.view("canvas")]
+    return [*content, "Begin."]
+
+
+class Chat:
+    """Fruitless turns are bounded as for Impasto's own model agent. A reply may hold any calls."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self._rounds: list[Round] = []
+
+    def take(self, turn: Turn) -> list[Reply]:
+        """Record a model's turn, and answer each of its calls."""
+        easel = self.sitting.easel
+        easel.record(turn)
+        before = len(easel.steps)
+        replies = [easel.call(call.tool, call.args, call_id=call.id) for call in turn.calls]
+        self._rounds.append(Round(turn, easel.steps[before:]))
+        if verdict := verdict_on(self._rounds, easel):
+            easel.end(*verdict)
+        return replies

@@ -1,0 +1,176 @@
+"""A suite as an Inspect dataset, with a solver at the easel and Impasto's scores."""
+
+import asyncio
+import base64
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import inspect_ai
+from inspect_ai.dataset import Sample
+from inspect_ai.model import (
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    Content,
+    ContentImage,
+    ContentReasoning,
+    ContentText,
+    ModelOutput,
+    get_model,
+)
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolInfo, ToolParams
+from inspect_ai.util import LimitExceededError
+
+from impasto.adapters import chat
+from impasto.adapters.sitting import Sitting
+from impasto.core.episode import Episode
+from impasto.core.events import Request, Tokens, Turn
+from impasto.core.spec import Identity
+from impasto.core.suite import Selection
+from impasto.core.task import Task
+from impasto.errors import describe
+from impasto.imaging.read import parse_size
+from impasto.models.prices import list_cost
+from impasto.suites.lookup import find_suite
+
+_FOLDER = "impasto_episode"
+
+
+def suite_as_task(
+    name: str,
+    medium: str | None,
+    size: int | str | None,
+    seed: int | None,
+    limit: int | None,
+    max_actions: int | None,
+    out: str,
+    options: dict[str, Any],
+) -> inspect_ai.Task:
+    suite, subset = find_suite(name)
+    selection = Selection(
+        medium=medium or suite.default_medium,
+        subset=subset,
+        size=None if size is None else parse_size(str(size)),
+        seed=seed,
+        limit=limit,
+    )
+    tasks = {
+        task.id: replace(
+            task, max_actions=max_actions or task.max_actions, options={**task.options, **options}
+        )
+        for task in islice(suite.tasks(selection), limit)
+    }
+    samples = [
+        Sample(task.brief, id=task.id, metadata=dict(task.labels)) for task in tasks.values()
+    ]
+    scorers = [_scorer(score) for score in _headline_scores(list(tasks.values()))]
+    return inspect_ai.Task(
+        samples, solver=_at_the_easel(tasks, Path(out).absolute()), scorer=scorers
+    )
+
+
+def _headline_scores(tasks: list[Task]) -> list[str]:
+    if any(task.key.answer is not None for task in tasks):
+        return ["count_correct", "location_f"]
+    strokes = ["stroke_f"] if any(task.key.parts for task in tasks) else []
+    return ["likeness", *strokes, "ssim", "flat_ssim", "rmse", "flat_rmse"]
+
+
+def _at_the_easel(tasks: dict[str, Task], out: Path) -> Solver:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        model = get_model()
+        chosen = {"temperature", "top_p", "reasoning_effort", "reasoning_tokens", "max_tokens"}
+        settings = model.config.model_dump(include=chosen, exclude_none=True)
+        agent = Identity(name=str(model), model=model.name, harness="inspect", settings=settings)
+        sitting = await asyncio.to_thread(Sitting.begin, tasks[str(state.sample_id)], agent, out)
+        state.store.set(_FOLDER, str(sitting.folder))
+        try:
+            await _converse(state, sitting)
+        except LimitExceededError as limit:
+            sitting.easel.end("finished", f"It reached Inspect's {limit.type} limit.")
+            raise
+        except Exception as error:
+            sitting.easel.end("error", describe(error))
+            raise
+        finally:
+            await asyncio.shield(asyncio.to_thread(sitting.close))
+        return state
+
+    return solver(name="easel")(lambda: solve)()
+
+
+async def _converse(state: TaskState, sitting: Sitting) -> None:
+    easel, conversation, model = sitting.easel, chat.Chat(sitting), get_model()
+    tools = [
+        ToolInfo(name=t.name, description=t.description, parameters=ToolParams(**t.parameters))
+        for t in easel.tools
+    ]
+    state.messages = [
+        ChatMessageSystem(content=easel.instructions),
+        ChatMessageUser(content=_content(chat.opening(easel))),
+    ]
+    while not easel.done:
+        state.output = await model.generate(state.messages, tools)
+        turn = _turn(state.output, str(model))
+        replies = await asyncio.to_thread(conversation.take, turn)
+        state.messages.append(state.output.message)
+        for call, reply in zip(turn.calls, replies, strict=True):
+            content = _content([reply.text, *reply.images])
+            state.messages.append(
+                ChatMessageTool(content=content, tool_call_id=call.id, function=call.tool)
+            )
+        if not replies and not easel.done:
+            state.messages.append(ChatMessageUser(content=chat.NUDGE))
+
+
+def _turn(output: ModelOutput, model: str) -> Turn:
+    message, tokens, cost = output.message, Tokens(), None
+    if usage := output.usage:
+        cached, written = usage.input_tokens_cache_read or 0, usage.input_tokens_cache_write or 0
+        tokens = Tokens(
+            input=usage.input_tokens + cached + written,
+            cached=cached,
+            cache_write=written,
+            output=usage.output_tokens,
+            reasoning=usage.reasoning_tokens or 0,
+        )
+        known = usage.total_cost
+        cost = list_cost(tokens, *model.split("/", 1)) if known is None else known
+    thoughts = (part for part in message.content if isinstance(part, ContentReasoning))
+    return Turn(
+        reasoning="\n".join(
+            part.summary or "" if part.redacted else part.reasoning for part in thoughts
+        ),
+        text=message.text,
+        calls=[
+            Request(id=call.id, tool=call.function, args=call.parse_error or call.arguments)
+            for call in message.tool_calls or []
+        ],
+        tokens=tokens,
+        cost=cost,
+        seconds=output.time or 0.0,
+    )
+
+
+def _content(items: chat.Content) -> list[Content]:
+    return [
+        ContentText(text=item)
+        if isinstance(item, str)
+        else ContentImage(image=f"data:image/png;base64,{base64.b64encode(item).decode()}")
+        for item in items
+    ]
+
+
+def _scorer(name: str) -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score | None:
+        episode = Episode(state.store.get(_FOLDER))
+        for grade in episode.grades().values():
+            if (value := grade.scores.get(name)) is not None:
+                return Score(value=value, explanation=episode.result.reason)
+        return None
+
+    return scorer([mean(), stderr()], name=name)(lambda: score)()

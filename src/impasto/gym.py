@@ -1,0 +1,18 @@
+"""Importing this registers Impasto's Gymnasium environments."""
+
+from impasto.errors import missing_extra
+
+try:
+    from gymnasium import register
+except ImportError:
+    raise missing_extra("impasto.gym", "gym") from None
+
+__all__: list[str] = []
+
+for _medium in ("ink", "pencil", "code"):
+    register(
+        f"Impasto/{_medium.title()}-v1",
+        "impasto.adapters.gym_env:ToolCalls",
+        kwargs={"medium": _medium},
+    )
+register("Impasto/InkCurves-v1", "impasto.adapters.gym_env:Curves")

@@ -1,0 +1,116 @@
+"""Episodes as multi-turn conversations with pictures and tool calls, in Parquet."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from impasto.adapters.chat import Content, opening
+from impasto.core.easel import Easel
+from impasto.core.episode import Episode
+from impasto.core.events import Step, Turn
+from impasto.runs.results import Row
+
+_TEXT = pa.string()
+_CALL = pa.struct(
+    {"id": _TEXT, "type": _TEXT, "function": pa.struct({"name": _TEXT, "arguments": _TEXT})}
+)
+_MESSAGE = pa.struct(
+    {
+        "role": _TEXT,
+        "content": pa.list_(pa.struct({"type": _TEXT, "text": _TEXT})),
+        "reasoning": _TEXT,
+        "tool_calls": pa.list_(_CALL),
+        "tool_call_id": _TEXT,
+    }
+)
+_LABELS = ("id", "task", "suite", "medium", "agent")
+_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(_LABELS, _TEXT),
+        "score": pa.float64(),
+        "messages": pa.list_(_MESSAGE),
+        "images": pa.list_(pa.struct({"bytes": pa.binary(), "path": _TEXT})),
+        "tools": _TEXT,
+    },
+    # This tells Hugging Face `datasets` to decode the column as pictures.
+    {"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image"}]}}})},
+)
+
+
+def write_dataset(examples: Iterable[dict[str, Any]], path: Path) -> int:
+    """Streams one episode at a time, and returns how many there were."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft, count = path.with_name(f".{path.name}.part"), 0
+    try:
+        with pq.ParquetWriter(draft, _SCHEMA) as writer:
+            for example in examples:
+                writer.write_table(pa.Table.from_pylist([example], _SCHEMA))
+                count += 1
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return count
+
+
+def example_of(
+    row: Row, score: float | None, last_step: int | None, glances: int
+) -> dict[str, Any]:
+    """Up to `glances` strokes are answered with the canvas, besides the views that were asked for."""
+    episode = Episode(row.episode)
+    easel, images = Easel(episode.task), []
+
+    def message(role: str, content: Content, **more: Any) -> dict[str, Any]:
+        images.extend({"bytes": item} for item in content if isinstance(item, bytes))
+        parts = [
+            {"type": "text", "text": item} if isinstance(item, str) else {"type": "image"}
+            for item in content
+            if item
+        ]
+        return {"role": role, "content": parts, **more}
+
+    messages = [message("system", [easel.instructions]), message("user", opening(easel))]
+    taken = list(_taken(episode, last_step))
+    changes = [number for number, (_, step) in enumerate(taken) if step.changed]
+    picks = np.linspace(len(changes) - 1, 0, min(len(changes), glances)).round().astype(int)
+    glanced = {changes[pick] for pick in picks}
+    for number, (turn, step) in enumerate(taken):
+        easel.redo(step)
+        function = {"name": step.tool, "arguments": json.dumps(step.args)}
+        call = {"id": f"call_{number + 1}", "type": "function", "function": function}
+        said = message(
+            "assistant", [turn.text], reasoning=turn.reasoning or None, tool_calls=[call]
+        )
+        shown = step.shown or (("canvas",) if number in glanced else ())
+        reply = message("tool", [step.text, *map(easel.view, shown)], tool_call_id=call["id"])
+        messages += [said, reply]
+    tools = [{"type": "function", "function": asdict(tool)} for tool in easel.tools]
+    labels = {name: getattr(row, name) for name in _LABELS}
+    return labels | {
+        "score": score,
+        "messages": messages,
+        "images": images,
+        "tools": json.dumps(tools),
+    }
+
+
+def _taken(episode: Episode, last_step: int | None) -> Iterator[tuple[Turn, Step]]:
+    """The calls that were not refused, each with what a model said before it, and then a stop."""
+    turn, steps, spent, tool = Turn(), 0, 0, ""
+    for event in episode.events():
+        if steps == last_step:
+            break
+        if isinstance(event, Turn):
+            turn = event
+        elif isinstance(event, Step):
+            steps += 1
+            if not event.refused:
+                yield turn, event
+                turn, spent, tool = Turn(), spent + event.spent, event.tool
+    if tool not in ("stop", "answer") and spent < episode.spec.max_actions:
+        yield Turn(), Step(tool="stop", args={}, text="Finished.")

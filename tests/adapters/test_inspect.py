@@ -1,0 +1,55 @@
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from impasto import Episode
+from impasto.runs.results import read_results
+from tests.adapters.script import CALLS, SIZE, expected
+from tests.helpers import need
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def inspect_ai(tmp_path, monkeypatch):
+    need(find_spec("inspect_ai"), "the inspect extra is not installed")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+def test_inspect_eval_finds_the_suite_and_scores_its_mock_model(tmp_path):
+    from inspect_ai.log import read_eval_log
+
+    command = "eval impasto/figures --model mockllm/model --limit 2 -T size=64 --display none"
+    done = subprocess.run(
+        [sys.executable, "-m", "inspect_ai", *command.split()], capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+    log = read_eval_log(next(tmp_path.glob("logs/*.eval")))
+    assert log.status == "success", log.error
+    assert {s.name: s.metrics["mean"].value for s in log.results.scores}["stroke_f"] == 0
+    assert [(r.status, r.harness) for r in read_results(tmp_path / "runs")[0]] == [
+        ("forfeit", "inspect")
+    ] * 2
+
+
+def test_a_model_draws_and_sees_its_canvas(tmp_path):
+    from inspect_ai import eval as evaluate
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    outputs = [ModelOutput.for_tool_call("mockllm/model", *call) for call in CALLS["ink"]]
+    for output in outputs:
+        output.usage = ModelUsage(input_tokens=10, input_tokens_cache_read=5, output_tokens=2)
+    model = get_model("mockllm/model", custom_outputs=outputs)
+    [log] = evaluate("impasto/smoke", model, task_args={"size": SIZE, "limit": 1}, display="none")
+    assert log.status == "success", log.error
+    [row], _ = read_results(tmp_path / "runs")
+    episode = Episode(row.episode)
+    assert np.array_equal(episode.final, expected(episode.task))
+    assert (row.tokens.input, row.tokens.cached) == (75, 25)
+    assert log.samples[0].scores["likeness"].value == row.scores["likeness"]
+    view = next(m for m in log.samples[0].messages if getattr(m, "function", "") == "view_canvas")
+    assert [part.type for part in view.content] == ["text", "image"]
