@@ -29,9 +29,7 @@ def command(
     effort: o.Effort = None,
     price: o.PriceText = None,
     retries: o.Retries = None,
-    max_output_tokens: Annotated[
-        int | None, flag("--max-output-tokens", "N", "The longest reply to allow.")
-    ] = None,
+    max_output_tokens: o.MaxOutputTokens = None,
     max_cost: o.MaxCost = None,
     as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
 ) -> None:

@@ -32,9 +32,7 @@ def command(
     effort: o.Effort = None,
     price: o.PriceText = None,
     retries: o.Retries = None,
-    max_output_tokens: Annotated[
-        int | None, flag("--max-output-tokens", "N", "The longest reply to allow.")
-    ] = None,
+    max_output_tokens: o.MaxOutputTokens = None,
     as_json: Annotated[bool, flag("--json", None, "Print the rubric itself.")] = False,
 ) -> None:
     """Find the rubric for a picture or a prompt, or have a model write one."""
