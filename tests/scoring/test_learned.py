@@ -1,4 +1,4 @@
-"""Tests that need the `learned` extra run only with IMPASTO_TEST_LEARNED=1.
+"""Tests that need the `learned` and `lpips` extras run only with IMPASTO_TEST_LEARNED=1.
 
 DINOv2 is downloaded and run. CLIP and LPIPS run their real code with random weights.
 """
@@ -73,7 +73,7 @@ def test_without_the_extra_grading_fails_and_says_so(name, cat, tmp_path, monkey
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.setenv(f"IMPASTO_{name.upper()}_MODEL", "not-loaded-yet")
     (grade,) = grade_episode(finished(tmp_path / "episode", cat), [name])
-    assert "needs the 'learned' extra" in grade.error
+    assert f"needs the '{'lpips' if name == 'lpips' else 'learned'}' extra" in grade.error
     assert set(grade.scores.values()) == {None}
     assert grade.basis == {"model": "not-loaded-yet"}
     assert name not in automatic_metrics()

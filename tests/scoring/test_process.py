@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -143,11 +144,14 @@ def test_without_a_target_scores_are_null_but_work_is_counted(tmp_path):
     assert not (tmp_path / "best.png").exists()
 
 
-def test_no_curve_is_invented_for_another_version_of_the_medium(tmp_path):
-    scores, _ = record(tmp_path, task_drawn_by(HOUSE), HOUSE)
+def test_another_version_of_the_medium_keeps_its_curve_but_gets_no_new_one(tmp_path):
+    before = record(tmp_path, task_drawn_by(HOUSE), HOUSE)
     spec = json.loads((tmp_path / "spec.json").read_text())
     (tmp_path / "spec.json").write_text(json.dumps(spec | {"medium_version": 0}))
-    pixels, process = grade_episode(tmp_path, ["pixels", "process"], again=True)
-    assert pixels.scores["likeness"] == 1
-    assert process.error == "Its curve needs version 0 of ink, which drew it."
-    assert graded(tmp_path)[0] == scores
+    grade_episode(tmp_path, ["process"], again=True)
+    assert graded(tmp_path) == before
+
+    shutil.rmtree(tmp_path / "grades")
+    scores, details = graded(tmp_path)
+    assert (scores["likeness"], scores["steps"], scores["peak_likeness"]) == (1, 5, None)
+    assert details["note"] == "A curve needs version 0 of ink."

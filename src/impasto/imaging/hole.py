@@ -67,9 +67,10 @@ class Hole:
 
 def _near(plane: Planes) -> Mask:
     """The cells above zero, and their neighbours."""
-    return blur(plane, 0.5)[0] > 0
+    return np.asarray(blur(plane, 0.5)[0] > 0)
 
 
 def _difference(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
     channels = np.maximum(one, other) - np.minimum(one, other)
-    return np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
+    red, green, blue = np.moveaxis(channels, 2, 0)
+    return np.asarray(np.maximum(np.maximum(red, green), blue))

@@ -1,4 +1,4 @@
-"""What the metrics with model weights share. They need the `learned` extra."""
+"""What the metrics with model weights share."""
 
 import os
 import threading
@@ -22,6 +22,7 @@ class LearnedMetric(Metric):
     """The model is named in every grade. If it cannot load, grading fails: none stands in."""
 
     default_model: str
+    extra = "learned"
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -59,7 +60,7 @@ class LearnedMetric(Metric):
 
                 self._loaded[self.model] = self.load(self.model)
             except ModuleNotFoundError:
-                raise missing_extra(f"The {self.name} metric", "learned") from None
+                raise missing_extra(f"The {self.name} metric", self.extra) from None
             except Exception as error:
                 problem = f"The {self.name} metric cannot load {self.model!r}"
                 raise InputError(f"{problem} ({describe(error)}).") from error

@@ -17,6 +17,7 @@ BACKBONES = ("alex", "vgg", "squeeze")
 class Lpips(LearnedMetric):
     name = "lpips"
     default_model = "alex"
+    extra = "lpips"
     scales = MappingProxyType({"lpips": Scale(label="LPIPS", high=None, higher_is_better=False)})
 
     def load(self, model: str) -> Any:

@@ -52,8 +52,12 @@ class Process(Metric):
         if likeness is None:
             return Measurement(scores, details)
         if not episode.replays_exactly:
+            # Grading again must not lose a curve that can no longer be drawn.
+            kept = episode.grades().get(folder)
+            if kept and kept.version == self.version and not kept.error:
+                return Measurement(kept.scores)
             drawn_by = f"version {episode.spec.medium_version} of {episode.spec.medium}"
-            return Measurement(scores, details, f"Its curve needs {drawn_by}, which drew it.")
+            return Measurement(scores, details | {"note": f"A curve needs {drawn_by}."})
 
         curve = Curve(episode, likeness, work.changes, [seen for _, seen in work.views])
         write_atomically(episode.folder / BEST_PNG, encode_png(curve.best))
