@@ -211,6 +211,18 @@ def test_a_prompts_rubric_is_written_once_and_outlives_the_cache(tmp_path):
     assert "a tabby cat" in server.requests[-1].text
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", AGENTS)
+def test_every_provider_can_write_a_rubric(target, tmp_path, name, monkeypatch):
+    for variable, key in KEYS.items():
+        monkeypatch.setenv(variable, key)
+    folder = draw(Task.from_image(target, size=320), tmp_path / "one")
+    with ModelServer(obliging) as server:
+        assert prepare_judging([folder], grader_at(server, name)) == []
+    assert np.array_equal(read_image(server.requests[0].images[0]), painting())
+    assert find_rubric(painting(), "").author == name
+
+
 def test_a_bad_draft_is_sent_back_and_then_given_up(target, tmp_path):
     folder = draw(Task.from_image(target, size=320), tmp_path / "one")
     in_pixels = DRAFT | {"elements": [{"name": "cat", "region": [20, 20, 80, 90]}]}
