@@ -30,7 +30,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_sweep_killed_at_random_among_faults_ends_as_an_undisturbed_one(target, tmp_path):
-    subjects, actions, chance = [f"subject {n}" for n in range(4)], 12, random.Random(5)
+    subjects, actions, chance = [f"subject {n}" for n in range(4)], 24, random.Random(5)
     prompts = [part for subject in subjects for part in ("--prompt", subject)]
     safe, asked_again = {}, []
 
@@ -52,7 +52,7 @@ def test_a_sweep_killed_at_random_among_faults_ends_as_an_undisturbed_one(target
         for _ in range(5):
             moment = len(server.requests) + chance.randint(4, 12)
             process = start(*command)
-            wait_until(lambda: len(server.requests) >= moment)  # noqa: B023
+            wait_until(lambda: len(server.requests) >= moment or process.poll() is not None)  # noqa: B023
             threading.Event().wait(chance.uniform(0, 0.03))
             process.kill()
             process.communicate()

@@ -51,7 +51,7 @@ class Registry:
         attribute = self.noun.upper()
         for package in self.packages:
             spec = importlib.util.find_spec(f"{package}.{name.replace('-', '_')}")
-            # Reading a module is far cheaper than importing its libraries to learn that it has none.
+            # Reading a module is far cheaper than importing it to learn that it defines none.
             if spec and spec.origin and attribute.encode() in Path(spec.origin).read_bytes():
                 return getattr(importlib.import_module(spec.name), attribute, None)
         return None

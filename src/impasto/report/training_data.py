@@ -61,7 +61,7 @@ def write_dataset(examples: Iterable[dict[str, Any]], path: Path) -> int:
 def example_of(
     row: Row, score: float | None, last_step: int | None, glances: int
 ) -> dict[str, Any]:
-    """Up to `glances` strokes are answered with the canvas, besides the views that were asked for."""
+    """Up to `glances` strokes are answered with the canvas, besides the views asked for."""
     episode = Episode(row.episode)
     easel, images = Easel(episode.task), []
 
