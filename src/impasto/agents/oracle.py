@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -16,8 +17,8 @@ from impasto.media.ink.strokes import DEFAULT_COLOUR, DEFAULT_WIDTH, STROKES
 from impasto.media.pencil.options import pencil_options
 
 VERSION = 1
-UNSTEADINESS = 0.0045
-"""How far the noisy hand strays on each axis in crossing the page once, as a share of the page."""
+LANDING_ERROR, TRAVEL_ERROR = 0.003, 0.002
+"""The noisy hand's error on each axis, as shares of the page: for a stroke, and a page crossed."""
 
 
 class Oracle(Entrant):
@@ -84,7 +85,7 @@ def _in_pencil(call: Call, task: Task) -> Call:
 
 
 class _Hand:
-    """It never looks back at the page, so its error is a random walk along the way it travels."""
+    """It never looks back at the page, so its error adds up from stroke to stroke."""
 
     def __init__(self, task: Task) -> None:
         self._random = Random(task.id)
@@ -93,22 +94,27 @@ class _Hand:
         self._error = [0.0, 0.0]
 
     def follow(self, points: Iterable[list[float]]) -> list[list[float]]:
+        self._slip(LANDING_ERROR * self._side)
         return [self._reach(point) for point in points]
 
     def redraw(self, call: Call) -> Call:
         args: dict[str, Any] = dict(call.args)
         if "points" in args:
             args["points"] = self.follow(args["points"])
-        for x, y in ("x1", "y1"), ("cx1", "cy1"), ("cx2", "cy2"), ("x2", "y2"):
-            if x in args:
-                args[x], args[y] = self._reach([args[x], args[y]])
+        else:
+            pairs = (("x1", "y1"), ("cx1", "cy1"), ("cx2", "cy2"), ("x2", "y2"))
+            names = [(x, y) for x, y in pairs if x in args]
+            points = self.follow([args[x], args[y]] for x, y in names)
+            args |= zip(chain(*names), chain(*points), strict=True)
         return Call(call.tool, args)
 
     def _reach(self, point: list[float]) -> list[float]:
-        spread = UNSTEADINESS * math.sqrt(math.dist(self._at, point) * self._side)
+        self._slip(TRAVEL_ERROR * math.sqrt(math.dist(self._at, point) * self._side))
         self._at = point
-        self._error = [error + self._random.gauss(0, spread) for error in self._error]
         return [round(aim + error, 1) for aim, error in zip(point, self._error, strict=True)]
+
+    def _slip(self, spread: float) -> None:
+        self._error = [error + self._random.gauss(0, spread) for error in self._error]
 
 
 AGENT = Oracle

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from impasto.core.medium import find_medium
 from impasto.core.suite import Selection, Suite
-from impasto.core.task import MAX_PROMPT_CHARACTERS, Task
+from impasto.core.task import MAX_PROMPT_CHARACTERS, Task, file_task
 from impasto.errors import InputError, suggest
-from impasto.files import read_toml, slug
+from impasto.files import located, read_toml, slug
 from impasto.imaging import Size
 from impasto.imaging.read import parse_size
 from impasto.suites.inpainting import inpainting
@@ -65,24 +65,31 @@ class UserSuite(Suite):
         self.default_medium = self.settings.medium
 
     def tasks(self, selection: Selection) -> Iterator[Task]:
-        """Each picture is decoded once, so that a damaged one is blamed on its entry."""
         seen: set[str] = set()
         for place, entry in self.entries.items():
             with _blaming(place):
-                task = self._task(entry, selection).checked()
+                task = self._task(entry, selection)
                 if task.id in seen:
                     raise InputError(f"An earlier task has the same id, {task.id!r}; set `id`.")
             seen.add(task.id)
             yield task
 
+    def listing(self, selection: Selection) -> Iterator[dict[str, Any]]:
+        """Listing is how a suite is validated, so every picture is decoded."""
+        for place, task in zip(self.entries, self.tasks(selection), strict=True):
+            with _blaming(place):
+                task.checked()
+            yield {"id": task.id, "title": task.title, "size": task.size, **task.labels}
+
     def _task(self, entry: _Entry, selection: Selection) -> Task:
         size = selection.size or _size(entry.size) or _size(self.settings.size)
         if entry.target:
-            task = Task.from_image(self._path(entry.target), selection.medium, size=size)
+            task = file_task(located(entry.target, self.folder), selection.medium, size)
         else:
             task = Task.from_prompt(entry.prompt, selection.medium, size=size)
         if entry.mask:
-            task = inpainting(task, self._path(entry.mask), show_target=entry.show_target)
+            mask = located(entry.mask, self.folder)
+            task = inpainting(task, mask, show_target=entry.show_target)
         elif not entry.show_target:
             task = replace(task, brief="Draw this:", target_shown=False)
         guidance = entry.prompt.strip() if entry.target else ""
@@ -98,16 +105,9 @@ class UserSuite(Suite):
             provenance={**task.provenance, **{key: text for key, text in credits.items() if text}},
         )
 
-    def _path(self, written: str) -> Path:
-        """Relative to the suite's file, and with either kind of slash."""
-        path = self.folder / Path(written).expanduser()
-        return (
-            path if path.exists() else self.folder / Path(written.replace("\\", "/")).expanduser()
-        )
-
 
 def load_user_suite(path: str | Path) -> Suite:
-    """Raises `InputError` that names the file and the entry at fault, now or from `tasks`."""
+    """Raises `InputError` that names the file and the entry at fault, now or as tasks are made."""
     path = Path(path)
     return _from_folder(path) if path.is_dir() else _from_file(path)
 

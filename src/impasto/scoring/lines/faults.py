@@ -75,12 +75,16 @@ class Inspection:
         given = Counter(part.group for part in self._parts if part.given)
         missed = {part["group"] for part in self._match.parts if part["status"] == "missed"}
         errors, steps = [], set()
+        redraws = self._redraws(self._kept)
         for group, shares in self._members().items():
-            count = given[group] + round(sum(shares.values()))
+            # A redraw may be a member that was misplaced, so it is given the benefit of the doubt.
+            most = given[group] + round(sum(shares.values()))
+            fewest = given[group] + round(sum(n for m, n in shares.items() if m not in redraws))
             # The picture must agree, in case the strokes were only divided in another way.
-            too_many = count > wanted[group] and bool(self._match.added)
-            too_few = count < wanted[group] and group in missed and self._match.length >= UNFINISHED
+            too_many = fewest > wanted[group] and bool(self._match.added)
+            too_few = most < wanted[group] and group in missed and self._match.length >= UNFINISHED
             if too_many or too_few:
+                count = fewest if too_many else most
                 errors.append(f"{count} of {group!r} where there should be {wanted[group]}")
                 steps |= {mark.step for mark in shares}
         return Fault(f"The picture has {', and '.join(errors)}.", sorted(steps)) if errors else None
@@ -141,7 +145,7 @@ class Inspection:
             if away.min() < 4 * self._tolerance:
                 other = self._fit(mark, mark.centre - centres[away.argmin()])
                 misfit, offset = other if other[0] < misfit else (misfit, offset)
-            if misfit < self._tolerance / 2:
+            if misfit < self._tolerance / 2 and np.hypot(*(offset - last)) < 4 * self._tolerance:
                 offsets[mark] = last = offset
         return offsets
 
@@ -163,9 +167,8 @@ class Inspection:
             models += [(m, part.group if m in leads else None, 1 / len(leads)) for m in outlines]
         centres = np.array([model.centre for model, _, _ in models])
         sizes = np.array([model.size for model, _, _ in models])
-        redraws = self._redraws(self._kept)
         members = defaultdict[str, dict[Mark, float]](dict)
-        for mark in self._outlines([mark for mark in self._kept if mark not in redraws]):
+        for mark in self._outlines(self._kept):
             unlike = np.hypot(*(sizes - mark.size).T)
             away = np.hypot(*(centres - mark.centre).T) / (40 * self._tolerance)
             best = np.where(unlike < ALIKE, unlike + away, np.inf).argmin()
@@ -186,7 +189,8 @@ class Inspection:
                 path, run = np.concatenate([path, points]), run + 1
             outlines.append(mark)
             if self._meet(path, path):
-                outlines[-run:] = [Mark.along(path, self._episode.task, mark.step)]
+                if run > 1:
+                    outlines[-run:] = [Mark.along(path, self._episode.task, mark.step)]
                 run = 0
         return outlines
 

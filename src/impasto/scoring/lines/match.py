@@ -32,6 +32,7 @@ SLACK = 1.25
 """One length of line can answer for at most this many lengths of the other."""
 DRAWN_SHARE = 0.7
 RECOLOURED = 72
+_SAMPLE, _NUDGES = 400, 16
 
 Box = list[int]
 
@@ -93,12 +94,15 @@ class StrokeMatcher:
         picture = darkest(pixels, self._cell)
         ink = self._new_ink(picture)
         drawn, true = CentreLines.of(ink), self._true
-        partners, found = self._pair(drawn)
+        partners, found = self._pair(drawn.cells, drawn.headings)
         hit = partners >= 0
         needed = self._by_part(self._owners, true.lengths)
         covered = self._by_part(self._owners[found], true.lengths[found])
         offered = self._by_part(self._owners[partners[hit]], drawn.lengths[hit])
+        aimed = max(offered.sum() - self._luck(drawn, ~hit), 0)
+        precise = min(np.minimum(offered, SLACK * covered).sum(), aimed)
         recalled = np.minimum(covered, SLACK * offered)
+        recalled *= _ratio(SLACK * precise, recalled.sum())
         damaged, given = self._damage(picture)
         excess = max(bulk(ink, self._broadest) - self._true_bulk, 0)
         spent = drawn.lengths.sum() + excess + damaged
@@ -107,7 +111,7 @@ class StrokeMatcher:
         near = distances <= 4 * self._tolerance
         measurable = len(drawn.cells) and len(true.cells)
         return Match(
-            precision=_ratio(np.minimum(offered, SLACK * covered).sum(), spent),
+            precision=_ratio(precise, spent),
             recall=_ratio(recalled.sum(), needed.sum()),
             displacement=self._cell * float(np.average(distances, weights=drawn.lengths))
             if measurable
@@ -122,19 +126,41 @@ class StrokeMatcher:
     def _new_ink(self, picture: Pixels) -> Mask:
         return ink_in(picture) & ~self._taken
 
-    def _pair(self, drawn: CentreLines) -> tuple[NDArray[np.intp], Mask]:
+    def _pair(self, cells: NDArray[Any], headings: Floats) -> tuple[NDArray[np.intp], Mask]:
         """Each drawn cell's nearest match or else -1, and whether each true cell has a match."""
-        pairs = cKDTree(drawn.cells).sparse_distance_matrix(
+        pairs = cKDTree(cells).sparse_distance_matrix(
             self._tree, self._tolerance, output_type="ndarray"
         )
-        turn = drawn.headings[pairs["i"]] - self._true.headings[pairs["j"]]
-        pairs = pairs[np.hypot(*turn.T) <= WIDEST_TURN]
-        least = np.full(len(drawn.cells), np.inf)
+        one, other = headings[pairs["i"]], self._true.headings[pairs["j"]]
+        parallel = np.hypot(*(one - other).T) <= WIDEST_TURN
+        # Otherwise the crossings of a mesh, which have no heading, would match any line.
+        equally_straight = np.abs(np.hypot(*one.T) - np.hypot(*other.T)) <= 0.5
+        pairs = pairs[parallel & equally_straight]
+        least = np.full(len(cells), np.inf)
         np.minimum.at(least, pairs["i"], pairs["v"])
         nearest = pairs[pairs["v"] == least[pairs["i"]]]
-        partners = np.full(len(drawn.cells), -1)
+        partners = np.full(len(cells), -1)
         partners[nearest["i"]] = nearest["j"]
         return partners, np.bincount(pairs["j"], minlength=len(self._true.cells)) > 0
+
+    def _luck(self, drawn: CentreLines, stray: Mask) -> float:
+        """The length of line that can be expected to have matched by chance.
+
+        Where a line put down blindly matches with probability p, there are p / (1 - p) lucky hits
+        for each miss. The odds are found by nudging a sample of the misses in every direction.
+        """
+        sample = np.flatnonzero(stray)
+        sample = sample[:: 1 + len(sample) // _SAMPLE]
+        if not len(sample):
+            return 0.0
+        order = np.arange(len(sample) * _NUDGES)
+        reach = self._tolerance * (1 + 3 * (order * np.sqrt(2) % 1))
+        angles = order * np.pi * (3 - np.sqrt(5))
+        nudges = reach[:, None] * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        each = sample.repeat(_NUDGES)
+        partners, _ = self._pair(drawn.cells[each] + nudges, drawn.headings[each])
+        hits = (partners >= 0).reshape(-1, _NUDGES).sum(axis=1)
+        return float(drawn.lengths[stray].sum() * np.mean(hits / (_NUDGES + 1 - hits)))
 
     def _by_part(self, owners: NDArray[np.intp], lengths: Floats) -> Floats:
         return np.bincount(owners, lengths, len(self._parts)).astype(np.float64)

@@ -14,6 +14,7 @@ from impasto.suites.figures.posing import Posing
 from impasto.suites.figures.sequence import TURNS, figure_at
 from impasto.suites.figures.sketch import Family
 
+VERSION = 1
 SMOKE_TASKS = 8
 
 
@@ -28,7 +29,7 @@ class FigureSuite(Suite):
         description: str,
         families: Sequence[Family] | None = None,
         *,
-        version: int = 1,
+        version: int = VERSION,
         pose: Callable[[Posing], Task] = Posing.drawing,
     ) -> None:
         self.name = f"{name}-v{version}"
