@@ -152,11 +152,13 @@ def test_fetch_run_and_report_then_again_from_exported_bundles(museums, shared, 
         assert impasto("report", tmp_path / out, "--out", tmp_path / out / "site").returncode == 0
         pages = "".join(p.read_text() for p in (tmp_path / out / "site").rglob("*.html"))
         assert "Frederic Edwin Church, 1860. The Cleveland Museum of Art" in pages
-        return {Path(row["episode"]).name: row["scores"] for row in json.loads(done.stdout)}
+        rows = json.loads(done.stdout)
+        assert all(row["scores"]["likeness"] > 0 for row in rows)
+        episodes = [Path(row["episode"]) for row in rows]
+        return {episode.name: (episode / "final.png").read_bytes() for episode in episodes}
 
     online = run("core", "online")
     assert len(online) == 6
-    assert all(scores["likeness"] > 0 for scores in online.values())
     assert impasto("fetch", "core", "--export", tmp_path / "core.zip").returncode == 0
     assert all(task.key.rubric for task in core.SUITE.tasks(Selection()))
     assert sum(len(museum.requests) for museum in museums.values()) == 32
