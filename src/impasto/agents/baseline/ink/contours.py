@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 from skimage.draw import line as pixels_between
 from skimage.filters import apply_hysteresis_threshold
-from skimage.morphology import remove_small_holes, skeletonize
+from skimage.morphology import skeletonize
 
 from impasto.agents.baseline.ink.network import network, smoothed
 from impasto.agents.baseline.ink.pen import Pen, Stroke
@@ -21,7 +21,7 @@ from impasto.agents.baseline.study import (
 )
 
 WIDEST_GAP = 9
-LINE_WORTH = 6
+LINE_WORTH = 11
 """Puts the worth of a line on the scale of shading's, which is squared error mended."""
 
 
@@ -40,10 +40,10 @@ def contours(study: Study, pen: Pen, boldness: float) -> list[Stroke]:
     for line in network(skeleton, np.full(skeleton.shape, 2.0)):
         strength = float(np.maximum(sample(ridges, line.points), 0).mean()) / strong
         colour = sample(shade, line.points).mean(axis=0) ** 1.4 * 0.5
-        width = pen.width(unit * boldness**0.6 * min(0.75 + 0.85 * strength, 3.4))
+        width = pen.width(unit * boldness**0.6 * min(0.7 + 0.8 * strength, 3.4))
         worth = LINE_WORTH * (len(line.points) + 6) * strength**1.3 * strong * unit
         lines.append((line, Stroke(smoothed(line.points, 1.5), colour, width, worth)))
-    links = list(links_of(lines, 0.8 * unit * boldness**0.5, pen.max_points))
+    links = list(links_of(lines, 0.7 * unit * boldness**0.5, pen.max_points))
     return routes(links, pen.max_points, laxity=4, retrace=True)
 
 

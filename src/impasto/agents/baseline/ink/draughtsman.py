@@ -42,7 +42,7 @@ class _Drawing:
     def strokes(self) -> list[Stroke]:
         if not self._pen.fixed:
             self._lay(self._ground())
-            self._lay(self._chosen(self._washes(), self._budget * 15 // 100))
+            self._lay(self._chosen(self._washes(), self._budget * 8 // 100))
         left = self._budget - len(self._under)
         most = max(left * 6 // 10, left - len(self._lines))
         shading = self._chosen(self._shading(left - most), most)
@@ -84,20 +84,20 @@ class _Drawing:
         """Broad strokes of pale colour. They keep inside dark shapes, and ignore thin ones."""
         unit = self._unit
         width = self._pen.width(18 * unit)
-        pale = blur(self._study.target, 2) ** 0.55
+        pale = blur(self._study.target, 2) ** 0.4
         pale = ndimage.maximum_filter(pale, int(0.7 * width) + 1, axes=(0, 1))
         pale = np.minimum(
-            pale + (0.6 - lightness(pale)).clip(0)[..., None], self._page.max(axis=(0, 1))
+            pale + (0.72 - lightness(pale)).clip(0)[..., None], self._page.max(axis=(0, 1))
         )
         allowed = ndimage.minimum_filter(self._study.missing, int(width) + 2)
         if allowed.any():
-            nib = Nib(4, width, 1.6 * width, 0, 260 * unit, 0.5, 0.0015)
-            inks = [Ink(colour, colour) for colour in main_colours(pale[allowed], 14)]
+            nib = Nib(4, width, 1.6 * width, 0, 260 * unit, 0.5, 0.003)
+            inks = [Ink(colour, colour) for colour in main_colours(pale[allowed], 10)]
             yield from Shader(pale, self._page, allowed, nib, self._pen).strokes(inks)
 
     def _shading(self, lines: int) -> Iterator[Stroke]:
         unit, allowed = self._unit, self._study.missing
-        wanted = self._study.target**0.88
+        wanted = self._study.target**0.95
         if self._pen.fixed:
             grey = lightness(wanted)
             grey = (grey / max(np.quantile(grey, 0.7), 0.5)).clip(0, 1) ** 0.7
@@ -105,7 +105,7 @@ class _Drawing:
             inks = [Ink(np.zeros(3, np.float32), None)]
         else:
             inks = [Ink(_deepened(own), own) for own in main_colours(wanted[allowed], 12)]
-        nib = Nib(2, 1.0 * unit, 2.4 * unit, 5 * unit, 120 * unit, 0.1, 0.025)
+        nib = Nib(2, 0.9 * unit, 3.0 * unit, 4.6 * unit, 120 * unit, 0.07, 0.012)
         page = with_strokes(self._page, self._lines[:lines])
         return Shader(wanted, page, allowed, nib, self._pen).strokes(inks)
 
@@ -113,5 +113,5 @@ class _Drawing:
 def _deepened(colour: Floats) -> Floats:
     """An ink deep enough to give a colour when the paper shows between its lines."""
     grey = colour.mean()
-    ink: Floats = np.clip(0.78 * grey**1.3 + 1.3 * (colour - grey), 0.02, 0.95)
+    ink: Floats = np.clip(0.85 * grey**1.25 + 1.3 * (colour - grey), 0.02, 0.95)
     return ink

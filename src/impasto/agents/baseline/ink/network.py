@@ -39,7 +39,7 @@ def network(skeleton: Mask, radius: Floats) -> list[Line]:
     for chain in kept:
         points = np.array(chain, float) + 0.5
         for _ in range(2):
-            x, y = tip = chain[0]
+            tip = chain[0]
             if len(links[tip]) > 2:
                 bent = min(int(sample(radius, points[0]) + 0.5), (len(points) - 1) // 3)
                 middle = np.mean(sorted(junctions.subset(tip)), axis=0) + 0.5

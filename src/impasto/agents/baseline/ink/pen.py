@@ -11,6 +11,8 @@ from impasto.media.ink.canvas import NEARLY_WHITE
 from impasto.media.ink.options import ink_options
 from impasto.media.ink.strokes import DEFAULT_WIDTH
 
+PALEST = (NEARLY_WHITE - 1) / 255
+
 
 class Stroke(NamedTuple):
     """In the study's pixels."""
@@ -30,15 +32,16 @@ class Pen:
 
     def width(self, wanted: float) -> float:
         """The nearest width that the rules allow."""
-        allowed = DEFAULT_WIDTH if self.fixed else self._options.max_width
-        return allowed / self._scale if self.fixed else min(wanted, allowed / self._scale)
+        if self.fixed:
+            return DEFAULT_WIDTH / self._scale
+        return min(wanted, self._options.max_width / self._scale)
 
     def call(self, stroke: Stroke) -> Call:
         points = np.round(stroke.points.astype(float) * self._scale, 1).tolist()
         if self.fixed:
             return Call("draw_polyline", {"points": points})
-        palest = (NEARLY_WHITE - 1) / 255 if self._options.ban_white else 1
-        is_white = stroke.colour.min() > palest
-        colour = hex_code(np.minimum(stroke.colour, palest) if is_white else stroke.colour)
+        colour = hex_code(
+            stroke.colour.clip(0, PALEST) if stroke.colour.min() > PALEST else stroke.colour
+        )
         width = min(max(round(stroke.width * self._scale, 1), 0.3), self._options.max_width)
         return Call("draw_polyline", {"points": points, "color": colour, "width": width})

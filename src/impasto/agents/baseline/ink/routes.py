@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -27,7 +27,8 @@ class Link:
     colour: Floats
     width: float
     worth: float
-    seen: Floats = field(repr=False)
+    seen: Floats
+    """Its colour, on opponent axes."""
 
     @property
     def cost(self) -> int:
@@ -73,13 +74,16 @@ class _Router:
     def __init__(self, links: list[Link], max_points: int, laxity: float) -> None:
         self.drawn: set[tuple[int, int]] = set()
         self._max_points, self._laxity = max_points, laxity
+        self._taken: list[Link] = []
+        """The links of the stroke in hand. The first sets its style."""
+        self._room = 0
         self._leaving: dict[Hashable, list[Link]] = defaultdict(list)
         for link in links:
             self._leaving[link.start].append(link)
             self._leaving[link.end].append(link.back())
 
     def stroke(self, seed: Link, retrace: bool) -> Stroke:
-        self._seed, self._room, self._taken = seed, self._max_points - 1, []
+        self._room, self._taken = self._max_points - 1, []
         walk = [self._take(seed, 1)]
         for _ in range(2):
             while onward := self._onward(walk[-1], any_way=retrace):
@@ -115,8 +119,9 @@ class _Router:
         ]
 
     def _suits(self, link: Link) -> bool:
-        thin, thick = sorted((link.width, self._seed.width))
-        alike = squared(link.seen - self._seed.seen) < (0.12 * self._laxity) ** 2
+        seed = self._taken[0]
+        thin, thick = sorted((link.width, seed.width))
+        alike = squared(link.seen - seed.seen) < (0.12 * self._laxity) ** 2
         return link.length < SHORT or bool(alike and thick < thin * (1 + 0.3 * self._laxity) + 0.3)
 
     def _onward(self, link: Link, any_way: bool) -> Link | None:

@@ -22,6 +22,8 @@ from impasto.agents.baseline.study import (
 DIRECTIONS = 120
 SEARCH = 4
 """A stroke's start is sought on every so many cells."""
+HARM = 0.05
+"""A loss above this, in a cell, is a visible mistake."""
 WALL = -1.0
 """The gain of leaving the page, or of entering what must be left alone."""
 
@@ -60,7 +62,7 @@ class Shader:
         self._wanted = opponent(wanted)
         self._page = opponent(blur(page, 0.6 * nib.cell)[cells])
         self._allowed = allowed[cells]
-        self._grain = heading(grain(wanted, 1.5, 7) + SLANT * 0.014)
+        self._grain = heading(grain(wanted, 1.5, 9) + SLANT * 0.018)
         angles = np.arange(DIRECTIONS) * (2 * np.pi / DIRECTIONS)
         self._ways = np.stack([np.cos(angles), np.sin(angles)], axis=1)
         self._rays = self._ways[:, None] * np.arange(1, max(nib.longest // nib.cell, 4))[:, None]
@@ -69,7 +71,7 @@ class Shader:
         fits = np.ones((len(inks), *self._allowed.shape), np.float32)
         for fit, (_, colour) in zip(fits, inks, strict=True):
             if colour is not None:
-                fit[:] = np.exp(-squared(self._wanted - opponent(colour)) / 0.2**2)
+                fit[:] = np.exp(-squared(self._wanted - opponent(colour)) / 0.22**2)
         few = (slice(None, None, SEARCH),) * 2
         failures = 0
         while failures < 40:
@@ -121,9 +123,10 @@ class Shader:
         points, worth = [np.array([x, y])], 0.0
         while len(points) < self._pen.max_points:
             x, y = at = points[-1]
-            totals = gains.ravel()[(y + margin) * gains.shape[1] + x + margin + offsets].cumsum(
-                axis=1
-            )
+            ahead = gains.take((y + margin) * gains.shape[1] + x + margin + offsets)
+            # A line may not cut across what it would harm, however much it gains beyond.
+            ahead[(ahead < -HARM * cover).cumsum(axis=1) > 2] = WALL
+            totals = ahead.cumsum(axis=1)
             alignment = (self._ways * self._grain[y, x]).sum(axis=1) ** 16
             merits = totals[:, 2:] * (freedom + alignment[:, None])
             way, end = divmod(int(merits.argmax()), merits.shape[1])
@@ -133,7 +136,8 @@ class Shader:
             swath = line[:, None] + sideways * self._ways[way, ::-1] * (-1, 1)
             columns, rows = np.rint(swath).astype(int).clip(0, last).reshape(-1, 2).T
             self._page[rows, columns] += cover * (seen - self._page[rows, columns])
-            gains[rows + margin, columns + margin] = 0
+            covered = rows + margin, columns + margin
+            gains[covered] = np.minimum(gains[covered], 0)
             worth += float(totals[way, end + 2]) * nib.cell * spread
             points.append((at + steps[way, end + 2]).clip(0, last))
         return Stroke(np.array(points) * nib.cell + 0.5, ink, width, worth)

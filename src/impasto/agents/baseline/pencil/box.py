@@ -1,6 +1,7 @@
 """A box of pencils, and choosing the one that a spot needs."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impasto.agents.baseline.pencil.passes import Pass
 from impasto.agents.baseline.study import Floats, hex_code, main_colours, opponent, squared
@@ -35,7 +36,7 @@ class Box:
 
     def choose(
         self, wanted: Floats, present: Floats, plan: Pass, rng: np.random.Generator
-    ) -> tuple[Floats, Floats, Floats]:
+    ) -> tuple[NDArray[np.intp], Floats, Floats]:
         """For each spot: a pencil, a pressure, and how much nearer they would bring it."""
         layers = max(0.8 * plan.layers, 1)
         goal, now = depth(wanted)[:, None], depth(present)[:, None]
