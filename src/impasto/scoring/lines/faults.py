@@ -183,7 +183,8 @@ class Inspection:
         path, run = np.empty((0, 2)), 0
         for mark in marks:
             onward = (p for p in (mark.points, mark.points[::-1]) if run and self._meet(path, p))
-            if (points := next(onward, None)) is None or self._meet(mark.points, mark.points):
+            is_whole = np.hypot(*(mark.points[0] - mark.points[-1])) < mark.length / 4
+            if (points := next(onward, None)) is None or is_whole:
                 path, run = mark.points, 1
             else:
                 path, run = np.concatenate([path, points]), run + 1
