@@ -105,7 +105,7 @@ class _Drawing:
             inks = [Ink(np.zeros(3, np.float32), None)]
         else:
             inks = [Ink(_deepened(own), own) for own in main_colours(wanted[allowed], 12)]
-        nib = Nib(2, 0.9 * unit, 3.0 * unit, 4.6 * unit, 120 * unit, 0.07, 0.012)
+        nib = Nib(2, 0.9 * unit, 3.0 * unit, 4.6 * unit, 120 * unit, 0.07, 0.016)
         page = with_strokes(self._page, self._lines[:lines])
         return Shader(wanted, page, allowed, nib, self._pen).strokes(inks)
 

@@ -124,8 +124,9 @@ class Shader:
         while len(points) < self._pen.max_points:
             x, y = at = points[-1]
             ahead = gains.take((y + margin) * gains.shape[1] + x + margin + offsets)
-            # A line may not cut across what it would harm, however much it gains beyond.
-            ahead[(ahead < -HARM * cover).cumsum(axis=1) > 2] = WALL
+            # A line may not stray far over what needs no ink, however much it gains beyond.
+            trespass = (ahead < 0) + 3 * (ahead < -HARM * cover)
+            ahead[trespass.cumsum(axis=1) > 10] = WALL
             totals = ahead.cumsum(axis=1)
             alignment = (self._ways * self._grain[y, x]).sum(axis=1) ** 16
             merits = totals[:, 2:] * (freedom + alignment[:, None])

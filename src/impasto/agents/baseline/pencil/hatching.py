@@ -37,6 +37,8 @@ class Hatcher:
         self._box = Box(study.target[study.missing])
         self._rng = np.random.default_rng(0)
         self._unit = max(study.unit, 0.35)
+        # Layering softens contrast, so it aims at a little more than the target has.
+        self._aim = (1.35 * study.target - 0.35 * blur(study.target, 8 * self._unit)).clip(0, 1)
         self._interest = _interest(study.target, self._unit)
 
     def hatch(self, plan: Pass) -> tuple[float, list[Mark], Floats]:
@@ -44,7 +46,7 @@ class Hatcher:
         study = self._study
         tip = round(min(max(plan.width * self._unit * study.scale, 1), self._max_width), 1)
         width, length = tip / study.scale, plan.length * self._unit
-        wanted = blur(study.target, 0.45 * width - 0.3)
+        wanted = blur(self._aim, 0.45 * width - 0.3)
         present = blur(study.canvas(), max(0.45 * width - 0.3, 0.8))
         allowed = study.missing
         if not study.from_blank:
