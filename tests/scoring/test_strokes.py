@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from impasto import Easel, Episode, Task
 from impasto.agents.oracle import oracle_calls
 from impasto.core.metric import Grader
+from impasto.scoring.lines.centre_lines import CentreLines, ink_in
 from impasto.scoring.lines.match import StrokeMatcher
 from impasto.scoring.strokes import METRIC
 from tests.figures import figure, first, graded, ink_calls, moved
@@ -77,6 +78,14 @@ def test_undone_and_invisible_strokes_do_not_count(score):
     assert score(task, calls + [("undo",)] * len(calls))[0]["stroke_f"] == 0
     assert score(task, [(t, args | {"color": "#f8f8f8"}) for t, args in calls])[0]["stroke_f"] == 0
     assert score(task, [*calls, wrong, ("undo",)])[0]["stroke_f"] == pytest.approx(1)
+
+
+def test_diagonal_lines_are_not_lost():
+    for width in range(2, 10):
+        easel = Easel(Task.from_prompt("A line", size=256))
+        easel.call("draw_line", {"x1": 20, "y1": 20, "x2": 220, "y2": 220, "width": width})
+        length = CentreLines.of(ink_in(easel.pixels())).lengths.sum()
+        assert length == pytest.approx(200 * 2**0.5, rel=0.05)
 
 
 def test_a_broad_pen_does_not_buy_tolerance(score):

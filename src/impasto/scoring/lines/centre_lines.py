@@ -30,7 +30,8 @@ class CentreLines:
 
     @classmethod
     def of(cls, ink: Mask) -> Self:
-        skeleton = np.pad(skeletonize(ink), _REACH)
+        # The default method eats away lines that lie at exactly 45°.
+        skeleton = np.pad(skeletonize(ink, method="lee"), _REACH)
         rows, columns = np.divmod(np.flatnonzero(skeleton), skeleton.shape[1])
         dy, dx = np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1].reshape(2, -1)
         around = skeleton[rows[:, None] + dy, columns[:, None] + dx]
