@@ -4,27 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 from scipy import ndimage
-from skimage import color, graph, measure, segmentation
+from skimage import color, graph, measure, segmentation, transform
 
-from impasto.imaging import Pixels, Size
+from impasto.agents.baseline.study import Floats, Mask
 
-REGIONS = 32
-MAX_CORNERS = 26
-_SHEET_SIDE = 1000
-_STUDY_SIDE = 200
-_UNIT = _SHEET_SIDE / _STUDY_SIDE
+REGIONS = 30
+MAX_CORNERS = 24
+_UNIT = 4
+"""The sheet's units to a pixel of the study."""
 _SAME_COLOUR = 2.0
 """In CIELAB. Neighbours nearer than this are always one region."""
-
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Region:
-    """Lengths are in the units of a sheet whose long side is 1000."""
+    """Lengths are in the units of the sheet."""
 
     outline: NDArray[np.int64]
     colours: NDArray[np.int64]
@@ -35,20 +30,13 @@ class Region:
     texture: float
 
 
-def find_regions(target: Pixels) -> tuple[Size, list[int], list[Region]]:
-    """The sheet's size, the colour of its ground, and the regions in the order to paint them."""
-    height, width, _ = target.shape
-    scale = _STUDY_SIDE / max(width, height)
-    size = max(4, round(width * scale)), max(4, round(height * scale))
-    study = np.asarray(Image.fromarray(target).resize(size, Image.Resampling.BOX), np.float64)
+def find_regions(picture: Floats) -> list[Region]:
+    """In the order to paint them. The picture is half the sheet's size, in colours from 0 to 1."""
+    study = 255 * transform.downscale_local_mean(picture, (2, 2, 1))
     labels = _merge(study)
     masks = [labels == label for label in np.unique(labels)]
     masks.sort(key=lambda mask: -ndimage.binary_fill_holes(mask).sum())
-    # A page left pure white would count as unpainted.
-    study = np.minimum(study, 254)
-    ground = np.median(study, axis=(0, 1)).astype(int).tolist()
-    sheet = round(size[0] * _UNIT), round(size[1] * _UNIT)
-    return sheet, ground, [_describe(study, mask) for mask in masks]
+    return [_describe(study, mask) for mask in masks]
 
 
 def _merge(study: Floats) -> NDArray[np.int64]:
@@ -91,7 +79,7 @@ def _describe(study: Floats, mask: Mask) -> Region:
         colours=(mean + ends @ slopes).clip(0, 254).round().astype(int),
         blend=(centre + ends).round().astype(int).ravel().tolist(),
         angle=_grain(study, mask),
-        brush=int(np.clip(thickness / 5, 7, 16)),
+        brush=int(np.clip(thickness / 4.5, 8, 18)),
         texture=min(roughness / 150, 0.14),
     )
 

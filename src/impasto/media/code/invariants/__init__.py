@@ -10,6 +10,7 @@ from tree_sitter import Node
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture
 from impasto.media.code.engine import LIMITS, Render, Violation, render
+from impasto.media.code.invariants.replay import find_replay
 from impasto.media.code.invariants.static import first_varying_line, static_violations
 from impasto.media.code.invariants.syntax import parse
 
@@ -74,10 +75,13 @@ class Inspection:
             return
         tree = parse(self.source)
         yield from static_violations(tree)
-        pixels = self.render.pixels
-        if pixels is None or any(v.invariant == "completes" for v in self.render.violations):
+        if any(violation.invariant == "completes" for violation in self.render.violations):
             return
         yield from self._variations(tree)
+        if self._target:
+            yield from filter(
+                None, [find_replay(self.source, tree, self.render, self._target.pixels)]
+            )
 
     def _variations(self, tree: Node) -> Iterator[Violation]:
         could_vary = self.render.used_random or self.render.used_clock
