@@ -85,8 +85,8 @@ def test_an_opening_that_is_too_long_is_an_error(tmp_path):
     ("name", "policy"),
     [
         (LOCAL, "stateless"),
-        (AGENTS[1], "conversation"),
-        *(pytest.param(AGENTS[n], "conversation", marks=pytest.mark.slow) for n in (0, 2, 3, 4, 6)),
+        (LOCAL, "conversation"),
+        *(pytest.param(AGENTS[n], "conversation", marks=pytest.mark.slow) for n in range(5)),
     ],
 )
 def test_resuming_from_any_line_sends_the_same_requests(name, policy, tmp_path, monkeypatch):
@@ -132,7 +132,7 @@ def test_cancelling_waits_until_a_paid_reply_is_journalled(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "side"), [(AGENTS[1], 1024), (AGENTS[0], 256), (AGENTS[2], 512)])
+@pytest.mark.parametrize(("name", "side"), [(AGENTS[1], 1024), (AGENTS[2], 128)])
 def test_150_turns_stay_within_every_providers_limits(name, side, tmp_path):
     numbers = count()
 

@@ -93,6 +93,14 @@ def test_an_empty_account_is_not_retried():
     assert len(server.requests) == 1
 
 
+def test_geminis_limit_for_a_minute_is_not_an_empty_account():
+    limit = Fault(
+        429, "You exceeded your current quota, please check your plan and billing details."
+    )
+    with ModelServer([limit, Say("Hi.")]) as server:
+        assert ask(AGENTS[2], server).text == "Hi."
+
+
 def test_an_interruption_ends_a_back_off():
     class Interrupted(Wallet):
         def check(self):

@@ -55,7 +55,8 @@ class Connection(httpx2.AsyncClient):
             body = json.loads(self._without_key(request.content.decode()))
             self.settings_sent = {name: body[name] for name in body if name not in _NOT_SETTINGS}
         # A stream only keeps the connection alive, so it is read whole like any other reply.
-        response = await super().send(self._outgoing(request), **options | {"stream": False})
+        options["stream"] = False
+        response = await super().send(self._outgoing(request), **options)
         if response.status_code != 200:
             return response
         text = self._without_key(response.content.decode(errors="replace"))

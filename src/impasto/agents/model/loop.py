@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from impasto.agents.model.policies import Stateless
+from impasto.agents.model.policies import Memory
 from impasto.agents.model.rounds import Round, rounds_in, verdict_on
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Request, Turn
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class Loop:
-    def __init__(self, client: Client, policy: Stateless, easel: Easel, wallet: Wallet) -> None:
+    def __init__(self, client: Client, policy: Memory, easel: Easel, wallet: Wallet) -> None:
         self._client = client
         self._policy = policy
         self._easel = easel

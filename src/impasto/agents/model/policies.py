@@ -1,14 +1,15 @@
 """What a model is sent each turn: the situation alone, or the conversation so far."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from impasto.agents.model.rounds import Round
 from impasto.agents.model.situation import VIEW_TOOLS, Viewer
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Event, Remark, Request, Step, Turn
-from impasto.core.medium import View
+from impasto.core.medium import Policy, View
 from impasto.files import digest_of
-from impasto.models.messages import Message, Prompt, Said, ToolResult, ending_of
+from impasto.models.messages import Content, Message, Prompt, Said, ToolResult, ending_of
 
 # One budget for every provider, so that no model remembers more than another.
 MAX_PICTURES = 20
@@ -17,10 +18,10 @@ MAX_TOKENS = 150_000
 CHAPTER = "chapter"
 
 
-class Stateless:
-    """Each turn stands alone."""
+class Memory(ABC):
+    """A policy. It is told of every turn and result, and makes each prompt."""
 
-    name = "stateless"
+    name: Policy
 
     def __init__(self, easel: Easel, viewer: Viewer) -> None:
         self._easel = easel
@@ -30,6 +31,29 @@ class Stateless:
         self._cache_key = digest_of([easel.task.id, self._instructions])[:32]
         self._shown: tuple[View, ...] = ()
 
+    @abstractmethod
+    def prompt(self, last: Round | None) -> Prompt: ...
+
+    @abstractmethod
+    def add_turn(self, turn: Turn) -> Turn:
+        """Take in a reply, and return it as the journal should keep it."""
+
+    def add_result(self, call: Request, reply: Reply) -> None:  # noqa: B027
+        """Take in what came of one of the last turn's calls."""
+
+    def restore(self, events: Sequence[Event]) -> None:  # noqa: B027
+        """Become as it was when the journal's last line was written."""
+
+    def shorten(self) -> bool:
+        """Make the next prompt shorter, if that can be done."""
+        return False
+
+
+class Stateless(Memory):
+    """Each turn stands alone."""
+
+    name = "stateless"
+
     def prompt(self, last: Round | None) -> Prompt:
         self._shown = self._viewer.views(self._easel, blank_canvas=not self._easel.text_reader)
         situation = self._viewer.situation(self._easel, self._shown, last)
@@ -37,22 +61,11 @@ class Stateless:
         return Prompt(self._instructions, [situation], tools, cache_key=self._cache_key)
 
     def add_turn(self, turn: Turn) -> Turn:
-        """Take in a reply, and return it as the journal should keep it."""
         raw = {"finish_reason": ending_of(turn), "model_name": turn.raw.get("model_name")}
         return turn.model_copy(update={"shown": self._shown, "raw": raw})
 
-    def add_result(self, call: Request, reply: Reply) -> None:
-        pass
 
-    def restore(self, events: Sequence[Event]) -> None:
-        pass
-
-    def shorten(self) -> bool:
-        """Make the next prompt shorter, if that can be done."""
-        return False
-
-
-class Conversation(Stateless):
+class Conversation(Memory):
     """History only grows, since newer models refuse an edited one. When full, it starts afresh."""
 
     name = "conversation"
@@ -73,7 +86,7 @@ class Conversation(Stateless):
         return turn
 
     def add_result(self, call: Request, reply: Reply) -> None:
-        content = [reply.text, *map(self._viewer.picture, reply.images)]
+        content: list[Content] = [reply.text, *map(self._viewer.picture, reply.images)]
         self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
 
     def restore(self, events: Sequence[Event]) -> None:
