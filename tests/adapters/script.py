@@ -8,7 +8,7 @@ CALLS = {
         ("draw_polyline", {"points": [[0, 47], [22, 20], [52, 47]], "color": "darkgreen"}),
         ("draw_line", {"x1": "left"}),
         ("view_canvas", {}),
-        ("draw_line", {"x1": 40, "y1": 12, "x2": 56, "y2": 12, "color": "gold", "width": 9}),
+        ("draw_line", {"x1": 47, "y1": 13, "x2": 49, "y2": 13, "color": "gold", "width": 15}),
         ("stop", {}),
     ],
     "pencil": [

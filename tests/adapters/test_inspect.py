@@ -12,6 +12,18 @@ from tests.helpers import need
 
 pytestmark = pytest.mark.slow
 
+# The mock model counts tokens with a vocabulary that it would download, so it is given bytes.
+INSPECT = """
+import tiktoken
+from inspect_ai._cli.main import main
+
+ranks = {bytes([byte]): byte for byte in range(256)}
+tiktoken.get_encoding = lambda name: tiktoken.Encoding(
+    name, pat_str=r"[\\s\\S]", mergeable_ranks=ranks, special_tokens={}
+)
+main()
+"""
+
 
 @pytest.fixture(autouse=True)
 def inspect_ai(tmp_path, monkeypatch):
@@ -24,9 +36,7 @@ def test_inspect_eval_finds_the_suite_and_scores_its_mock_model(tmp_path):
     from inspect_ai.log import read_eval_log
 
     command = "eval impasto/figures --model mockllm/model --limit 2 -T size=64 --display none"
-    done = subprocess.run(
-        [sys.executable, "-m", "inspect_ai", *command.split()], capture_output=True
-    )
+    done = subprocess.run([sys.executable, "-c", INSPECT, *command.split()], capture_output=True)
     assert done.returncode == 0, done.stderr
     log = read_eval_log(next(tmp_path.glob("logs/*.eval")))
     assert log.status == "success", log.error

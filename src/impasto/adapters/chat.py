@@ -1,9 +1,13 @@
 """A sitting as one growing conversation, for frameworks that call the model themselves."""
 
+import base64
+import json
+import re
+
 from impasto.adapters.sitting import Sitting
 from impasto.agents.model.rounds import Round, verdict_on
 from impasto.core.easel import Easel, Reply
-from impasto.core.events import Turn
+from impasto.core.events import Request, Turn
 
 Content = list[str | bytes]
 """Text and PNG files."""
@@ -17,6 +21,26 @@ def opening(easel: Easel) -> Content:
     if easel.task.start:
         content += ["Your canvas:", easel.view("canvas")]
     return [*content, "Begin."]
+
+
+def data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def calls_in(text: str) -> list[Request]:
+    """Each `{"tool": ...}` object in prose. A malformed one is a call too, to be refused."""
+    calls: list[Request] = []
+    end = 0
+    for start in re.finditer(r'\{\s*"tool"\s*:\s*"(\w*)"', text):
+        if start.start() < end:
+            continue
+        try:
+            call, end = json.JSONDecoder().raw_decode(text, start.start())
+            args = call.get("args")
+        except (ValueError, RecursionError):
+            args = text[start.start() :].partition("\n")[0]
+        calls.append(Request(id=f"call-{len(calls) + 1}", tool=start[1], args=args))
+    return calls
 
 
 class Chat:

@@ -1,7 +1,6 @@
 """A suite as an Inspect dataset, with a solver at the easel and Impasto's scores."""
 
 import asyncio
-import base64
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -158,9 +157,7 @@ def _turn(output: ModelOutput, model: str) -> Turn:
 
 def _content(items: chat.Content) -> list[Content]:
     return [
-        ContentText(text=item)
-        if isinstance(item, str)
-        else ContentImage(image=f"data:image/png;base64,{base64.b64encode(item).decode()}")
+        ContentText(text=item) if isinstance(item, str) else ContentImage(image=chat.data_url(item))
         for item in items
     ]
 

@@ -1,0 +1,53 @@
+import json
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+from impasto import Episode
+from impasto.adapters.chat import calls_in
+from impasto.runs.results import read_results
+from tests.adapters.script import CALLS, SIZE, expected
+from tests.servers import ModelServer, Say
+
+
+def test_calls_are_found_in_prose():
+    text = """First the roof: ```json
+    {"tool": "update_notes", "args": {"notes": "not {\\"tool\\": \\"stop\\"}"}}
+    ``` and then {"tool": "draw_line", "args": {"x1": 1,
+    { "tool": "stop" }"""
+    notes, broken, stop = calls_in(text)
+    assert (notes.tool, broken.tool, stop.tool) == ("update_notes", "draw_line", "stop")
+    assert (type(notes.args), type(broken.args), stop.args) == (dict, str, None)
+
+
+@pytest.mark.skipif(
+    not os.environ.get("IMPASTO_VF_EVAL"),
+    reason="opt-in, as its harness installs packages: set IMPASTO_VF_EVAL to a vf-eval program",
+)
+def test_vf_eval_rolls_out_the_task_set(tmp_path):
+    def script(seen):
+        tool, args = CALLS["ink"][seen.turns]
+        return Say(f"Next: {json.dumps({'tool': tool, 'args': args})}")
+
+    with ModelServer(script) as server:
+        flags = f"""impasto-verifiers --no-push --no-rich --model local --select.limit 1
+            --client.base-url {server.url} --client.api-key-var DUMMY_KEY
+            --env.taskset.size {SIZE} --env.out episodes"""
+        done = subprocess.run(
+            [os.environ["IMPASTO_VF_EVAL"], *flags.split()],
+            cwd=tmp_path,
+            env={**os.environ, "DUMMY_KEY": "dummy"},
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 0, done.stderr
+    [row], _ = read_results(tmp_path / "episodes")
+    episode = Episode(row.episode)
+    assert (row.status, row.harness, row.model) == ("finished", "verifiers", "local")
+    assert np.array_equal(episode.final, expected(episode.task))
+    assert len(server.requests[-1].images) > len(server.requests[0].images)
+    [trace] = json.loads(next(tmp_path.rglob("traces.jsonl")).read_text())["traces"]
+    assert trace["rewards"]["likeness"]["score"] == pytest.approx(row.scores["likeness"])
+    assert sum(trace["info"]["likeness_gains"]) == pytest.approx(row.scores["likeness"])
