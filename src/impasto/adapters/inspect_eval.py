@@ -73,7 +73,7 @@ def suite_as_task(
 
 
 def _headline_scores(tasks: list[Task]) -> list[str]:
-    if any(task.key.answer is not None for task in tasks):
+    if any(task.is_question for task in tasks):
         return ["count_correct", "location_f"]
     strokes = ["stroke_f"] if any(task.key.parts for task in tasks) else []
     return ["likeness", *strokes, "ssim", "flat_ssim", "rmse", "flat_rmse"]

@@ -58,7 +58,7 @@ def print_summary(rows: Sequence["Row"]) -> None:
     """A line for each agent in each suite and medium, with means over its scored episodes."""
     groups: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     for row in rows:
-        groups[row.suite or "", row.medium, row.agent, row.agent_id].append(row)
+        groups[row.suite or "", row.medium, *_told_apart(row)].append(row)
     scored = [name for name in _SCORE_COLUMNS if any(r.scores.get(name) is not None for r in rows)]
     lines = [
         [
@@ -74,14 +74,35 @@ def print_summary(rows: Sequence["Row"]) -> None:
     print_table(["Suite", "Medium", "Agent", "Episodes", *headings, "Cost"], lines, 4)
 
 
+def _told_apart(row: "Row") -> tuple[str, ...]:
+    """The agent as shown, and what else must be equal for episodes to be averaged."""
+    chosen = [str(row.settings[name]) for name in ("policy", "effort") if row.settings.get(name)]
+    # A folder of programs is one agent, though it has another program for each task.
+    settings = {name: value for name, value in row.settings.items() if name != "program"}
+    conditions = [row.harness, settings, row.options, row.medium_version]
+    return row.agent + (f" ({', '.join(chosen)})" if chosen else ""), json.dumps(conditions)
+
+
 def _statuses(rows: Sequence["Row"]) -> str:
     return ", ".join(f"{n} {status}" for status, n in Counter(r.status for r in rows).items())
 
 
 def _mean(rows: Sequence["Row"], name: str) -> str:
+    if name == "visual" and (why_not := _unpoolable_judgements(rows)):
+        return why_not
     means = [
         _SCORE_COLUMNS[name][1].format(fmean(values)).removesuffix("%")
         for score in (name, f"flat_{name}")
         if (values := [value for row in rows if (value := row.scores.get(score)) is not None])
     ]
     return "{} ({})".format(*means) if len(means) == 2 else "".join(means) or "–"
+
+
+def _unpoolable_judgements(rows: Sequence["Row"]) -> str | None:
+    judged = [(row.task, row.grades["judge"].basis) for row in rows if "judge" in row.grades]
+    if not judged:
+        return "not judged"
+    if len({basis["judge"] for _, basis in judged}) > 1:
+        return "mixed judges"
+    rubrics = {(task, basis["rubric"]) for task, basis in judged}
+    return "mixed rubrics" if len(rubrics) > len({task for task, _ in judged}) else None

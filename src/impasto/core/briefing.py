@@ -12,13 +12,12 @@ from impasto.templates import fill
 
 def actions_for(task: Task) -> dict[str, type[Action]]:
     offered: Sequence[type[Action]] = (Answer, ViewTarget, Stop)
-    if task.key.answer is None:
+    if not task.is_question:
         offered = find_medium(task.medium).actions(task)
     has_target = task.target is not None and task.target_shown
     return {action.tool: action for action in offered if has_target or action is not ViewTarget}
 
 
 def instructions_for(task: Task) -> str:
-    is_question = task.key.answer is not None
-    medium = "" if is_question else find_medium(task.medium).instructions(task)
-    return fill(__package__, "briefing.md", task=task, medium=medium, is_question=is_question)
+    medium = "" if task.is_question else find_medium(task.medium).instructions(task)
+    return fill(__package__, "briefing.md", task=task, medium=medium)

@@ -59,7 +59,7 @@ class Easel:
         self.result = Result()
         self.steps: list[Step] = []
         """The calls so far, with long arguments abridged."""
-        self.text_reader = find_medium(task.medium).text_reader(task)
+        self.text_reader = None if task.is_question else find_medium(task.medium).text_reader(task)
         self._whole_task = task
         self._actions = actions_for(task)
         self._page = Page(task)
@@ -172,7 +172,9 @@ class Easel:
         if self.done:
             return
         canvas = self._page.canvas
-        verdict = canvas.verdict() if status in FINAL else Verdict()
+        verdict = (
+            canvas.verdict() if status in FINAL and not self._whole_task.is_question else Verdict()
+        )
         if verdict.disqualified and status == "finished":
             status, reason = "forfeit", verdict.disqualified
         if self._recorder and not self._rewound:

@@ -10,7 +10,7 @@ from impasto.imaging.picture import Picture
 
 def likeness_for(task: Task) -> Callable[[Pixels], float] | None:
     """None for a task with no target, and for a question, where nothing is drawn."""
-    if task.target is None or task.key.answer is not None:
+    if task.target is None or task.is_question:
         return None
     return _likeness(task.target, task.start, task.mask)
 

@@ -96,6 +96,11 @@ class Task:
     def budget(self) -> int:
         return self.max_actions or find_medium(self.medium).default_budget
 
+    @property
+    def is_question(self) -> bool:
+        """Whether it is answered rather than drawn."""
+        return self.key.answer is not None
+
     @cached_property
     def settings(self) -> Options:
         """The options, validated by the medium and with its defaults."""

@@ -1,0 +1,112 @@
+"""Whole commands: start-up, many episodes at once, and growth with the size of the work."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import psutil
+import skimage
+
+from benchmarks.measure import Comparison, side_by_side
+from impasto import Easel, Task
+from tests.helpers import invoke
+from tests.servers import ModelServer, calling
+
+TARGET = Path(skimage.__file__).with_name("data") / "coffee.png"
+TURNS = 20
+
+
+def a_line(_=None):
+    return calling(
+        "draw_line", **{name: random.randrange(680) for name in ("x1", "y1", "x2", "y2")}
+    )
+
+
+def python(*args):
+    """The seconds that a command takes, and the most memory that its processes hold together."""
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        [sys.executable, *map(str, args)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while True:
+        try:
+            assert process.wait(0.5) == 0
+            return time.perf_counter() - began, peak
+        except psutil.TimeoutExpired:
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(resident(member) for member in family))
+
+
+def resident(process):
+    try:
+        return process.memory_info().rss
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def start_up():
+    def command(*args):
+        return partial(subprocess.run, [sys.executable, *args], check=True, capture_output=True)
+
+    ours, theirs = command("-m", "impasto", "--help"), command("-c", "import numpy")
+    times = side_by_side(ours, theirs, clock=time.perf_counter)
+    return Comparison("`impasto --help`", '`python -c "import numpy"`', *times, 2)
+
+
+def drawing(server, out, *more):
+    agent = ("--agent", "openai-chat:local", "--base-url", server.url)
+    return ("run", "--target", TARGET, *agent, "--out", out, *more)
+
+
+def concurrency(folders):
+    with ModelServer(a_line, latency=1, keep=False) as server:
+        (one, _), (many, memory) = (
+            python(
+                "-m",
+                "impasto",
+                *drawing(server, next(folders), "--max-actions", TURNS, "--repeats", n),
+            )
+            for n in (1, 64)
+        )
+    work = f"64 concurrent ink episodes of {TURNS} turns, 1 s a reply"
+    yield Comparison(work, "one episode", many, one, 1.5)
+    yield Comparison("Their memory, in all processes", "1 GB", memory / 1e6, 1000, 1, "MB")
+
+
+def growth(folders):
+    def strokes(number):
+        with Easel(Task.from_prompt("lines", max_actions=number), next(folders)) as easel:
+            for _ in range(number):
+                easel.call(*a_line().calls[0])
+
+    def tenfold(name, work, usual):
+        times = side_by_side(
+            partial(work, 10 * usual), partial(work, usual), rounds=1, clock=time.perf_counter
+        )
+        return Comparison(f"{10 * usual:,} {name}", f"{usual:,}", *times, 12)
+
+    def episodes(number):
+        flags = ("--prompt", "nothing", "--agent", "blank", "--size", 16, "--repeats", number)
+        invoke("run", *flags, "--out", stored.setdefault(number, next(folders)))
+
+    stored = {}
+    yield tenfold("recorded strokes", strokes, 2000)
+    with ModelServer(a_line, keep=False) as server:
+        yield tenfold(
+            "turns", lambda n: invoke(*drawing(server, next(folders), "--max-actions", n)), 200
+        )
+    yield tenfold("episodes, resumed", episodes, 1000)
+    yield tenfold("episodes, listed", lambda n: invoke("results", stored[n], "--json"), 1000)
+
+
+def comparisons():
+    yield start_up()
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = (Path(scratch, str(number)) for number in count())
+        yield from concurrency(folders)
+        yield from growth(folders)
