@@ -84,7 +84,7 @@ def test_an_opening_that_is_too_long_is_an_error(tmp_path):
 @pytest.mark.parametrize(
     ("name", "policy"),
     [
-        (LOCAL, "stateless"),
+        pytest.param(LOCAL, "stateless", marks=pytest.mark.slow),
         (LOCAL, "conversation"),
         *(pytest.param(AGENTS[n], "conversation", marks=pytest.mark.slow) for n in range(5)),
     ],

@@ -20,6 +20,7 @@ def waits(monkeypatch):
     return noted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*WIRES, LOCAL])
 def test_passing_faults_are_retried_with_the_same_request(name, waits):
     faults = [Fault(kind) for kind in (429, 500, 503, 529, "drop", "cut", "garbage")]
@@ -31,6 +32,7 @@ def test_passing_faults_are_retried_with_the_same_request(name, waits):
     assert len({seen.digest for seen in server.requests}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WIRES)
 def test_a_silent_server_times_out(name):
     with ModelServer([Fault("hang")]) as server, pytest.raises(AgentError, match=r"timed out.*2"):
