@@ -32,7 +32,6 @@ def bundle() -> str:
     return Template(_read(MODULES / "loader.js.in")).substitute(
         canvaskit=_read(ASSETS / "canvaskit.js"),
         colours=_read(ASSETS / "color-name.js").replace("export default", "return"),
-        fonts=json.dumps(_read(ASSETS / "fonts.json")),
         limits=json.dumps(asdict(LIMITS)),
         modules="\n".join(_as_statement(name, sources[name]) for name in order),
     )

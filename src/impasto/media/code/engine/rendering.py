@@ -18,7 +18,6 @@ from impasto.media.code.engine.result import (
 
 TRACE_ALLOWANCE = 1.5
 TRACE_COLUMNS = 13
-ENGINE_FAULTS = ("RuntimeError: ", "BindingError: ")
 
 
 def render(
@@ -60,8 +59,8 @@ def render(
 
     pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)[..., :3].copy()
     violations = [Violation(**violation) for violation in summary["violations"]]
-    if len(violations) == 1 and violations[0].message.startswith(ENGINE_FAULTS):
-        raise EngineError(f"CanvasKit failed: {violations[0].message}")
+    if summary["fault"] and not violations:
+        raise EngineError(f"CanvasKit failed: {summary['fault']}")
     if not violations and pixels.min() == 255:
         violations.append(Violation("completes", "The program paints nothing: the page is blank."))
     return Render(

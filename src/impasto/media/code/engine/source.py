@@ -2,7 +2,7 @@
 
 import re
 
-_OPENING = re.compile(r"(`{3,}|~{3,})[ \t]*[\w+-]*")
+_OPENING = re.compile(r"(`{3,}|~{3,})[^`]*")
 
 
 def clean_source(text: str) -> str:

@@ -3,6 +3,7 @@
 It imports nothing of Impasto's, so that it starts quickly and stays small.
 """
 
+import asyncio
 import ctypes
 import json
 import os
@@ -17,6 +18,7 @@ from typing import IO, Any
 
 import py_mini_racer
 from py_mini_racer import JSEvalException, JSPromise, MiniRacer, init_mini_racer
+from py_mini_racer._exc import JSConversionException
 
 V8_FLAGS = (
     "--single-threaded",
@@ -61,40 +63,42 @@ def start_v8() -> None:
     init_mini_racer(flags=V8_FLAGS)
 
 
-class Realm:
-    """A V8 isolate with the canvas layer in it, good for one program."""
+async def start_realm(script: str, assets: Path) -> tuple[MiniRacer, Any]:
+    """A V8 isolate with the canvas layer in it, good for one program, and the layer's calls."""
+    v8 = MiniRacer()
 
-    def __init__(self, script: str, assets: Path) -> None:
-        self.v8 = MiniRacer()
-        load: Any = self.v8.eval(script)
-        self.api = load(
-            self._buffer(assets / "canvaskit.wasm"), self._buffer(assets / "fonts.bin")
-        ).get()
-
-    def _buffer(self, path: Path) -> Any:
-        array: Any = self.v8.eval(f"[new ArrayBuffer({path.stat().st_size})]")
+    def buffer(path: Path) -> Any:
+        # Inside an array, since mini-racer cannot pass a bare buffer.
+        array: Any = v8.eval(f"[new ArrayBuffer({path.stat().st_size})]")
         with path.open("rb") as file:
             file.readinto(array[0])
         return array
 
-    def run(self, job: dict[str, Any]) -> tuple[dict[str, Any], bytes, bytes]:
-        api = self.api
-        api["start"](json.dumps(job))
-        try:
-            result = self.v8.eval(job["source"] + "\n//# sourceURL=program.js")
-        except JSEvalException as error:
-            api["uncaught"](*describe(str(error)))
-        except (ValueError, OverflowError, OSError):
-            pass  # The last statement's value, such as a broken string, has no Python form.
-        else:
-            if isinstance(result, JSPromise):
-                api["watch"](result)
-        step = api["step"]
-        while step():
-            pass
-        pixels = bytes(api["pixels"](job["width"], job["height"]))
-        rows = bytes(api["tracedRows"]()) if job["traced"] else b""
-        return json.loads(api["summary"]()), pixels, rows
+    load: Any = v8.eval(script)
+    wasm, fonts = buffer(assets / "canvaskit.wasm"), buffer(assets / "fonts.bin")
+    return v8, await load(wasm, fonts, (assets / "fonts.json").read_text())
+
+
+def run(v8: MiniRacer, api: Any, job: dict[str, Any]) -> tuple[dict[str, Any], bytes, bytes]:
+    api["start"](json.dumps(job))
+    try:
+        result = v8.eval(job["source"] + "\n//# sourceURL=program.js")
+    except JSEvalException as error:
+        api["uncaught"](*describe(str(error)))
+    except UnicodeDecodeError as error:
+        # Half a surrogate pair, in an exception or else in the last statement's value.
+        if re.match(r"\S+:\d+: ", text := error.object.decode(errors="replace")):
+            api["uncaught"](*describe(text))
+    except (JSConversionException, ValueError, OverflowError, OSError):
+        pass  # The last statement's value has no Python form.
+    else:
+        if isinstance(result, JSPromise):
+            api["watch"](result)
+    step = api["step"]
+    while step():
+        pass
+    results = api["finish"](job["width"], job["height"])
+    return json.loads(results["summary"]), bytes(results["pixels"]), bytes(results["rows"])
 
 
 def describe(error: str) -> tuple[str, int | None]:
@@ -121,6 +125,23 @@ def exit_with(parent: int) -> None:
     os._exit(0)
 
 
+async def serve(
+    frames: "queue.SimpleQueue[bytes | None]", replies: IO[bytes], assets: Path
+) -> None:
+    script = (frames.get() or b"").decode()
+    v8, api = await start_realm(script, assets)
+    while True:
+        send(replies, b"ready")
+        job = json.loads(frames.get() or b"")
+        started = time.process_time()
+        summary, pixels, rows = run(v8, api, job)
+        summary.update(cpu_seconds=time.process_time() - started, peak_memory=peak_memory())
+        send(replies, json.dumps(summary).encode(), pixels, rows)
+        # The old realm lives until the new one has taken over its compiled WebAssembly.
+        with v8:
+            v8, api = await start_realm(script, assets)
+
+
 def main(assets: Path) -> None:
     if sys.platform == "linux":
         import resource
@@ -139,18 +160,8 @@ def main(assets: Path) -> None:
     threading.Thread(target=listen, daemon=True).start()
     threading.Thread(target=exit_with, args=[os.getppid()], daemon=True).start()
     start_v8()
-    script = (frames.get() or b"").decode()
-    realm = Realm(script, assets)
-    while True:
-        send(replies, b"ready")
-        job = json.loads(frames.get() or b"")
-        started = time.process_time()
-        summary, pixels, rows = realm.run(job)
-        summary.update(cpu_seconds=time.process_time() - started, peak_memory=peak_memory())
-        send(replies, json.dumps(summary).encode(), pixels, rows)
-        # The old realm lives until the new one has taken over its compiled WebAssembly.
-        used, realm = realm, Realm(script, assets)
-        used.v8.close()
+    # On its own event loop mini-racer raises what it cannot convert; on any other, it hangs.
+    asyncio.run(serve(frames, replies, assets))
 
 
 if __name__ == "__main__":

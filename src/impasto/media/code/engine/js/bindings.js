@@ -1,6 +1,6 @@
 // The program holds empty shells. What stands behind each one is kept here, out of its reach.
 
-import { warn } from "./report.js";
+import { blame, warn } from "./report.js";
 
 /** Its constructor returns the shell, so that a subclass's private fields are put on that. */
 class Borrowed {
@@ -84,7 +84,12 @@ export class Interface {
         if (args.length < needed) {
           throw new TypeError(`${name} needs ${needed} arguments but was given ${args.length}.`);
         }
-        return !numeric || toFinite(name, args, needed) ? method(inner, ...args) : undefined;
+        if (numeric && !toFinite(name, args, needed)) return undefined;
+        try {
+          return method(inner, ...args);
+        } catch (error) {
+          throw blame(error);
+        }
       };
       Object.defineProperty(this.Shell.prototype, name, { ...OPEN, writable: true, value });
     }

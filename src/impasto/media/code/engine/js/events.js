@@ -36,7 +36,7 @@ export function uncaught(text, line) {
   loop.failed = true;
   // The error of a violation, left uncaught, is no second fault.
   if (report.violations.some(({ message }) => text === `Error: ${message}`)) return;
-  violation("completes", text, line);
+  if (!report.fault) violation("completes", text, line);
 }
 
 /** V8 tells us nothing of unhandled rejections, so we watch the promises that reach us. */

@@ -71,6 +71,11 @@ export const forbiddenGlobals = () => ({
   ImageDecoder: refusal("no-raster", "The program tried to decode an image."),
   VideoDecoder: refusal("no-raster", "The program tried to decode a video."),
   DOMParser: refusal("no-svg", "The program tried to parse a document."),
+  open: refusal("offline", "The program tried to open a window."),
+  location: Object.assign(loader("The page"), {
+    assign: refusal("offline", "The program tried to leave the page."),
+    replace: refusal("offline", "The program tried to leave the page."),
+  }),
   navigator: {
     userAgent: "Impasto",
     sendBeacon: refusal("offline", "The program tried to send a beacon."),

@@ -164,5 +164,10 @@ CELLS.forEach((cell, i) =>
   }),
 );
 for (const [cell, unit] of Object.entries(DEPTH)) {
-  Object.defineProperty(prototype, cell, { get: () => unit, set: (to) => needFlat(to === unit) });
+  Object.defineProperty(prototype, cell, {
+    get: () => unit,
+    set(to) {
+      needFlat(to === unit);
+    },
+  });
 }

@@ -14,6 +14,8 @@ export const registry: {
   classes: { type: number; name: number; destructor: number }[];
   methods: { type: number; name: number; invoker: number; context: number }[];
 };
+/** The classes of the errors that CanvasKit throws when it breaks. */
+export const crashes: Function[];
 export const namedColours: Record<string, [number, number, number]>;
 /** Every font file, end to end. */
 export const fontData: ArrayBuffer;

@@ -31,7 +31,12 @@ function allowAdditions(source) {
     if (name in target || name === "toJSON" || name === "then") continue;
     /** @type {unknown} */
     let value;
-    Object.defineProperty(target, name, { get: () => value, set: (to) => void (value = to) });
+    Object.defineProperty(target, name, {
+      get: () => value,
+      set(to) {
+        value = to;
+      },
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-// What the worker calls: `start`, then the program, `step` until it is false, and the results.
+// What the worker calls: `start`, then the program, `step` until it is false, and `finish`.
 
 import { bitmaps } from "./bitmap.js";
 import { HTMLCanvasElement, OffscreenCanvas, createImageBitmap } from "./canvas.js";
@@ -63,10 +63,12 @@ function pixels(/** @type {number} */ width, /** @type {number} */ height) {
   return shown.overWhite(width, height);
 }
 
-function summary() {
-  const sizes = bitmaps.map(({ width, height }) => [width, height]);
+/** @param {number} width @param {number} height */
+function finish(width, height) {
+  const results = { pixels: pixels(width, height), rows: tracedRows() };
+  const sizes = bitmaps.map((bitmap) => [bitmap.width, bitmap.height]);
   const details = trace.enabled ? { stacks: trace.stacks, sizes, shown: shownBitmap().id } : {};
-  return JSON.stringify({ ...report, ...details });
+  return { ...results, summary: JSON.stringify({ ...report, ...details }) };
 }
 
-export const api = { start, watch, uncaught, step, pixels, summary, tracedRows };
+export const api = { start, watch, uncaught, step, finish };

@@ -51,7 +51,12 @@ function furnish(element, measure) {
     offsetWidth: width,
     clientHeight: height,
     offsetHeight: height,
-    innerHTML: { get: () => "", set: (markup) => checkMarkup(String(markup)) },
+    innerHTML: {
+      get: () => "",
+      set(markup) {
+        checkMarkup(String(markup));
+      },
+    },
   });
   return Object.assign(element, {
     style: makeStyle(isCanvas),

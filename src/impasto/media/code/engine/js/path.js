@@ -3,11 +3,10 @@
 import { Interface, toFinite } from "./bindings.js";
 import { readMatrix } from "./geometry.js";
 import { IDENTITY } from "./matrix.js";
-import { Outline } from "./outline.js";
 import { parsePath } from "./path-string.js";
 import { DOMException, violation } from "./report.js";
 
-/** @typedef {{ outline: Outline }} HasOutline */
+/** @typedef {{ outline: import("./outline.js").Outline }} HasOutline */
 
 /** @param {string} method @param {number} radius */
 function checkRadius(method, radius) {

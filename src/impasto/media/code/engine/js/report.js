@@ -1,6 +1,6 @@
 // What the host is told, apart from pixels. The program can add to it but never take away.
 
-import { limits } from "./host.js";
+import { crashes, limits } from "./host.js";
 import { currentLine } from "./stack.js";
 
 const MAX_NOTES = 20;
@@ -16,6 +16,8 @@ export const report = {
   warnings: [],
   used_random: false,
   used_clock: false,
+  /** @type {string | null} */
+  fault: null,
 };
 
 /** @param {string} text */
@@ -31,6 +33,7 @@ export const quote = (value) => JSON.stringify(shorten(String(value), 60));
  * Record a broken invariant, and return the error to throw. Catching it changes nothing.
  * @param {string} invariant
  * @param {string} text
+ * @param {number | null} line
  */
 export function violation(invariant, text, line = currentLine()) {
   const message = shorten(text);
@@ -72,6 +75,14 @@ export class DOMException extends Error {
   }
 }
 
-/** @param {string} what */
-export const unsupported = (what) =>
-  new DOMException(`${what} is not supported.`, "NotSupportedError");
+/** The error to throw. It is a warning too, in case the program swallows it. @param {string} what */
+export function unsupported(what) {
+  warn(`${what} is not supported.`);
+  return new DOMException(`${what} is not supported.`, "NotSupportedError");
+}
+
+/** Note an error that came from inside CanvasKit: that is never the program's fault. */
+export function blame(/** @type {unknown} */ error) {
+  if (crashes.some((kind) => error instanceof kind)) report.fault ??= shorten(String(error));
+  return error;
+}

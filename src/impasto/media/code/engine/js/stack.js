@@ -33,7 +33,8 @@ export function installStackFormat() {
 /** The program's frames, innermost first. */
 export function callSites() {
   V8Error.captureStackTrace(probe, callSites);
-  return probe.stack ?? [];
+  // V8 gives a string while it is already formatting another stack.
+  return Array.isArray(probe.stack) ? probe.stack : [];
 }
 
 export const currentLine = () => callSites()[0]?.getLineNumber() ?? null;

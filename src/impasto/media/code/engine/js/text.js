@@ -114,8 +114,9 @@ function layOut(/** @type {State} */ state, /** @type {string} */ text) {
     return { ...run, glyphs, positions };
   });
   const rightToLeft = state.direction === "rtl" ? 1 : 0;
+  /** @type {Record<string, number>} */
   const share = { left: 0, center: 0.5, right: 1, start: rightToLeft, end: 1 - rightToLeft };
-  const left = -width * share[/** @type {keyof share} */ (state.textAlign)];
+  const left = -width * share[state.textAlign];
   return { runs, width, left, ink: ink[0] === Infinity ? [0, 0, 0, 0] : ink, ...heights(state) };
 }
 
