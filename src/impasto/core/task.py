@@ -1,5 +1,6 @@
 """A task: frozen data that says what to draw."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -78,7 +79,7 @@ class Task:
         **options: Any,
     ) -> Self:
         """A task to draw from words. It has no target, and so no pixel scores."""
-        prompt = prompt.strip().encode(errors="replace").decode()
+        prompt = unicodedata.normalize("NFC", prompt.strip().encode(errors="replace").decode())
         if not 0 < len(prompt) <= MAX_PROMPT_CHARACTERS:
             raise InputError(f"A prompt must have from 1 to {MAX_PROMPT_CHARACTERS:,} characters.")
         return cls(
