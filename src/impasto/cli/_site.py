@@ -1,0 +1,42 @@
+"""What `report`, `view`, `demo` and `results` share."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from impasto.cli._options import flag
+from impasto.errors import InputError
+
+if TYPE_CHECKING:
+    from impasto.runs.results import Row
+
+OneJudge = Annotated[
+    str | None, flag("--judge", "MODEL", "Use this judge's grades, instead of the newest.")
+]
+SiteFolder = Annotated[
+    Path | None, flag("--out", "SITE", "The site's folder; DIR/report by default.")
+]
+
+
+def require_judge(rows: Iterable["Row"], judge: str | None) -> None:
+    if judge and not any(note.basis.get("judge") for row in rows for note in row.grades.values()):
+        raise InputError(f"No episode was judged by {judge!r}; see `grades` in `results --json`.")
+
+
+def write_report(folder: Path, out: Path | None = None, judge: str | None = None) -> Path:
+    """Build the site with a progress bar, and return its front page."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from impasto.cli._tables import printable
+    from impasto.report.site import Site
+
+    site, console = Site(folder, out, judge), Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Writing the report", total=None)
+        front = site.build(lambda done, total: progress.update(bar, completed=done, total=total))
+    for name, problem in site.problems.items():
+        print(printable(f"impasto: {name} is shown as damaged: {problem}"), file=sys.stderr)
+    require_judge((entry.row for board in site.boards for entry in board.entries), judge)
+    return front

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+
+def command(
+    out: Annotated[Path, Option("--out", metavar="DIR", help="The run's folder.")] = Path(
+        "runs/demo"
+    ),
+) -> None:
+    """Draw in all three media, with no key and no network, and write the report."""
+    from impasto.cli._running import run_with_progress
+    from impasto.cli._site import write_report
+    from impasto.cli._tables import print_summary
+    from impasto.runs.demo import demo_plans
+    from impasto.runs.limits import INTERRUPTED
+    from impasto.runs.sweep import Sweep
+
+    sweep = Sweep.of(demo_plans(out))
+    rows, code = run_with_progress(sweep, sweep.jobs)
+    print_summary(rows)
+    if code != INTERRUPTED:
+        front = write_report(out)
+        print(f"\nTo vote blind, run `impasto view {out}`. To see the gallery, open:\n{front}")
+    raise Exit(code)

@@ -1,0 +1,65 @@
+"""How the judged dimensions and editability bear on one another."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from impasto.report.boards import Board, means_of
+from impasto.report.charts import Axis, Chart, Point, Series
+from impasto.report.findings.panels import Cell, Finding, cell, drawers, tables
+from impasto.report.scores import SCORES, Score
+from impasto.report.statistics import MIN_TASKS, paired, rank_correlation
+
+_RHO = Score("rho", "Spearman's ρ", 2)  # noqa: RUF001
+_PAIRS = [
+    ("visual", "editability"),
+    ("likeness", "editability"),
+    *combinations(("basic", "reconstruction", "aesthetic"), 2),
+]
+_MOST_DOTS = 150
+
+
+def correlations(boards: Sequence[Board]) -> Finding:
+    panels = []
+    for board in boards:
+        rows, chart = {}, None
+        for across, up in ((SCORES[x], SCORES[y]) for x, y in _PAIRS):
+            points = _points(board, across, up)
+            rho = rank_correlation([point for own in points.values() for point in own])
+            rows[f"{across.label} and {up.label}"] = [Cell(_RHO, rho, signed=True)]
+            if rho and chart is None:
+                series = [
+                    Series(agent, [Point(x, y) for _, x, y in own[:: 1 + len(own) // _MOST_DOTS]])
+                    for agent, own in points.items()
+                    if own
+                ]
+                chart = Chart(Axis.of(across), Axis.of(up), series)
+        panels += tables(board.title, "Scores", [_RHO.label], rows, chart)
+    about = (
+        "Rank correlations over each agent's finished drawing of each task. Forfeits are left out, "
+        "since their zeros would make any two scores agree, and so are the reference agents."
+    )
+    needs = f"judged or probed drawings of {MIN_TASKS} tasks or more"
+    return Finding("Which scores go together", about, needs, panels)
+
+
+def painterly_gap(boards: Sequence[Board]) -> Finding:
+    basic, aesthetic = SCORES["basic"], SCORES["aesthetic"]
+    panels = []
+    for board in boards:
+        rows = {}
+        for agent, entries in drawers(board).items():
+            both = [e for e in entries if None not in map(e.row.scores.get, ("basic", "aesthetic"))]
+            gap = paired(means_of(both, "basic"), means_of(both, "aesthetic"))
+            rows[agent] = [cell(both, basic), cell(both, aesthetic), Cell(basic, gap, signed=True)]
+        panels += tables(board.title, "Agent", ["Basic", "Aesthetic", "Gap"], rows)
+    about = "Basic minus Aesthetic: how much more an agent's pictures are sound than painterly."
+    return Finding("The painterly gap", about, "judged drawings", panels)
+
+
+def _points(board: Board, across: Score, up: Score) -> dict[str, list[tuple[str, float, float]]]:
+    points = {}
+    for agent, entries in drawers(board).items():
+        finished = [e for e in entries if e.row.status == "finished" and not e.is_reference]
+        xs, ys = means_of(finished, across.name), means_of(finished, up.name)
+        points[agent] = [(task, xs[task], ys[task]) for task in xs if task in ys]
+    return points

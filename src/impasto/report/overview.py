@@ -1,0 +1,54 @@
+"""The pages that sum up a run."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from impasto.report.boards import Board
+from impasto.report.charts import cost_chart
+from impasto.report.findings import findings_of
+from impasto.report.gallery import gallery_rows, showcase
+from impasto.report.pages import data_script, publish, render
+from impasto.report.preferences import preferences_of
+from impasto.report.standings import Standings
+from impasto.report.votes import read_votes
+
+
+def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: dict[str, str]) -> None:
+    entries = [entry for board in boards for entry in board.entries]
+    costs = [entry.row.cost for entry in entries]
+    rows = gallery_rows(boards)
+    for row in rows:
+        publish(out / "tasks" / f"{row['subject']}.js", data_script("impastoTask", row))
+    publish(out / "gallery.js", data_script("impastoGallery", rows))
+    used = {f"{row['subject']}.js" for row in rows}
+    used |= {f"{entry.target}{end}.webp" for entry in entries for end in ("", "-small")}
+    for pattern in ("tasks/" + "[0-9a-f]" * 16 + ".js", "targets/" + "[0-9a-f]" * 16 + "*.webp"):
+        for path in out.glob(pattern):
+            if path.name not in used:
+                path.unlink()
+    front = render(
+        "leaderboard.html",
+        run,
+        tables=[(standings, cost_chart(standings)) for standings in map(Standings, boards)],
+        showcase=showcase(boards),
+        episodes=len(entries),
+        tasks=len(rows),
+        agents=len({entry.row.agent for entry in entries}),
+        media=sorted({board.medium for board in boards}),
+        statuses=Counter(entry.row.status for entry in entries),
+        spent=sum(cost or 0 for cost in costs),
+        unpriced=costs.count(None),
+        damaged=damaged,
+    )
+    publish(out / "index.html", front)
+    publish(out / "gallery.html", render("gallery.html", run, damaged=damaged))
+    publish(
+        out / "findings.html", render("findings.html", run, findings=findings_of(run, out, boards))
+    )
+
+
+def write_votes(run: Path, out: Path, boards: Sequence[Board]) -> None:
+    votes = read_votes(run)
+    preferences = [found for board in boards if (found := preferences_of(board, votes))]
+    publish(out / "votes.html", render("votes.html", run, preferences=preferences, cast=len(votes)))

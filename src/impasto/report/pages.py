@@ -1,0 +1,56 @@
+"""Filling the site's templates, and writing its files."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import escape
+
+from impasto.files import write_atomically
+from impasto.report import scores
+from impasto.report.statistics import MIN_TASKS
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+def render(template: str, run: Path, **values: Any) -> str:
+    """A page of the report on a run, without the paths of the machine that made it."""
+    page = _environment().get_template(template).render({"run": run.name, "up": ""} | values)
+    for folder, stand_in in ((run, "RUN"), (Path.home(), "~")):
+        if folder != folder.parent and (path := str(escape(folder))) in page:
+            page = re.sub(rf"(?<![\w.]){re.escape(path)}(?![\w-])", stand_in, page)
+    return page
+
+
+def data_script(name: str, value: Any) -> str:
+    """Data as a script, since a page that is opened from a file may not fetch."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f"globalThis.{name} = {text};\n"
+
+
+def publish(path: Path, content: str | bytes) -> None:
+    """Leave a file alone if it would not change, so that a host's sync uploads only news."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("impasto.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        each.__name__: each
+        for each in (scores.dollars, scores.compact, scores.duration, scores.counted)
+    }
+    environment.globals |= {"MIN_TASKS": MIN_TASKS, "JUDGED": scores.JUDGED}
+    return environment

@@ -1,0 +1,197 @@
+"""`impasto view`: the site on loopback, kept up to date, with a voting booth."""
+
+import json
+import logging
+import re
+import threading
+import time
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from pydantic import BaseModel, ValidationError
+
+from impasto.core.episode import FINAL_PNG, Episode
+from impasto.errors import InputError
+from impasto.report.overview import write_votes
+from impasto.report.pages import render
+from impasto.report.pictures import own_picture, webp
+from impasto.report.site import Site
+from impasto.report.votes import BallotBox, Choice
+
+_PAUSE_SECONDS = 1.5
+_MOST_BODY_BYTES = 1000
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+_SITE_FILE = re.compile(
+    r"(?:(?:assets|tasks|targets|spread)/|drawings/(?P<key>[\w-]+)/)?[\w-]+\.(?P<type>html|css|js|svg|webp)",
+    re.ASCII,
+)
+_BALLOT_PICTURE = re.compile(r"ballots/(?P<token>\w+)/(?P<side>left|right|target)")
+_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "webp": "image/webp",
+    "txt": "text/plain; charset=utf-8",
+}
+
+logger = logging.getLogger(__name__)
+
+
+class _Marked(BaseModel):
+    token: str
+    choice: Choice
+
+
+class Viewer(ThreadingHTTPServer):
+    """An episode's page is written when it is asked for, so that a large run opens soon."""
+
+    def __init__(self, site: Site, port: int) -> None:
+        self.site, self.ballots = site, BallotBox(site.run)
+        self.building, self.voting = threading.Lock(), threading.Lock()
+        self.version = time.time_ns()
+        self._closed = threading.Event()
+        site.refresh()
+        super().__init__(("127.0.0.1", port), _Handler)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}/"
+
+    def server_close(self) -> None:
+        self._closed.set()
+        super().server_close()
+
+    def _watch(self) -> None:
+        pause = _PAUSE_SECONDS
+        while not self._closed.wait(pause):
+            began = time.monotonic()
+            try:
+                with self.building:
+                    self.version += self.site.refresh()
+            except (InputError, OSError) as error:
+                logger.warning("The report could not be brought up to date: %s", error)
+            # The run that is being watched needs the cores more.
+            pause = max(_PAUSE_SECONDS, min(30, 3 * (time.monotonic() - began)))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Viewer
+    timeout = 30
+
+    def do_GET(self) -> None:
+        if not self._is_own():
+            return self._refuse(HTTPStatus.FORBIDDEN)
+        path, viewer = unquote(urlsplit(self.path).path)[1:] or "index.html", self.server
+        if path == "version":
+            return self._send_json(str(viewer.version))
+        if path == "vote.html":
+            return self._send("html", render("vote.html", viewer.site.run).encode(errors="replace"))
+        if picture := _BALLOT_PICTURE.fullmatch(path):
+            return self._send_picture(picture["token"], picture["side"])
+        return self._send_file(path)
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "0")
+        if not length.isdecimal() or len(length) > 9 or int(length) > _MOST_BODY_BYTES:
+            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        body = self.rfile.read(int(length))
+        if not self._is_own() or "Origin" not in self.headers:
+            return self._refuse(HTTPStatus.FORBIDDEN)
+        if self.path == "/ballots":
+            return self._offer()
+        if self.path != "/votes":
+            return self._refuse(HTTPStatus.NOT_FOUND)
+        try:
+            marked = _Marked.model_validate_json(body)
+            with self.server.voting:
+                taken = self.server.ballots.cast(marked.token, marked.choice)
+        except ValidationError:
+            return self._refuse(HTTPStatus.BAD_REQUEST)
+        except OSError as error:
+            logger.warning("A vote could not be saved: %s", error)
+            return self._refuse(HTTPStatus.INSUFFICIENT_STORAGE)
+        return self._send_json(True) if taken else self._refuse(HTTPStatus.CONFLICT)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        logger.debug(format, *args)
+
+    def _is_own(self) -> bool:
+        """Another site's name can be pointed at loopback, so the Host is checked as well."""
+        host = self.headers.get("Host", "")
+        own = f"http://{host}"
+        return bool(_LOOPBACK.fullmatch(host)) and self.headers.get("Origin", own) == own
+
+    def _offer(self) -> None:
+        site, box = self.server.site, self.server.ballots
+        with self.server.voting:
+            ballot, cast = box.offer(site.boards), box.count
+        if ballot is None:
+            return self._send_json({"cast": cast})
+        entry = ballot.left
+        try:
+            brief = Episode(site.run / entry.row.episode).spec.brief
+        except InputError:
+            brief = ""
+        facts = {"title": entry.row.title, "brief": brief, "credit": entry.credit}
+        return self._send_json(
+            {"cast": cast, "token": ballot.token, "target": entry.has_target, **facts}
+        )
+
+    def _send_picture(self, token: str, side: str) -> None:
+        pixels = None
+        if ballot := self.server.ballots.open.get(token):
+            folder = (
+                self.server.site.run
+                / (ballot.right if side == "right" else ballot.left).row.episode
+            )
+            pixels = own_picture(folder, "target.png" if side == "target" else FINAL_PNG)
+        return (
+            self._refuse(HTTPStatus.NOT_FOUND)
+            if pixels is None
+            else self._send("webp", webp(pixels))
+        )
+
+    def _send_file(self, path: str) -> None:
+        site = self.server.site
+        if (named := _SITE_FILE.fullmatch(path)) is None:
+            return self._refuse(HTTPStatus.NOT_FOUND)
+        if named["key"] and named["type"] == "html":
+            with self.server.building:
+                site.open_episode(named["key"])
+        elif path == "votes.html":
+            write_votes(site.run, site.out, site.boards)
+        file = site.out / ("assets/live.js" if path == "assets/static.js" else path)
+        try:
+            content = file.read_bytes() if file.resolve() == file else None
+        except OSError:
+            content = None
+        return (
+            self._refuse(HTTPStatus.NOT_FOUND)
+            if content is None
+            else self._send(named["type"], content)
+        )
+
+    def _send_json(self, value: Any) -> None:
+        self._send("json", json.dumps(value).encode())
+
+    def _refuse(self, status: HTTPStatus) -> None:
+        self._send("txt", status.phrase.encode(), status)
+
+    def _send(self, kind: str, content: bytes, status: HTTPStatus = HTTPStatus.OK) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", _TYPES[kind])
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Cache-Control", "no-cache")
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.send_header("Cross-Origin-Resource-Policy", "same-origin")
+        self.send_header("Content-Security-Policy", "frame-ancestors 'none'")
+        try:
+            self.end_headers()
+            self.wfile.write(content)
+        except ConnectionError:
+            logger.debug("The browser left before %s was sent.", self.path)

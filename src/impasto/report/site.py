@@ -1,0 +1,190 @@
+"""Building a run's site. A rebuild does only what has changed."""
+
+import asyncio
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from impasto.core.episode import Episode, episode_folders
+from impasto.errors import InputError, describe
+from impasto.files import write_atomically
+from impasto.report.boards import Board, boards_of
+from impasto.report.entries import Entry, key_of, stamp_of, without_folders
+from impasto.report.episode_page import write_episode, write_thumbnails
+from impasto.report.overview import write_overview, write_votes
+from impasto.report.pages import ASSETS, publish
+
+LEDGER = ".impasto-site.json"
+_MOST_IN_PROCESS = 6
+_BATCH = 50
+
+
+class Record(BaseModel):
+    """What the site holds of one episode."""
+
+    stamp: str
+    entry: Entry | None = None
+    problem: str | None = None
+    has_page: bool = False
+
+
+class _Ledger(BaseModel):
+    design: str = ""
+    records: dict[str, Record] = {}
+    """By the episode's path in the run."""
+
+
+class Site:
+    def __init__(self, run: Path, out: Path | None = None, judge: str | None = None) -> None:
+        self.run, self._judge = run.resolve(), judge
+        self.out = (out or run / "report").resolve()
+        self.boards: list[Board] = []
+        self._ledger = self._read_ledger()
+        self._is_written = False
+
+    @property
+    def records(self) -> dict[str, Record]:
+        return self._ledger.records
+
+    @property
+    def problems(self) -> dict[str, str]:
+        return {name: record.problem for name, record in self.records.items() if record.problem}
+
+    def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Path:
+        """Write the whole site, and return its front page."""
+        if not (stamps := self._stamps()):
+            raise InputError(
+                f"{self.run} holds no episodes; make some with `impasto run --out {self.run}`."
+            )
+        self._update(stamps, pages=True, progress=progress)
+        return self.out / "index.html"
+
+    def refresh(self) -> bool:
+        """Update all but the episodes' own pages, and say whether anything had changed."""
+        stamps = self._stamps()
+        if self._is_written and stamps == {name: r.stamp for name, r in self.records.items()}:
+            return False
+        self._update(stamps, pages=False, progress=lambda done, total: None)
+        return True
+
+    def open_episode(self, key: str) -> None:
+        """Write one episode's page, if it is out of date."""
+        for record in self.records.values():
+            if record.entry and record.entry.key == key and not record.has_page:
+                write_episode(self.run, self.out / "drawings" / key, record.entry)
+                record.has_page = True
+
+    def _stamps(self) -> dict[str, str]:
+        folders = episode_folders(self.run)
+        return {folder.relative_to(self.run).as_posix(): stamp_of(folder) for folder in folders}
+
+    def _update(
+        self, stamps: dict[str, str], pages: bool, progress: Callable[[int, int], None]
+    ) -> None:
+        for name in self.records.keys() - stamps.keys():
+            shutil.rmtree(self.out / "drawings" / key_of(name), ignore_errors=True)
+        records = {
+            name: record
+            for name, record in self.records.items()
+            if self._holds(record, stamps.get(name), pages)
+        }
+        stale = [(name, stamp) for name, stamp in stamps.items() if name not in records]
+
+        def keep(made: dict[str, Record]) -> None:
+            records.update(made)
+            progress(len(records) - len(stamps) + len(stale), len(stale))
+
+        try:
+            _in_batches(stale, (self.run, self.out, self._judge, pages), keep)
+        finally:
+            self._ledger.records = dict(sorted(records.items()))
+            self._save()
+        self.boards = boards_of(record.entry for record in self.records.values() if record.entry)
+        for asset in ASSETS.iterdir():
+            publish(self.out / "assets" / asset.name, asset.read_bytes())
+        write_overview(self.run, self.out, self.boards, self.problems)
+        write_votes(self.run, self.out, self.boards)
+        self._is_written = True
+
+    def _holds(self, record: Record, stamp: str | None, pages: bool) -> bool:
+        if record.stamp != stamp or record.entry is None:
+            return record.stamp == stamp
+        home = self.out / "drawings" / record.entry.key
+        record.has_page = record.has_page and (home / "index.html").exists()
+        return record.has_page or (not pages and (home.exists() or not record.entry.has_picture))
+
+    def _read_ledger(self) -> _Ledger:
+        path, design = self.out / LEDGER, _design(self._judge)
+        front = self.out / "index.html"
+        if self.out.is_file():
+            raise InputError(f"{self.out} is a file; the site needs a folder.")
+        if front.is_file() and b'name="generator" content="Impasto"' not in front.read_bytes():
+            raise InputError(
+                f"{self.out} already holds another site; choose a new folder with --out."
+            )
+        with suppress(OSError, ValidationError):
+            ledger = _Ledger.model_validate_json(path.read_bytes())
+            if ledger.design == design:
+                return ledger
+            return _Ledger(
+                design=design, records={name: Record(stamp="") for name in ledger.records}
+            )
+        return _Ledger(design=design)
+
+    def _save(self) -> None:
+        write_atomically(self.out / LEDGER, self._ledger.model_dump_json())
+
+
+def _design(judge: str | None) -> str:
+    """Changes with the code and the templates, so that an upgrade rebuilds every page."""
+    package = Path(__file__).parent
+    sources = sorted([*package.glob("*.py"), *package.glob("templates/*")])
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in sources) + repr(judge).encode()
+    ).hexdigest()
+
+
+def _in_batches(
+    stale: list[tuple[str, str]], shared: tuple[Any, ...], keep: Callable[[dict[str, Record]], None]
+) -> None:
+    if len(stale) <= _MOST_IN_PROCESS:
+        return keep(_records(stale, *shared))
+    from impasto.runs.workers import Workers
+
+    async def work(workers: Workers, batches: Iterator[list[tuple[str, str]]]) -> None:
+        for batch in batches:
+            keep(await workers.run(_records, batch, *shared))
+
+    async def share_out() -> None:
+        workers = Workers(len(stale))
+        size = max(1, min(_BATCH, len(stale) // (16 * workers.count)))
+        batches = (stale[start : start + size] for start in range(0, len(stale), size))
+        try:
+            await asyncio.gather(*(work(workers, batches) for _ in range(workers.count)))
+        finally:
+            await workers.close()
+
+    return asyncio.run(share_out())
+
+
+def _records(
+    batch: Sequence[tuple[str, str]], run: Path, out: Path, judge: str | None, pages: bool
+) -> dict[str, Record]:
+    records = {}
+    for name, stamp in batch:
+        record = records[name] = Record(stamp=stamp)
+        try:
+            record.entry = entry = Entry.of(Episode(run / name), name, judge)
+        except ValueError as damage:
+            record.problem = without_folders(describe(damage))
+            continue
+        write_thumbnails(run / name, out, entry)
+        if pages:
+            record.problem = write_episode(run, out / "drawings" / entry.key, entry)
+            record.has_page = True
+    return records
