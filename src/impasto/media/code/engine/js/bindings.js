@@ -1,6 +1,7 @@
 // The program holds empty shells. What stands behind each one is kept here, out of its reach.
 
 import { blame, warn } from "./report.js";
+import { entry } from "./stack.js";
 
 /** Its constructor returns the shell, so that a subclass's private fields are put on that. */
 class Borrowed {
@@ -85,10 +86,13 @@ export class Interface {
           throw new TypeError(`${name} needs ${needed} arguments but was given ${args.length}.`);
         }
         if (numeric && !toFinite(name, args, needed)) return undefined;
+        entry.method = value;
         try {
           return method(inner, ...args);
         } catch (error) {
           throw blame(error);
+        } finally {
+          entry.method = null;
         }
       };
       Object.defineProperty(this.Shell.prototype, name, { ...OPEN, writable: true, value });

@@ -30,9 +30,13 @@ export function installStackFormat() {
   };
 }
 
+/** @type {{ method: Function | null }} The method that the program has called, while it runs. */
+export const entry = { method: null };
+
 /** The program's frames, innermost first. */
 export function callSites() {
-  V8Error.captureStackTrace(probe, callSites);
+  // Describing a frame is slow, so those above the method are skipped.
+  V8Error.captureStackTrace(probe, entry.method ?? callSites);
   // V8 gives a string while it is already formatting another stack.
   return Array.isArray(probe.stack) ? probe.stack : [];
 }
