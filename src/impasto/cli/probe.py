@@ -1,0 +1,121 @@
+"""`impasto probe`: measure a program's editability."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option, echo
+
+from impasto.cli import _options as o
+from impasto.cli._options import flag
+from impasto.errors import InputError, describe
+
+if TYPE_CHECKING:
+    from impasto.core.rubric import Rubric
+    from impasto.imaging import Pixels
+
+
+def command(
+    program: Annotated[Path, Argument(metavar="PROGRAM.js", help="A JavaScript canvas program.")],
+    size: o.SizeText = None,
+    target: Annotated[
+        Path | None, flag("--target", "FILE", "Take the elements from this picture's rubric.")
+    ] = None,
+    rubric: Annotated[
+        Path | None, flag("--rubric", "FILE", "Take the elements from this rubric.")
+    ] = None,
+    out: Annotated[Path | None, flag("--out", "DIR", "Keep each edit's pictures and diff.")] = None,
+    renders: Annotated[int, Option(metavar="N", help="The most renders to use.")] = 40,
+    editor: Annotated[
+        str | None, flag("--editor", "MODEL", "Let a model propose the edits.")
+    ] = None,
+    base_url: o.BaseUrl = None,
+    effort: o.Effort = None,
+    as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
+) -> None:
+    """Recolour, move and remove each element of a program's picture, and see what else changes."""
+    import json
+
+    from impasto.core.agent import AgentError
+    from impasto.core.wallet import Wallet
+    from impasto.files import read_text, write_atomically, write_json
+    from impasto.imaging.picture import Picture
+    from impasto.imaging.read import canvas_size, parse_size
+    from impasto.media.code.engine import EngineError, clean_source
+    from impasto.scoring.editability import SALIENT
+    from impasto.scoring.editability.probe import probe
+    from impasto.scoring.editability.record import record
+
+    source = clean_source(read_text(program))
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file, not a folder.")
+    asked = None if size is None else parse_size(size)
+    picture = Picture.from_file(target, asked) if target else None
+    pixels = picture.pixels if picture else None
+    chosen = _rubric(rubric, target, pixels)
+    proposer = None
+    if editor:
+        from impasto.scoring.editability.editor import Editor
+
+        spec = o.model_from(editor, base_url=base_url, effort=effort)
+        proposer = Editor(spec, Wallet(), out / "proposals.json" if out else None)
+    try:
+        outcome = probe(
+            source,
+            picture.size if picture else canvas_size(asked),
+            chosen.elements_on(pixels) if chosen else (),
+            renders=renders,
+            proposer=proposer,
+        )
+    except (EngineError, AgentError) as error:
+        echo(f"impasto: {describe(error)}", err=True)
+        raise Exit(1) from None
+
+    details = record(outcome, chosen.id if chosen else SALIENT, out)
+    if out:
+        write_json(out / "details.json", details)
+        for edit in details["edits"]:
+            if edit["after"]:
+                write_atomically((out / edit["after"]).with_suffix(".diff"), edit["diff"])
+    if as_json:
+        echo(json.dumps(details, indent=1))
+    elif not outcome.problem:
+        _show(details)
+    if outcome.problem:
+        echo(f"impasto: {program} cannot be probed. {outcome.problem}", err=True)
+        raise Exit(1)
+
+
+def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> "Rubric | None":
+    from impasto.core.rubric import read_rubric
+    from impasto.core.rubric_library import find_rubric
+
+    if path is None:
+        found = None if pixels is None else find_rubric(pixels, "")
+        if target and not (found and found.elements):
+            echo(f"{target} has no rubric, so the render's salient regions are probed.", err=True)
+        return found if found and found.elements else None
+    rubric = read_rubric(path)
+    if not rubric.fingerprint or not rubric.elements:
+        raise InputError(f"The rubric {path} is refused at elements: it has no regions to probe.")
+    if pixels is not None and not rubric.fits(pixels, ""):
+        from impasto.scoring.judge.choosing import misfit
+
+        raise misfit(rubric, path, str(target))
+    return rubric
+
+
+def _show(details: dict[str, Any]) -> None:
+    for element in details["elements"]:
+        unsteady = "  (edits to other elements change it)" * (element["steadiness"] < 0.5)
+        echo(f"{element['score']:.2f}  {element['name']}{unsteady}")
+        for edit in details["edits"]:
+            if edit["element"] == element["name"]:
+                echo(f"      {edit['score']:.2f}  {edit['kind']:<8}  {edit['description']}")
+                if edit["note"]:
+                    echo(f"{'':22}{edit['note']}")
+    if not details["elements"]:
+        echo("Nothing stands out in the picture, so there is nothing to edit.")
+    echo(
+        f"Editability {details['editability']:.2f}, "
+        f"from {details['renders']} renders (regions: {details['regions']})."
+    )

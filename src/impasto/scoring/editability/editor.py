@@ -1,0 +1,139 @@
+"""A model proposes the edits. They are measured exactly as the probe's own are."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.events import Turn
+from impasto.core.wallet import Wallet
+from impasto.files import digest_of, write_atomically
+from impasto.imaging import Pixels
+from impasto.models.client import Client
+from impasto.models.messages import Prompt, Said
+from impasto.scoring.editability.edit import Change, Edit, Kind
+from impasto.scoring.editability.regions import Region
+from impasto.scoring.judge.asking import Judge, add_costs, shown
+from impasto.templates import fill
+
+ASKS = 3
+LIMITS = {"most_changes": 12, "most_added": 300, "most_deleted": 600}
+
+
+class _Replacement(BaseModel):
+    old: str
+    new: str
+
+
+class _Proposal(BaseModel):
+    element: int
+    kind: Kind
+    description: str = ""
+    replacements: list[_Replacement]
+
+
+class _Paid(BaseModel):
+    question: str
+    proposals: list[Any] | None = None
+    cost: float | None = 0.0
+
+
+@dataclass
+class Editor:
+    spec: AgentSpec
+    wallet: Wallet
+    store: Path | None = None
+    """Where the reply is kept, so that it is paid for once."""
+    cost: float | None = 0.0
+
+    @property
+    def name(self) -> str:
+        return Judge(self.spec, self.wallet).name
+
+    def __call__(
+        self, source: str, picture: Pixels, regions: Sequence[Region]
+    ) -> dict[Region, list[Edit]]:
+        instructions = fill(__package__, "editor.md.jinja", **LIMITS)
+        listed = "\n".join(
+            f"{n}. {each.name}: {list(each.box)}" for n, each in enumerate(regions, 1)
+        )
+        paid = self._stored(digest_of([self.name, instructions, listed, source, picture.shape]))
+        self.cost = paid.cost
+        if paid.proposals is None:
+            content = [shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"]
+            asyncio.run(self._ask(Prompt(instructions, [Said(content)]), paid))
+        edits: dict[tuple[int, Kind], Edit] = {}
+        for item in paid.proposals or []:
+            with suppress(ValidationError):
+                proposal = _Proposal.model_validate(item)
+                if changes := _changes(source, proposal.replacements):
+                    edit = Edit(proposal.kind, proposal.description[:200], changes)
+                    edits.setdefault((proposal.element, proposal.kind), edit)
+        return {
+            region: [edit for (element, _), edit in edits.items() if element == number]
+            for number, region in enumerate(regions, 1)
+        }
+
+    async def _ask(self, prompt: Prompt, paid: _Paid) -> None:
+        async def keep(turn: Turn) -> None:
+            paid.proposals = _proposals(turn.text)
+            self.cost = paid.cost = add_costs(paid.cost, turn.cost)
+            if self.store:
+                write_atomically(self.store, json.dumps(paid.model_dump()))
+
+        client = Client(self.spec)
+        try:
+            for _ in range(ASKS):
+                await client.ask(prompt, self.wallet, keep)
+                if paid.proposals is not None:
+                    return
+        finally:
+            await client.close()
+        raise AgentError(f"{self.name} gave no list of edits in {ASKS} replies.")
+
+    def _stored(self, question: str) -> _Paid:
+        with suppress(FileNotFoundError, ValueError):
+            paid = _Paid.model_validate(json.loads(self.store.read_bytes())) if self.store else None
+            if paid and paid.question == question:
+                return paid
+        return _Paid(question=question)
+
+
+def _proposals(reply: str) -> list[Any] | None:
+    with suppress(ValueError, KeyError, RecursionError):
+        edits = json.loads(reply[reply.index("{") : reply.rindex("}") + 1])["edits"]
+        return edits if isinstance(edits, list) else None
+    return None
+
+
+def _shared_start(one: str, other: str) -> int:
+    pairs = zip(one, other, strict=False)
+    return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
+
+
+def _changes(source: str, replacements: Sequence[_Replacement]) -> list[Change]:
+    """Nothing, unless the edit is small and applies in exactly one way."""
+    changes = []
+    for each in replacements:
+        old, new = each.old, each.new.encode(errors="replace").decode()
+        if not old or source.count(old) != 1:
+            return []
+        head = _shared_start(old, new)
+        tail = _shared_start(old[head:][::-1], new[head:][::-1])
+        start, end = source.index(old) + head, source.index(old) + len(old) - tail
+        offsets = len(source[:start].encode()), len(source[:end].encode())
+        changes.append(Change(*offsets, new[head : len(new) - tail]))
+    is_small = (
+        len(changes) <= LIMITS["most_changes"]
+        and sum(len(change.text) for change in changes) <= LIMITS["most_added"]
+        and sum(change.end - change.start for change in changes) <= LIMITS["most_deleted"]
+    )
+    overlap = any(one.end > other.start for one, other in pairwise(sorted(changes)))
+    return changes if is_small and not overlap else []

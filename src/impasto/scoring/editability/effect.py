@@ -1,0 +1,140 @@
+"""What an edit did to the picture, and its score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from tree_sitter import Node
+
+from impasto.imaging import Pixels
+from impasto.media.code.engine import Render
+from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.scoring.editability.edit import Edit
+from impasto.scoring.editability.literals import leading_number
+from impasto.scoring.editability.marks import Floats, Marks
+from impasto.scoring.editability.program import field
+from impasto.scoring.editability.regions import Mask, on_grid, stride_of
+from impasto.scoring.editability.subject import Subject
+
+VISIBLE = 8
+"""A pixel has changed if some channel differs by more than this, out of 255."""
+PLAIN = 48
+"""A smaller difference counts in proportion, so that a faint halo weighs little."""
+NONE_OF_IT, ALL_OF_IT = 0.15, 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    edit: Edit
+    after: Pixels | None = None
+    failure: str | None = None
+    coverage: float = 0
+    locality: float = 0
+    shift: float = 0
+    """How far the element moved, in pixels."""
+    upset: Mask | None = None
+    """The marks of other parts that the edit changed, if it changed any."""
+    erratic: bool = False
+    """Whether those marks each changed in a way of their own, as when they are drawn by lot."""
+
+    @property
+    def score(self) -> float:
+        return self.coverage * self.locality
+
+
+def difference(before: Pixels, after: Pixels) -> NDArray[np.uint8]:
+    apart = np.maximum(before, after) - np.minimum(before, after)
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0), 1)
+
+
+def effect_of(subject: Subject, edit: Edit, render: Render) -> Effect:
+    if render.violations:
+        return Effect(edit, render.pixels, render.violations[0].message)
+    before, after, region = subject.program.marks, Marks(render), subject.region
+    apart = difference(on_grid(before.pixels), on_grid(after.pixels))
+    # The gaps between an element's dabs belong to it, though no edit changes them.
+    touched = ndimage.maximum_filter(apart > VISIBLE, 3)
+    upset = _upset(subject, edit, after)
+    allowed = region.zone if upset is None else region.near
+    share, distance = float(touched[region.core].mean()), 0.0
+    if edit.kind == "move":
+        shift, together = _movement(subject, after)
+        cells = shift[::-1] / stride_of(before.pixels)
+        vacated = region.core & ~_shifted(region.core, cells)
+        is_in_sight = _shifted(region.core, cells).sum() > 0.3 * region.core.sum()
+        share = min(together, touched[vacated].mean()) if vacated.any() and is_in_sight else 0
+        allowed, distance = allowed | _shifted(allowed, cells), float(np.hypot(*shift))
+    elif edit.kind == "recolour" and _movement(subject, after)[0].any():
+        share = 0
+    weights = np.where(apart > VISIBLE, np.minimum(apart, PLAIN), 0)
+    inside, outside = int(weights[allowed].sum()), int(weights[~allowed].sum())
+    return Effect(
+        edit,
+        after.pixels,
+        coverage=ramp(share, NONE_OF_IT, ALL_OF_IT) * subject.part.wholeness,
+        locality=max(1 - outside / inside, 0) if inside else 0,
+        shift=distance,
+        upset=upset,
+        erratic=upset is not None and _is_erratic(before, after, upset),
+    )
+
+
+def has_generator(tree: Node) -> bool:
+    """Whether the program scrambles a number, as every seeded generator does."""
+    for node in walk(tree):
+        if node.type in ("binary_expression", "augmented_assignment_expression"):
+            operator, right = text_of(field(node, "operator")), leading_number(field(node, "right"))
+            if operator.startswith((">>>", "^")):
+                return True
+            if operator[0] in "%*&" and right and right.value >= 5_000:
+                return True
+    return False
+
+
+def _upset(subject: Subject, edit: Edit, after: Marks) -> Mask | None:
+    """Marks that only vanish, or that a recolouring reaches, are left to the pixels to judge."""
+    before = subject.program.marks
+    if edit.kind == "recolour" or np.isin(after.keys, before.keys).all():
+        return None
+    lost = ~np.isin(before.keys, after.keys) & ~subject.part.marks & (before.areas > 0)
+    return lost if lost.any() else None
+
+
+def _is_erratic(before: Marks, after: Marks, upset: Mask) -> bool:
+    """A cursor shifts whole elements by one amount. Later marks are paired from the end."""
+    count = min(len(before), len(after))
+    deltas = (after.values[-count:] - before.values[-count:])[upset[-count:]][:500].round()
+    return len(np.unique(deltas, axis=0)) > max(0.3 * len(deltas), 4)
+
+
+def _movement(subject: Subject, after: Marks) -> tuple[Floats, float]:
+    """By how much the element's marks moved, and the share of them that moved together."""
+    before, watched = subject.program.marks, subject.owners
+    if len(before) != len(after):
+        # Only the first mark that differs can then be paired with its former self.
+        count = min(len(before), len(after))
+        watched = np.flatnonzero(before.keys[:count] != after.keys[:count])[:1]
+    deltas = after.boxes[watched] - before.boxes[watched]
+    moved = np.abs(deltas).max(axis=1) >= 1
+    if not moved.any():
+        return np.zeros(2), 0
+    shift = np.median(deltas[moved].reshape(-1, 2), axis=0)
+    together = np.abs(deltas - np.tile(shift, 2)).max(axis=1) < 0.4 * np.hypot(*shift)
+    if len(before) != len(after):
+        return shift, float(together.mean())
+    # A wall that leaves its roof behind has not moved the house.
+    adjoining = subject.part.marks & (before.areas_on(subject.region.near) > 0)
+    stayed = adjoining & (before.keys == after.keys)
+    torn = before.areas[stayed].sum() / max(before.areas[adjoining].sum(), 1)
+    return shift, float(together.mean()) * (1 - ramp(torn, 0.05, 0.6))
+
+
+def _shifted(mask: Mask, cells: Floats) -> Mask:
+    down, across = np.clip(cells, np.negative(mask.shape), mask.shape).round().astype(int)
+    padded = np.pad(mask, [(max(by, 0), max(-by, 0)) for by in (down, across)])
+    return padded[max(-down, 0) :, max(-across, 0) :][: mask.shape[0], : mask.shape[1]]

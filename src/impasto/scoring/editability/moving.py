@@ -1,0 +1,127 @@
+"""Edits that move an element sideways, towards the middle of the picture."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from tree_sitter import Node
+
+from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.scoring.editability.edit import Change, Edit
+from impasto.scoring.editability.literals import Number, leading_number, number_lists
+from impasto.scoring.editability.program import children
+from impasto.scoring.editability.subject import Subject
+
+MOST_POINTS = 40
+_PATH = re.compile(r"\s*M[-\d\s.,]+[-\d\s.,MLHVCSQTAZmlhvcsqtaz]+")
+_PATH_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
+
+
+def moves(subject: Subject) -> list[Edit]:
+    """Changes to the coordinates that the source states, the likeliest first."""
+    place = _Place(subject)
+    reached = subject.reach.of(subject.own_source, 2)
+    own = [leading_number(step) for step in subject.own_source]
+    lists = [
+        (0, own),
+        *((at, each) for node, at in reached.items() for _, each in number_lists(node)),
+    ]
+    ranked = []
+    for distance, numbers in lists:
+        pairs = [(x, y) for x, y in pairwise(numbers) if x and y]
+        for order, (x, y) in enumerate(pairs):
+            miss, scale = place.fit(x.value, y.value)
+            # A number that is not the part's own, nor where the element is, places something else.
+            if distance == 0 or miss < 0.5:
+                change = x.becoming(x.value + place.shift / scale)
+                edit = Edit("move", f"Change {text_of(x.node)} to {change.text}", [change])
+                ranked.append((miss + 0.15 * min(order, 4) + 0.2 * distance, edit))
+    outlines = [node for root in subject.own_source for node in walk(root)]
+    if changes := _shifted_outlines(outlines, place):
+        ranked.append(
+            (0.1, Edit("move", f"Add {place.units():g} to each x of its outline", changes))
+        )
+    ranked.sort(key=lambda pair: pair[0])
+    return list({tuple(edit.changes): edit for _, edit in ranked}.values())
+
+
+def translation(subject: Subject, scale: float = 1) -> Edit:
+    """For a part that states many coordinates, this does what changing them all would do."""
+    amount = f"{intended_shift(subject) / scale:.3g}"
+    changes = subject.with_state(f"translate({amount}, 0)")
+    return Edit("move", f"Paint it under translate({amount}, 0)", changes)
+
+
+def intended_shift(subject: Subject) -> int:
+    """In pixels."""
+    left, _, right, _ = subject.region.box
+    share = min(max(0.6 * (right - left), 0.05), 0.15)
+    return math.ceil(subject.program.marks.size[0] * share) * (1 if left + right < 1 else -1)
+
+
+class _Place:
+    def __init__(self, subject: Subject) -> None:
+        marks, row = subject.program.marks, subject.part.row
+        self._size = marks.size
+        self.shift = intended_shift(subject)
+        boxes = marks.boxes[subject.part.marks & (marks.areas > 0)]
+        self._box = [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
+        self._scale = row.scale if row else (1, 1)
+
+    def units(self) -> float:
+        return float(f"{self.shift / self._scale[0]:.2g}")
+
+    def miss(self, x: float, y: float, scale: Sequence[float] | None = None) -> float:
+        """How far outside the part's marks a point lies, in their own half-widths."""
+        left, top, right, bottom = self._box
+        across, down = scale or self._scale
+        beyond = np.array([x * across - (left + right) / 2, y * down - (top + bottom) / 2])
+        halves = np.array([right - left, bottom - top]) / 2 + 0.01 * self._size[0]
+        return max(float(np.abs(beyond / halves).max()) - 1, 0)
+
+    def fit(self, x: float, y: float) -> tuple[float, float]:
+        """How badly two numbers fit as its position, and the scale at which they fit best."""
+        left, top, right, bottom = self._box
+        width, height = self._size
+        sheet = math.hypot(left + right, top + bottom) / 2 / (math.hypot(x, y) or 1)
+        scales = [(0, self._scale), (0.3, (width / 100, height / 100))]
+        scales += [(0, self._size)] * (0 < max(x, y) <= 1)
+        scales += [(0.5, (sheet, sheet))] * (0.1 < sheet < 4)
+        miss, scale = min((cost + self.miss(x, y, scale), scale[0]) for cost, scale in scales)
+        return (miss, scale) if miss < 2 else (2, self._scale[0])
+
+
+def _shifted_outlines(nodes: Sequence[Node], place: _Place) -> list[Change]:
+    """Lists of points, and path strings, that lie where the element is."""
+    amount = place.units()
+    changes, points = [], 0
+    for node in nodes:
+        if node.type == "string_fragment" and _PATH.fullmatch(text_of(node)):
+            changes.append(Change.of(node, _shifted_path(text_of(node), amount)))
+        elif node.type == "array":
+            outline = list(_points(node))
+            if len(outline) > 1 and all(place.miss(x.value, y.value) < 0.3 for x, y in outline):
+                changes += [x.becoming(x.value + amount) for x, _ in outline]
+                points += len(outline)
+    return list(dict.fromkeys(changes)) if points <= MOST_POINTS else []
+
+
+def _points(array: Node) -> Iterator[tuple[Number, Number]]:
+    members = children(array)
+    if all(each.type in ("array", "object") and len(children(each)) == 2 for each in members):
+        members = [value for each in members for value in children(each)]
+    numbers = [number for number in map(leading_number, members) if number]
+    if len(numbers) == len(members) and len(numbers) % 2 == 0:
+        yield from zip(numbers[::2], numbers[1::2], strict=True)
+
+
+def _shifted_path(path: str, amount: float) -> str:
+    def shifted(segment: re.Match[str]) -> str:
+        command, values = segment[1], list(map(float, _PATH_NUMBER.findall(segment[2])))
+        first, step = {"H": (0, 1), "A": (5, 7)}.get(command, (0, 2))
+        values[first::step] = [value + amount for value in values[first::step]]
+        return command + " ".join(f"{value:g}" for value in values)
+
+    return re.sub(r"([MLHCSQTA])([-\d\s.,]+)", shifted, path)

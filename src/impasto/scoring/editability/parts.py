@@ -1,0 +1,136 @@
+"""The part of a program that paints an element: a few steps, a function's body or a table's row."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from tree_sitter import Node
+
+from impasto.media.code.invariants.syntax import text_of
+from impasto.scoring.editability.marks import Indices
+from impasto.scoring.editability.program import Program, field, is_body, method_of
+from impasto.scoring.editability.regions import Mask, Region
+from impasto.scoring.editability.rows import Row
+
+MOST_STEPS = 4
+_NEIGHBOURS = 12
+_SHORTLIST = 6
+_SELF_CONTAINED = ("save", "restore", "beginPath", "closePath")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    nodes: tuple[Node, ...]
+    marks: Mask
+    depth: int
+    """How many calls deep it runs. A row counts as outside them all."""
+    row: Row | None = None
+    places: int = 1
+    """How many steps or rows around here paint the element."""
+
+    @property
+    def wholeness(self) -> float:
+        return 1 if self.places <= MOST_STEPS else len(self.nodes) / self.places
+
+
+def find_parts(
+    program: Program, rows: Sequence[Row], region: Region, owners: Indices
+) -> list[Part]:
+    """The likeliest first. Of two that fit alike, the larger and then the outer one wins."""
+    marks = program.marks
+    in_zone, on_core = marks.areas_on(region.zone), marks.areas_on(region.core)
+
+    def fit(part: Part) -> float:
+        inside = in_zone[part.marks].sum() / max(marks.areas[part.marks].sum(), 1)
+        return float(part.marks[owners].mean() * inside**2 * part.wholeness)
+
+    def is_on_core(painted: Mask) -> bool:
+        return bool(on_core[painted].sum() > 0.5 * marks.areas[painted].sum())
+
+    def standing(part: Part) -> tuple[int, int, int]:
+        return int(part.marks.sum()), -part.depth, -part.nodes[0].start_byte
+
+    found = [Part((row.node,), row.marks, -1, row) for row in rows if row.marks[owners].any()]
+    found += _steps_that_paint(program, owners)
+    found.sort(key=lambda part: (round(fit(part), 1), *standing(part)), reverse=True)
+    parts = []
+    for part in found[:_SHORTLIST]:
+        beside = [(node, is_on_core(painted)) for node, painted in _neighbours(program, part)]
+        places = sum(on or node in part.nodes for node, on in beside)
+        parts.append(replace(part, places=places))
+        if part.row is None and 1 < places <= MOST_STEPS:
+            run = _run_around(part.nodes[0], beside)
+            painted = np.any([program.painted_by(node) for node in run], axis=0)
+            parts += [Part(run, painted, part.depth, places=places)] * (len(run) > 1)
+    fits = {part: fit(part) for part in parts}
+    good = 0.9 * max(fits.values(), default=0)
+    return sorted(parts, key=lambda part: (min(fits[part], good), *standing(part)), reverse=True)
+
+
+def lead_in(program: Program, part: Part) -> list[Node]:
+    """The steps that paint nothing between the part and whatever was painted before it."""
+    if part.row or is_body(part.nodes[0]):
+        return []
+    steps = program.siblings(part.nodes[0])
+    first = steps.index(part.nodes[0])
+    while first > 0 and not program.paints(steps[first - 1]):
+        first -= 1
+    return [step for step in steps[first : steps.index(part.nodes[-1])] if not program.paints(step)]
+
+
+def own_lead_in(program: Program, part: Part) -> list[Node]:
+    """Those of a kind that other parts have too, such as moving a cursor on.
+
+    The rest, such as one `ctx.scale`, set up the picture as a whole.
+    """
+    if not (steps := lead_in(program, part)):
+        return []
+    kinds = Counter(map(_kind_of, program.siblings(part.nodes[0])))
+    return [step for step in steps if _kind_of(step) and kinds[_kind_of(step)] >= 3]
+
+
+def steps_to_bracket(program: Program, part: Part) -> list[Node]:
+    """The part, from the `beginPath` of its path if it has one."""
+    begun = [step for step in lead_in(program, part) if method_of(step) == "beginPath"]
+    earlier = [step for step in begun if step.start_byte < part.nodes[0].start_byte]
+    return [*earlier[-1:], *part.nodes]
+
+
+def _kind_of(step: Node) -> str:
+    """What it calls or assigns. A style that is set outright carries nothing over."""
+    target = field(step, "function") or field(step, "left") or field(step, "argument")
+    sets_property = step.type == "assignment_expression" and field(target, "property")
+    if sets_property and text_of(target) not in text_of(field(step, "right")):
+        return ""
+    return "" if method_of(step) in _SELF_CONTAINED else text_of(target)
+
+
+def _steps_that_paint(program: Program, owners: Indices) -> Iterator[Part]:
+    frames = {frame for owner in owners for frame in enumerate(program.stack_of(owner))}
+    seen = set()
+    for depth, offset in sorted(frames):
+        for node in program.enclosing(offset):
+            if node not in seen and (is_body(node) or program.is_step(node)):
+                seen.add(node)
+                yield Part((node,), program.painted_by(node), depth)
+
+
+def _neighbours(program: Program, part: Part) -> list[tuple[Node, Mask]]:
+    if part.row:
+        at = part.row.table.index(part.row)
+        rows = part.row.table[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+        return [(row.node, row.marks) for row in rows]
+    steps = [*part.nodes] if is_body(part.nodes[0]) else program.painting_siblings(part.nodes[0])
+    at = steps.index(part.nodes[0])
+    near = steps[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+    return [(step, program.painted_by(step)) for step in near]
+
+
+def _run_around(step: Node, beside: Sequence[tuple[Node, bool]]) -> tuple[Node, ...]:
+    first = last = [node for node, _ in beside].index(step)
+    while first > 0 and beside[first - 1][1]:
+        first -= 1
+    while last + 1 < len(beside) and beside[last + 1][1]:
+        last += 1
+    return tuple(node for node, _ in beside[first : last + 1])

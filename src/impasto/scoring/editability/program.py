@@ -1,0 +1,144 @@
+"""A program's syntax tree, joined to the trace of what it painted.
+
+A *step* is a statement or an operand of a comma, so that minifying changes no program's steps.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+from tree_sitter import Node
+
+from impasto.media.code.engine import Position
+from impasto.media.code.invariants.syntax import text_of
+from impasto.scoring.editability.marks import Marks
+from impasto.scoring.editability.regions import Mask
+
+BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
+FUNCTIONS = (
+    "arrow_function",
+    "function_declaration",
+    "function_expression",
+    "generator_function",
+    "generator_function_declaration",
+    "method_definition",
+)
+_JOINTS = (
+    "expression_statement",
+    "sequence_expression",
+    "parenthesized_expression",
+    "return_statement",
+)
+
+
+class Program:
+    def __init__(self, source: str, tree: Node, marks: Marks) -> None:
+        self.source = source
+        self.tree = tree
+        self.marks = marks
+        # V8 ends lines at these characters, and counts columns in UTF-16.
+        self._lines = re.split("(?<=[\n\u2028\u2029])", source)
+        self._starts = [0, *accumulate(len(line.encode()) for line in self._lines)]
+        self.stacks = [tuple(map(self._offset, stack[::-1])) for stack in marks.trace.stacks]
+        """The byte offsets of each stack's calls, outermost first."""
+        frames = sorted((at, number) for number, stack in enumerate(self.stacks) for at in stack)
+        self._offsets = [at for at, _ in frames]
+        self._stack_ids = np.array([number for _, number in frames], int)
+        self.enclosing = cache(self._enclosing)
+        self.painted_by = cache(self._painted_by)
+        self._steps = cache(_steps)
+        self._painting_steps = cache(lambda block: list(filter(self.paints, self._steps(block))))
+
+    def stack_of(self, mark: int) -> tuple[int, ...]:
+        return self.stacks[self.marks.trace.stack_ids[mark]]
+
+    def paints(self, node: Node) -> bool:
+        return bisect_left(self._offsets, node.start_byte) < bisect_left(
+            self._offsets, node.end_byte
+        )
+
+    def is_step(self, node: Node) -> bool:
+        joined = node.parent is not None and node.parent.type == "sequence_expression"
+        is_member = is_in_block(_holder(node)) or joined
+        return is_member and node.type not in _JOINTS and not _only_defines(node)
+
+    def siblings(self, step: Node) -> list[Node]:
+        """The steps of its block, itself among them."""
+        return self._steps(_block(step))
+
+    def painting_siblings(self, step: Node) -> list[Node]:
+        return self._painting_steps(_block(step))
+
+    def _painted_by(self, node: Node) -> Mask:
+        first, last = (bisect_left(self._offsets, at) for at in node.byte_range)
+        stacks = np.zeros(len(self.stacks), bool)
+        stacks[self._stack_ids[first:last]] = True
+        return stacks[self.marks.trace.stack_ids]
+
+    def _enclosing(self, offset: int) -> list[Node]:
+        """The nodes around a call, from the body of its function inwards."""
+        nodes: list[Node] = []
+        node = self.tree.descendant_for_byte_range(offset, offset + 1)
+        while node and node.parent and node.type not in FUNCTIONS:
+            nodes.insert(0, node)
+            node = node.parent
+        return nodes
+
+    def _offset(self, position: Position) -> int:
+        line, before = self._lines[position.line - 1], position.column - 1
+        if not line.isascii():
+            units = line.encode("utf-16-le")[: 2 * before]
+            before = len(units.decode("utf-16-le", errors="ignore").encode())
+        return self._starts[position.line - 1] + before
+
+
+def children(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"]
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def method_of(node: Node) -> str:
+    """`fill`, for `ctx.fill()`."""
+    return text_of(field(field(node, "function"), "property"))
+
+
+def is_in_block(node: Node) -> bool:
+    return node.parent is not None and node.parent.type in BLOCKS
+
+
+def is_body(node: Node) -> bool:
+    return node.parent is not None and node.parent.type in FUNCTIONS
+
+
+def _holder(step: Node) -> Node:
+    while step.parent and step.parent.type in _JOINTS:
+        step = step.parent
+    return step
+
+
+def _block(step: Node) -> Node:
+    holder = _holder(step)
+    return holder.parent if holder.parent and is_in_block(holder) else holder
+
+
+def _steps(holder: Node) -> list[Node]:
+    def flattened(node: Node) -> Iterator[Node]:
+        if node.type in _JOINTS:
+            for child in children(node):
+                yield from flattened(child)
+        elif not _only_defines(node):
+            yield node
+
+    members = children(holder) if holder.type in BLOCKS else [holder]
+    return [step for member in members for step in flattened(member)]
+
+
+def _only_defines(node: Node) -> bool:
+    value = field(node, "right") if node.type == "assignment_expression" else None
+    return node.type.endswith("declaration") or (value is not None and value.type in FUNCTIONS)

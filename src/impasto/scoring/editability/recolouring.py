@@ -1,0 +1,184 @@
+"""Edits that give an element another colour."""
+
+import colorsys
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import ImageColor
+from tree_sitter import Node
+
+from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.scoring.editability.edit import Change, Edit
+from impasto.scoring.editability.literals import Number, number_lists
+from impasto.scoring.editability.marks import Floats
+from impasto.scoring.editability.program import is_body, method_of
+from impasto.scoring.editability.subject import Subject
+
+MOST_COLOURS = 12
+_NEAR = 70
+"""How far in RGB a stated colour may be from one that shows, after jitter and shading."""
+_GEOMETRY = (
+    *("arc", "arcTo", "ellipse", "rect", "roundRect", "fillRect", "strokeRect", "clearRect"),
+    *("moveTo", "lineTo", "quadraticCurveTo", "bezierCurveTo", "translate", "drawImage"),
+    *("createLinearGradient", "createRadialGradient"),
+)
+_NUMBER = r"(\d+(?:\.\d+)?)"
+_HEX = re.compile(rb"#([\da-f]{6}|[\da-f]{3}(?=[\da-f]?\b))", re.I)
+_RGB = re.compile(rf"(?:rgba?\(\s*|^){_NUMBER}[, ]+{_NUMBER}[, ]+{_NUMBER}".encode())
+_HSL = re.compile(rf"hsla?\(\s*{_NUMBER}(?:(?:deg)?[, ]+{_NUMBER}%[, ]+{_NUMBER}%)?".encode())
+
+Rgb = Sequence[float]
+
+
+@dataclass(frozen=True)
+class _Paint:
+    """A colour that the source may be stating, and the changes that make it another."""
+
+    colour: Rgb
+    changes: tuple[Change, ...]
+    doubt: float = 0
+    """Bare numbers may be anything, so they have to match more closely."""
+
+
+def recolourings(subject: Subject) -> list[Edit]:
+    """Changes to the stated colours that are nearest to those that show."""
+    shown = _shown(subject)
+    usual = np.median(shown, axis=0).tolist()
+    hues = "hsl" in subject.program.source
+    distances: dict[_Paint, int] = {}
+    for node, distance in _sources(subject).items():
+        for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
+            distances[paint] = min(distance, distances.get(paint, distance))
+    edits = []
+    while distances and len(edits) < 3:
+        if not (chosen := _explaining(shown, distances)):
+            break
+        changes = {change.start: change for paint in chosen for change in paint.changes}
+        others = f", and {len(chosen) - 1} more of its colours" * (len(chosen) > 1)
+        old = _hex([round(value) for value in chosen[0].colour])
+        description = f"Change {old} to the opposite hue{others}"
+        edits.append(Edit("recolour", description, [*changes.values()]))
+        distances = {paint: at for paint, at in distances.items() if paint not in chosen}
+    return edits
+
+
+def tinting(subject: Subject) -> Edit:
+    """For a part that computes its colours, or states many, this does what changing all would."""
+    hue, _, _ = colorsys.rgb_to_hls(*np.median(_shown(subject), axis=0) / 255)
+    turn = round(hue * 360 + 140) % 360  # Sepia's own hue is 40°.
+    tint = f"filter = 'contrast(0.4) sepia(1) saturate(4) hue-rotate({turn}deg)'"
+    return Edit("recolour", "Paint it under a colour filter", subject.with_state(tint))
+
+
+def _shown(subject: Subject) -> Floats:
+    """The element's pixels, and the colours with which its marks were painted."""
+    marks = subject.program.marks
+    painted = marks.trace.colours[subject.owners, :3]
+    pixels = marks.pixels[marks.samples(subject.region.core)]
+    return np.vstack([pixels, painted[~np.isnan(painted[:, 0])]]).astype(float)
+
+
+def _sources(subject: Subject) -> dict[Node, int]:
+    """What the part names, and then the functions that ran with it and what they name."""
+    program = subject.program
+    around = [program.enclosing(offset) for stack in subject.stacks for offset in stack]
+    callers = list(dict.fromkeys(nodes[0] for nodes in around if nodes))
+    ran = [node.parent if node.parent and is_body(node) else node for node in callers]
+    farther = {node: at + 2 for node, at in subject.reach.of(ran, 2).items()}
+    return farther | subject.reach.of(subject.own_source, 3)
+
+
+def _explaining(shown: Floats, distances: dict[_Paint, int]) -> list[_Paint]:
+    """Each colour that shows votes for the paint nearest to it, in colour and in the source."""
+    paints = list(distances)
+    costs = np.linalg.norm(shown[:, None] - [paint.colour for paint in paints], axis=2)
+    costs += [paint.doubt + 8 * distances[paint] for paint in paints]
+    best = costs.min(axis=1, keepdims=True)
+    votes = ((costs <= best + 4) & (best < _NEAR)).sum(axis=0)
+    if (best < _NEAR).mean() < 0.4:
+        return []
+    ranked = np.argsort(-votes, kind="stable")[:MOST_COLOURS]
+    chosen = [paints[index] for index in ranked if votes[index] > 0.03 * len(shown)]
+    return [*chosen[:1], *(paint for paint in chosen[1:] if paint.doubt < 10)]
+
+
+def _in_strings(root: Node, usual: Rgb) -> Iterator[_Paint]:
+    for node in walk(root):
+        if node.type != "string_fragment" or not node.text:
+            continue
+        if (name := text_of(node).lower()) in ImageColor.colormap:
+            named = ImageColor.getrgb(name)
+            yield _Paint(named, (Change.of(node, _hex(_opposite(named))),))
+        for found in _HEX.finditer(node.text):
+            colour = ImageColor.getrgb(found[0].decode())
+            digits = _hex(_opposite(colour))[1:]
+            yield _Paint(
+                colour, _groups(node, found, [digits[::2] if len(found[1]) == 3 else digits])
+            )
+        for found in _RGB.finditer(node.text):
+            rgb = tuple(min(float(value), 255) for value in found.groups())
+            yield _Paint(rgb, _groups(node, found, _opposite(rgb)))
+        for found in _HSL.finditer(node.text):
+            stated = [float(value) for value in found.groups() if value]
+            hsl = _from_hsl(stated, usual)
+            yield _Paint(hsl, _groups(node, found, _to_hsl(_opposite(hsl))[: len(stated)]))
+
+
+def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_Paint]:
+    for holder, numbers in number_lists(root):
+        if holder.type == "arguments" and holder.parent and method_of(holder.parent) in _GEOMETRY:
+            continue
+        for index, first in enumerate(numbers):
+            if first is None or first.value < 0:
+                continue
+            trio = [each for each in numbers[index : index + 3] if each and each.value >= 0]
+            values = tuple(each.value for each in trio)
+            if len(trio) == 3 and max(values) <= 255:
+                yield _Paint(values, _each(trio, _opposite(values)), 5 if len(numbers) == 3 else 20)
+            if hues and first.value <= 360:
+                hsl = _from_hsl(values[:1], usual)
+                yield _Paint(hsl, _each([first], [(first.value + 180) % 360]), 40)
+            if hues and len(trio) == 3 and values[0] <= 360 and max(values[1:]) <= 100:
+                hsl = _from_hsl(values, usual)
+                yield _Paint(hsl, _each(trio, _to_hsl(_opposite(hsl))), 20)
+            if 0xFFF < first.value <= 0xFFFFFF:
+                packed = tuple(int(first.value).to_bytes(3))
+                yield _Paint(
+                    packed, (Change.of(first.node, f"0x{_hex(_opposite(packed))[1:]}"),), 20
+                )
+
+
+def _groups(node: Node, found: re.Match[bytes], values: Sequence[object]) -> tuple[Change, ...]:
+    return tuple(
+        Change(node.start_byte + found.start(group), node.start_byte + found.end(group), str(value))
+        for group, value in enumerate(values, 1)
+    )
+
+
+def _each(numbers: Sequence[Number], values: Sequence[float]) -> tuple[Change, ...]:
+    return tuple(number.becoming(value) for number, value in zip(numbers, values, strict=True))
+
+
+def _opposite(colour: Rgb) -> list[int]:
+    """The opposite hue, made vivid enough that greys, black and white change too."""
+    hue, saturation, lightness = _to_hsl(colour)
+    other = _from_hsl([hue + 180, max(saturation, 60), min(max(lightness, 35), 65)], colour)
+    return [round(value) for value in other]
+
+
+def _to_hsl(colour: Rgb) -> list[int]:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(value / 255 for value in colour[:3]))
+    return [round(hue * 360), round(saturation * 100), round(lightness * 100)]
+
+
+def _from_hsl(stated: Sequence[float], usual: Rgb) -> tuple[float, ...]:
+    """What is not stated is taken from the usual colour."""
+    hue, saturation, lightness = [*stated, *_to_hsl(usual)[len(stated) :]]
+    rgb = colorsys.hls_to_rgb(hue / 360 % 1, min(lightness / 100, 1), min(saturation / 100, 1))
+    return tuple(value * 255 for value in rgb)
+
+
+def _hex(colour: Sequence[int]) -> str:
+    return f"#{bytes(colour).hex()}"

@@ -1,0 +1,239 @@
+"""The elements of a picture, found from its pixels or from a rubric, and never from its source."""
+
+import colorsys
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from scipy import ndimage
+from skimage.color import rgb2lab
+from skimage.segmentation import felzenszwalb
+
+from impasto.core.rubric import Box, Element
+from impasto.imaging import Pixels
+
+Mask = NDArray[np.bool_]
+
+GRID_SIDE = 256
+SEGMENTED_SIDE = 112
+LEAST_AREA = 0.002
+LEAST_CONTRAST = 10
+"""In CIELAB units, as are the other differences of colour here."""
+_HUES = (
+    "red",
+    "orange",
+    "yellow",
+    *["green"] * 3,
+    "teal",
+    "blue",
+    "blue",
+    "violet",
+    "pink",
+    "pink",
+)
+
+
+def stride_of(pixels: Pixels) -> int:
+    return math.ceil(max(pixels.shape[:2]) / GRID_SIDE)
+
+
+def on_grid(pixels: Pixels) -> Pixels:
+    """Every nth pixel. Masks and measurements are all on this grid."""
+    stride = stride_of(pixels)
+    return pixels[::stride, ::stride]
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    name: str
+    box: Box
+    core: Mask
+    """What an edit should change."""
+    near: Mask
+    """The core's box, with a margin."""
+    zone: Mask
+    """What an edit may change: a roof's house, or the other trees of a row."""
+
+
+def named_regions(pixels: Pixels, elements: Sequence[Element]) -> list[Region]:
+    """A box also holds background, so its core is the segments that lie mostly inside it."""
+    labels = _Segments(pixels).labels
+    areas = np.bincount(labels.ravel())
+    regions = []
+    for element in elements:
+        assert element.region
+        inside = _filled(element.region, labels.shape)
+        within = np.bincount(labels[inside], minlength=len(areas)) > 0.7 * areas
+        core = within[labels] & inside
+        if core.sum() < 0.2 * inside.sum():
+            core = _filled(_grown(element.region, -0.2), labels.shape)
+        near = _filled(_grown(element.region, 0.2, 0.02), labels.shape)
+        regions.append(Region(element.name, element.region, core, near, near))
+    return regions
+
+
+def salient_regions(pixels: Pixels, count: int) -> list[Region]:
+    """The segments that stand out most, by size and by contrast with what surrounds them."""
+    segments = _Segments(pixels)
+    ranked = [each for each in segments.all if each.contrast >= LEAST_CONTRAST and each.solid]
+    ranked.sort(key=lambda each: -each.salience)
+    things = [each for each in ranked if not segments.is_ground(each)]
+    if len(things) < 2 and len(drawn := _drawn_regions(pixels, count)) > len(things):
+        return drawn
+    chosen: list[_Segment] = []
+    for segment in things if len(things) > 1 else ranked:
+        faint = chosen and segment.salience < 0.15 * chosen[0].salience
+        if len(chosen) < count and not faint and not any(map(segment.is_detail_of, chosen)):
+            chosen.append(segment)
+    return [
+        Region(
+            f"{_colour_name(on_grid(pixels)[each.mask])} shape {number}",
+            each.box,
+            each.mask,
+            _filled(_grown(each.box, 0.2, 0.02), each.mask.shape),
+            segments.zone(each, things),
+        )
+        for number, each in enumerate(chosen, 1)
+    ]
+
+
+def _drawn_regions(pixels: Pixels, count: int) -> list[Region]:
+    """Clusters of lines or specks on a plain page, which are too fine to make segments."""
+    grid = on_grid(pixels)
+    ink = np.abs(grid - np.median(grid, axis=(0, 1))).max(axis=2) > 40
+    if ink.mean() > 0.3:
+        return []
+    clusters, _ = ndimage.label(ndimage.maximum_filter(ink, 5))
+    sizes = np.bincount(clusters[ink], minlength=1)
+    largest = [label for label in np.argsort(-sizes, kind="stable")[:count] if sizes[label] >= 20]
+    regions = []
+    for number, label in enumerate(largest, 1):
+        core = ink & (clusters == label)
+        box, name = _box_of(core), f"{_colour_name(grid[core])} shape {number}"
+        near = _filled(_grown(box, 0.2, 0.02), core.shape)
+        regions.append(Region(name, box, core, near, near))
+    return regions
+
+
+@dataclass(frozen=True, eq=False)
+class _Segment:
+    mask: Mask
+    box: Box
+    area: float
+    colour: NDArray[np.float64]
+    contrast: float
+    solid: bool
+    """Whether it is more than a halo, or the blurred edge between two others."""
+
+    @property
+    def salience(self) -> float:
+        return math.sqrt(self.area) * min(self.contrast, 50)
+
+    @property
+    def is_backdrop(self) -> bool:
+        left, top, right, bottom = self.box
+        edges = (left < 0.01) + (top < 0.01) + (right > 0.99) + (bottom > 0.99)
+        return right - left > 0.75 or self.area > 0.25 or (edges >= 2 and self.area > 0.04)
+
+    def is_detail_of(self, other: "_Segment") -> bool:
+        around = _filled(_grown(other.box, 0.15), self.mask.shape)
+        return self.area < 0.5 * other.area and around[self.mask].mean() > 0.8
+
+    def looks_like(self, other: "_Segment") -> bool:
+        (width, height), (other_width, other_height) = _sides(self.box), _sides(other.box)
+        return (
+            math.dist(self.colour, other.colour) < 12
+            and 1 / 5 < self.area / other.area < 5
+            and 2 / 3 < (width / height) / (other_width / other_height) < 3 / 2
+        )
+
+
+class _Segments:
+    def __init__(self, pixels: Pixels) -> None:
+        height, width, _ = on_grid(pixels).shape
+        small = Image.fromarray(pixels)
+        small.thumbnail((SEGMENTED_SIDE, SEGMENTED_SIDE), Image.Resampling.BOX)
+        lab = rgb2lab(np.asarray(small.filter(ImageFilter.MedianFilter(3))))
+        labels = felzenszwalb(lab / 100, scale=400, sigma=0, min_size=12)
+        rows = np.arange(height) * small.height // height
+        columns = np.arange(width) * small.width // width
+        self._cell = max(1, round(width / small.width))
+        self._lab = lab[rows][:, columns]
+        self.labels: NDArray[np.int64] = labels[rows][:, columns]
+
+    @cached_property
+    def all(self) -> list[_Segment]:
+        areas = np.bincount(self.labels.ravel()) / self.labels.size
+        return [self._segment(label) for label in np.flatnonzero(areas >= LEAST_AREA)]
+
+    @cached_property
+    def _foreground(self) -> Mask:
+        grounds = [each.mask for each in self.all if self.is_ground(each)]
+        return ~np.any([np.zeros(self.labels.shape, bool), *grounds], axis=0)
+
+    def is_ground(self, segment: _Segment) -> bool:
+        """A backdrop, or a piece of one that something in front has cut off."""
+        backdrops = (each for each in self.all if each.is_backdrop)
+        return any(math.dist(segment.colour, each.colour) < 6 for each in backdrops)
+
+    def zone(self, segment: _Segment, things: Sequence[_Segment]) -> Mask:
+        """What adjoins it, and its look-alikes unless they are most of the picture."""
+        alone = self._surroundings(segment)
+        alike = [self._surroundings(each) for each in things if each.looks_like(segment)]
+        together: Mask = np.any([alone, *alike], axis=0)
+        is_most = (together & self._foreground).sum() > 0.7 * self._foreground.sum()
+        return alone if is_most else together
+
+    def _surroundings(self, segment: _Segment) -> Mask:
+        shape = segment.mask.shape
+        window = _filled(_grown(segment.box, 0, min(1.2 * max(_sides(segment.box)), 0.18)), shape)
+        pieces, _ = ndimage.label((self._foreground & window) | segment.mask)
+        joined = pieces == pieces[segment.mask][0]
+        return _filled(_grown(_box_of(joined | segment.mask), 0.15, 0.02), shape)
+
+    def _segment(self, label: int) -> _Segment:
+        mask = self.labels == label
+        colour = self._lab[mask].mean(axis=0)
+        ring = ndimage.maximum_filter(mask, 4 * self._cell + 1) & ~mask
+        differences = np.linalg.norm(self._lab[ring] - colour, axis=1)
+        contrast = float(np.median(differences)) if ring.any() else 0
+        solid = ndimage.minimum_filter(mask, 2 * self._cell + 1).sum() > 0.15 * mask.sum()
+        solid = solid and (
+            contrast > 25 or ndimage.binary_fill_holes(mask).sum() < 1.3 * mask.sum()
+        )
+        return _Segment(mask, _box_of(mask), float(mask.mean()), colour, contrast, solid)
+
+
+def _box_of(mask: Mask) -> Box:
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    edges = np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
+    left, top, right, bottom = (edges / (mask.shape[::-1] * 2)).round(4).tolist()
+    return left, top, right, bottom
+
+
+def _sides(box: Box) -> tuple[float, float]:
+    return box[2] - box[0], box[3] - box[1]
+
+
+def _grown(box: Box, share: float, margin: float = 0) -> Box:
+    across, down = (side * share + margin for side in _sides(box))
+    return box[0] - across, box[1] - down, box[2] + across, box[3] + down
+
+
+def _filled(box: Box, shape: tuple[int, ...]) -> Mask:
+    left, top, right, bottom = np.clip(box, 0, 1) * (shape[::-1] * 2)
+    mask = np.zeros(shape, bool)
+    mask[int(top) : math.ceil(bottom), int(left) : math.ceil(right)] = True
+    return mask
+
+
+def _colour_name(colours: Pixels) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*colours.mean(axis=0) / 255)
+    if value < 0.18 or saturation < 0.15:
+        return "black" if value < 0.18 else "white" if value > 0.85 else "grey"
+    name = _HUES[round(hue * 12) % 12]
+    return "brown" if name == "orange" and value < 0.65 else name

@@ -1,0 +1,44 @@
+"""The edit that takes an element out."""
+
+from tree_sitter import Node
+
+from impasto.media.code.invariants.syntax import text_of
+from impasto.scoring.editability.edit import Change, Edit, quoted, statement_of
+from impasto.scoring.editability.parts import own_lead_in
+from impasto.scoring.editability.program import children, is_body
+from impasto.scoring.editability.subject import Subject
+
+
+def removal(subject: Subject) -> Edit:
+    """Its own lead-in goes with it, or a cursor's step would stay behind to hold the rest up."""
+    part = subject.part
+    if part.row:
+        return Edit(
+            "remove", f"Delete the row {quoted(part.row.node)}", [_without_row(part.row.node)]
+        )
+    steps = [*own_lead_in(subject.program, part), *part.nodes]
+    others = f" and {len(steps) - 1} more beside it" * (len(steps) > 1)
+    return Edit(
+        "remove", f"Delete {quoted(part.nodes[0])}{others}", list(map(_without_step, steps))
+    )
+
+
+def _without_step(step: Node) -> Change:
+    if statement := statement_of(step):
+        previous = statement.prev_named_sibling
+        while previous and previous.type == "comment":
+            previous = previous.prev_named_sibling
+        is_closed = previous is None or text_of(previous).endswith(";")
+        return Change.of(statement, "" if is_closed else ";")
+    return Change.of(step, "{}" if is_body(step) else "0")
+
+
+def _without_row(row: Node) -> Change:
+    entry = row.parent if row.parent and row.parent.type == "pair" else row
+    holder = entry.parent
+    assert holder
+    is_one_of_many = sum(each.type == row.type for each in children(holder)) > 1
+    if holder.type == "arguments" and holder.parent and not is_one_of_many:
+        return _without_step(holder.parent)
+    comma = entry.next_sibling
+    return Change(entry.start_byte, (comma if comma and comma.type == "," else entry).end_byte, "")

@@ -1,0 +1,49 @@
+"""One element, with all that is known of how the program paints it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Node
+
+from impasto.media.code.invariants.syntax import text_of
+from impasto.scoring.editability.edit import Change, bracketed
+from impasto.scoring.editability.marks import Indices
+from impasto.scoring.editability.parts import Part, lead_in, steps_to_bracket
+from impasto.scoring.editability.program import Program, field
+from impasto.scoring.editability.reach import Reach
+from impasto.scoring.editability.regions import Region
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    program: Program
+    reach: Reach
+    region: Region
+    owners: Indices
+    """The marks that show at a sample of the element's pixels."""
+    part: Part
+
+    @cached_property
+    def own_source(self) -> list[Node]:
+        return [*lead_in(self.program, self.part), *self.part.nodes]
+
+    @cached_property
+    def stacks(self) -> list[tuple[int, ...]]:
+        """How the part came to paint what shows of the element."""
+        owned = self.owners[self.part.marks[self.owners]]
+        return sorted({self.program.stack_of(owner) for owner in owned})
+
+    def with_state(self, setting: str) -> list[Change]:
+        """Paint the part with a change to its context, such as `translate(9, 0)`."""
+        context = self._context()
+        opening = [f"{context}.save()", f"{context}.{setting}"]
+        return bracketed(steps_to_bracket(self.program, self.part), opening, f"{context}.restore()")
+
+    def _context(self) -> str:
+        """The page's, unless the part itself names the context of a layer."""
+        owned = self.owners[self.part.marks[self.owners]]
+        if not len(owned) or self.program.marks.trace.canvases[owned[0]] == 0:
+            return "ctx"
+        stack = self.program.stack_of(owned[0])
+        calls = [node for node in self.program.enclosing(stack[-1]) if field(node, "function")]
+        return text_of(field(field(calls[-1], "function"), "object")) if calls else "ctx"
