@@ -1,0 +1,39 @@
+"""The model behind a CLI: its address, key and price."""
+
+import os
+from dataclasses import dataclass, replace
+
+from impasto.core.agent import AgentSpec
+from impasto.core.events import Tokens
+from impasto.models.prices import cost_of
+from impasto.models.providers import Endpoint
+
+DEFAULT_TIMEOUT = 900.0
+
+
+@dataclass(frozen=True)
+class Api:
+    spec: AgentSpec
+    endpoint: Endpoint
+
+    @property
+    def timeout(self) -> float:
+        return self.spec.request_timeout or DEFAULT_TIMEOUT
+
+    @property
+    def milliseconds_for_the_cli(self) -> int:
+        """Longer than the harness's own time-out, which should be the one to tell."""
+        return round((self.timeout + 60) * 1000)
+
+    @property
+    def is_makers_own(self) -> bool:
+        return self.endpoint.url == self.endpoint.provider.url
+
+    def key(self) -> str:
+        """Empty if none is set for a server of the user's own."""
+        is_set = os.environ.get(self.endpoint.key_variable, "").strip()
+        return self.endpoint.key() if is_set or self.is_makers_own else ""
+
+    def cost_of(self, tokens: Tokens) -> float | None:
+        seller = self.endpoint if self.is_makers_own else replace(self.endpoint, kind="openai-chat")
+        return cost_of(tokens, seller, self.spec.price)

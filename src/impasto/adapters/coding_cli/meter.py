@@ -1,0 +1,161 @@
+"""Between a CLI and its model: each request is paid from the wallet and journalled as a turn."""
+
+import asyncio
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import httpx2
+
+from impasto.adapters.coding_cli.api import Api
+from impasto.adapters.coding_cli.desk import Desk
+from impasto.adapters.coding_cli.transcript import readable, readable_turn
+from impasto.adapters.coding_cli.wires import Reading, read_reply
+from impasto.core.events import Remark, Tokens
+from impasto.core.wallet import Bill, Wallet
+from impasto.errors import describe
+from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE
+from impasto.models.prices import reported_cost
+
+_TYPICAL_OUTPUT_TOKENS = 2_000
+_PATHS = {"responses": "/responses", "messages": "/v1/messages"}
+_NOT_SENT = {"host", "connection", "content-length", "transfer-encoding", "accept-encoding"}
+_NOT_SENT |= {"authorization", "x-api-key"}
+_NOT_RETURNED = {"connection", "content-length", "transfer-encoding", "content-encoding", "date"}
+_NOT_RETURNED |= {"server", "set-cookie", "location"}
+_HOSTED_TOOLS = ("web_", "mcp", "code_", "image_generation", "file_search")
+
+
+class Answer(Protocol):
+    """The way back to the CLI."""
+
+    async def begin(self, status: int, headers: Mapping[str, str]) -> None: ...
+    async def write(self, content: bytes) -> None: ...
+    async def refuse(self, status: int, why: str) -> None: ...
+
+
+@dataclass
+class Meter:
+    api: Api
+    http: httpx2.AsyncClient
+    desk: Desk
+    wallet: Wallet
+    failure: str | None = None
+    """What went wrong with the latest request."""
+    own_failure: str | None = None
+    """Whether the model's latest reply was a refusal or too long, in words."""
+    _last: Tokens = field(default_factory=Tokens)
+
+    async def serve(
+        self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
+    ) -> None:
+        """Raises the wallet's `PausedError` before anything is sent."""
+        paid_path = _PATHS[self.api.endpoint.provider.wire]
+        if path not in (paid_path, f"{paid_path}/count_tokens"):
+            return await answer.refuse(404, "There is nothing here.")
+        try:
+            body = self._admitted(content)
+        except ValueError as error:
+            await self._remark("refused request", str(error))
+            return await answer.refuse(400, str(error))
+        request = self._request(f"{path}?{query}" if query else path, headers, body)
+        if path != paid_path:
+            return await self._relay(request, answer, bytearray())
+        expected = self._tokens_expected(body)
+        async with self.wallet.spending(
+            self.api.spec.name, self.api.cost_of(expected) or 0
+        ) as bill:
+            began, received = time.monotonic(), bytearray()
+            try:
+                await self._relay(request, answer, received)
+            finally:
+                # Only an error that came before any reply is surely free.
+                if received or not self.failure:
+                    await self._keep(bytes(received), expected, time.monotonic() - began, bill)
+        if self.failure:
+            await self._remark("failed request", self.failure)
+        return None
+
+    def _admitted(self, content: bytes) -> dict[str, Any]:
+        body, model = json.loads(content), self.api.endpoint.model
+        if not isinstance(body, dict) or body.get("model") != model:
+            raise ValueError(f"This episode may use only the model {model}.")
+        for tool in body.get("tools") or []:
+            if isinstance(tool, dict) and str(tool.get("type")).startswith(_HOSTED_TOOLS):
+                raise ValueError(f"This episode may not use the provider's {tool['type']} tool.")
+        if self.api.spec.max_output_tokens and self.api.endpoint.provider.wire == "responses":
+            body["max_output_tokens"] = self.api.spec.max_output_tokens
+        return body | self.api.spec.extra_body
+
+    def _request(self, path: str, headers: Mapping[str, str], body: Any) -> httpx2.Request:
+        sent = {name: value for name, value in headers.items() if name not in _NOT_SENT}
+        if key := self.api.key():
+            is_anthropic = self.api.endpoint.provider.wire == "messages"
+            sent |= {"x-api-key": key} if is_anthropic else {"authorization": f"Bearer {key}"}
+        content = json.dumps(body, separators=(",", ":"))
+        url = self.api.endpoint.url + path
+        return self.http.build_request("POST", url, headers=sent, content=content)
+
+    async def _relay(self, request: httpx2.Request, answer: Answer, received: bytearray) -> None:
+        """A successful reply is read to its end, even if the CLI no longer listens."""
+        self.failure, redacted = None, self.api.endpoint.redacted
+        try:
+            response = await self.http.send(request, stream=True)
+            try:
+                headers = {k: v for k, v in response.headers.items() if k not in _NOT_RETURNED}
+                await answer.begin(response.status_code, headers)
+                if response.is_success:
+                    async for content in response.aiter_bytes():
+                        received += content
+                        await answer.write(content)
+                else:
+                    said = redacted((await response.aread()).decode(errors="replace"))
+                    self.failure = f"The API answered {response.status_code}: {said[:500]}"
+                    await answer.write(said.encode())
+            finally:
+                await response.aclose()
+        except httpx2.HTTPError as error:
+            self.failure = redacted(f"The API did not answer ({describe(error)}).")
+            await answer.refuse(502, self.failure)
+
+    async def _keep(self, received: bytes, expected: Tokens, seconds: float, bill: Bill) -> None:
+        reading = await asyncio.to_thread(read_reply, self.api.endpoint.provider.wire, received)
+        turn = readable_turn(reading.turn)
+        turn.seconds, turn.cost = round(seconds, 3), self._cost(reading, expected)
+        if reading.ending is None:
+            turn.raw = {"estimated": True}
+            self.failure = self.failure or "The API's reply broke off."
+        else:
+            self._last = turn.tokens
+        # A server that reports no usage must not slip under a cap.
+        bill.cost = (self.api.cost_of(expected) or 0) if turn.cost is None else turn.cost
+        self.own_failure = reading.own_failure
+        await self.desk.do(self.desk.add_turn, turn)
+
+    def _cost(self, reading: Reading, expected: Tokens) -> float | None:
+        tokens = reading.turn.tokens
+        if reading.ending is None:
+            # It may well be billed, but its usage never came.
+            known = tokens if tokens.input else expected
+            output = max(tokens.output, expected.output)
+            return self.api.cost_of(known.model_copy(update={"output": output}))
+        if (reported := reported_cost(reading.usage)) is not None:
+            return reported
+        return None if tokens == Tokens() else self.api.cost_of(tokens)
+
+    def _tokens_expected(self, body: dict[str, Any]) -> Tokens:
+        """A conversation holds the last request, which the cache has, and a little more."""
+        most = self.api.spec.max_output_tokens or _TYPICAL_OUTPUT_TOKENS
+        output = min(most, _TYPICAL_OUTPUT_TOKENS)
+        if not self._last.input:
+            text = json.dumps(readable(body, limit=10**7))
+            tokens = len(text) // CHARACTERS_IN_A_TOKEN + TOKENS_OF_A_PICTURE
+            return Tokens(input=tokens, output=output)
+        tokens = self._last.input + self._last.output + TOKENS_OF_A_PICTURE
+        cached = self._last.input if self._last.cached or self._last.cache_write else 0
+        return Tokens(input=tokens, cached=cached, output=output)
+
+    async def _remark(self, topic: str, text: str) -> None:
+        await self.desk.do(self.desk.easel.record, Remark(topic=topic, data=readable(text)))

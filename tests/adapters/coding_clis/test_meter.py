@@ -1,0 +1,92 @@
+"""The bridge and its meter, with a plain HTTP client in the CLI's place."""
+
+import asyncio
+import socket
+
+import httpx2
+import pytest
+
+from impasto import Easel, Task
+from impasto.adapters.coding_cli.bridge import Bridge
+from impasto.adapters.coding_cli.desk import Desk
+from impasto.adapters.coding_cli.meter import Meter
+from impasto.core.agent import AgentSpec, Price
+from impasto.core.events import Turn
+from impasto.models.ledger import Allowance
+from impasto.runs.entrants import find_entrant
+from tests.adapters.coding_clis.rig import KEY
+from tests.servers import Fault, ModelServer, Say, Usage
+
+HELLO = [{"role": "user", "content": "Hello."}]
+REQUESTS = {
+    "codex": ("/api/responses", {"input": HELLO}),
+    "claude-code": ("/api/v1/messages", {"messages": HELLO, "max_tokens": 100}),
+}
+
+
+@pytest.fixture(params=REQUESTS)
+def ask(request, target, tmp_path, monkeypatch):
+    """Sends one request. Returns the response, the turns, what was spent and what went on."""
+    for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(variable, KEY)
+    task, wallet = Task.from_image(target, size=64), Allowance()
+    path, body = REQUESTS[request.param]
+
+    async def send(easel, server, changes, with_token):
+        price = Price(input=0, output=1000)
+        spec = AgentSpec(name=f"{request.param}:local", base_url=server.url, price=price)
+        desk = Desk(easel, task, tmp_path)
+        async with httpx2.AsyncClient(trust_env=False, timeout=60) as http:
+            meter = Meter(find_entrant(spec).api, http, desk, wallet)
+            bridge = Bridge(socket.create_server(("127.0.0.1", 0)), desk, meter)
+            async with bridge.serving():
+                return await http.post(
+                    (bridge.url if with_token else bridge.url[:-1]) + path,
+                    json={"model": "local", "stream": True} | body | changes,
+                    headers={"anthropic-version": "2023-06-01"},
+                )
+
+    def ask(answer, with_token=True, **changes):
+        with ModelServer([answer], key=KEY) as server, Easel(task, tmp_path / "episode") as easel:
+            response = asyncio.run(send(easel, server, changes, with_token))
+            turns = [event for event in easel.events() if isinstance(event, Turn)]
+        return response, turns, wallet.spent, server.requests
+
+    return ask
+
+
+@pytest.mark.parametrize("stream", [True, False])
+def test_a_reply_becomes_a_turn(ask, stream):
+    say = Say("Half \ud83d.", [("undo", {"a": 1})], "Hm.", Usage(input=90, cached=50, output=7))
+    response, (turn,), spent, _ = ask(say, stream=stream)
+    assert response.status_code == 200
+    assert (turn.text, turn.reasoning, turn.calls[0].tool) == ("Half ?.", "Hm.", "undo")
+    assert (turn.tokens.input, turn.tokens.cached, turn.tokens.output) == (90, 50, 7)
+    assert turn.cost == spent == 0.007
+
+
+def test_a_reply_without_usage_has_an_unknown_cost_but_counts_against_caps(ask):
+    _, (turn,), spent, _ = ask(Say("Hi.", usage=Usage(input=0, output=0)))
+    assert (turn.cost, spent) == (None, 2)
+
+
+@pytest.mark.parametrize("kind", ["cut", "garbage"])
+def test_a_broken_reply_is_charged_at_an_estimate(ask, kind):
+    _, (turn,), spent, _ = ask(Fault(kind))
+    assert (turn.cost, spent, turn.raw) == (2, 2, {"estimated": True})
+
+
+@pytest.mark.parametrize(("kind", "status"), [(429, 429), ("drop", 502)])
+def test_an_error_is_free_and_never_shows_the_key(ask, kind, status):
+    response, turns, spent, _ = ask(Fault(kind, f"No luck for {KEY}."))
+    assert (response.status_code, turns, spent) == (status, [], 0)
+    assert KEY not in response.text
+
+
+@pytest.mark.parametrize(
+    "changes", [{"model": "other"}, {"tools": [{"type": "web_search"}]}, {"with_token": False}]
+)
+def test_only_this_episodes_model_is_served(ask, changes):
+    response, _, _, requests = ask(Say("Hi."), **changes)
+    assert response.status_code in (400, 404)
+    assert not requests
