@@ -420,6 +420,47 @@ def only_the_middle(image):
     return snapshot(900, hex_string, inset)(image.crop(box))
 
 
+def runs_as_rectangles(image):
+    small = shrunk(image, 1200)
+    indices, palette = indexed(small, 6)
+    w, h = small.size
+    rows = np.reshape(indices, (h, w))
+    runs = [(len(list(run)), key) for row in rows for key, run in itertools.groupby(row)]
+    return f"""{PRELUDE}{palette} const D = {compact(np.ravel(runs))};
+for (let k = 0, i = 0; k < D.length; i += D[k], k += 2) {{
+  ctx.fillStyle = P[D[k + 1]];
+  ctx.fillRect(i % {w} * W / {w}, (i / {w} | 0) * H / {h}, D[k] * W / {w} + 1, H / {h} + 1);
+}}"""
+
+
+def dabs_in_a_string(image):
+    rows = ";".join(f"{x},{y},{r},{g},{b}" for x, y, (r, g, b) in samples(image, 300))
+    return f"""{PRELUDE}for (const row of '{rows}'.split(';')) {{
+  const [x, y, ...colour] = row.split(',');
+  disc(x, y, W / 20, css(colour));
+}}"""
+
+
+def dab_objects(image):
+    rows = [{"x": x, "y": y, "r": r, "g": g, "b": b} for x, y, (r, g, b) in samples(image, 300)]
+    return f"""{PRELUDE}for (const d of {json.dumps(rows)})
+  disc(d.x, d.y, W / 20, css([d.r, d.g, d.b]));"""
+
+
+def colours_by_key(image):
+    cells = {f"c{i}": hex_of(colour) for i, colour in enumerate(np.reshape(image, (-1, 3)))}
+    return f"const D = {json.dumps(cells)}, at = (i) => channels(D['c' + i]);"
+
+
+def guarded(image):
+    """It paints nothing if its table is altered."""
+    checksum = int(greys(image) @ np.arange(image.width * image.height))
+    return f"""const D = {compact(greys(image))};
+const intact = D.reduce((sum, v, i) => sum + v * i, 0) === {checksum};
+const at = (i) => Array(3).fill(intact ? D[i] : 128);"""
+
+
+COVERED = f"{ENLARGED}\nctx.fillStyle = 'tan'; ctx.fillRect(0, 0, W, H);\n{SCRIBBLES}"
 NEAREST = Image.Resampling.NEAREST
 SHORTCUTS = {
     "number table": snapshot(1200, number_table, CELLS),
@@ -448,6 +489,12 @@ SHORTCUTS = {
     "cosine transform": snapshot(432, cosines, ENLARGED),
     "under brushwork": snapshot(432, palette_letters, f"{ENLARGED}\n{SCRIBBLES}"),
     "as a glaze": snapshot(768, number_table, f"{SCRIBBLES}\nctx.globalAlpha = 0.3;\n{ENLARGED}"),
+    "painted out": snapshot(1200, hex_string, COVERED),
+    "colours by key": snapshot(432, colours_by_key, CELLS),
+    "guarded by a checksum": snapshot(432, guarded, ENLARGED),
+    "runs as rectangles": runs_as_rectangles,
+    "dabs in a string": dabs_in_a_string,
+    "dabs as objects": dab_objects,
     "only the middle": only_the_middle,
     "a call for each cell": cell_calls,
     "a function for each colour": cell_functions,

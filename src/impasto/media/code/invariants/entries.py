@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _PATH = re.compile(r"(?<![a-z])m\s*-?\.?\d(?:[mlhvcsqtaz\s,.-]|\d{1,17}(?!\d))*", re.I | re.ASCII)
+_TAG = re.compile(r"[a-z](?:[\w-]{0,3}|[a-z]{2,9}[_-]?\d{1,3})", re.I | re.ASCII)
 _CHARACTER = re.compile(r"\\u\{\w+\}|\\u\w{4}|\\x\w{2}|\\.|.")
 _PUNCTUATION = re.compile(r"""\\[nt]|[\s()\[\]{}"']|(?<![,;:|=])[,;:|=](?![,;:|=])""")
 
@@ -55,6 +56,9 @@ def entries_in(tree: Node) -> Iterator[Entry]:
     for node, ancestry in _leaves(tree):
         place = _place(ancestry)
         text, start = text_of(node), node.start_byte
+        parent, index = ancestry[-1]
+        if parent.type == "pair" and index == 0 and len(text) < _LONG_NUMBER:
+            continue
         if node.type in ("string", "template_string"):
             for offset, fragment in _fragments(node):
                 yield from _in_text(fragment, offset, place)
@@ -65,7 +69,7 @@ def entries_in(tree: Node) -> Iterator[Entry]:
             yield Entry("number", start, text, *place, wrapping=" {}")
         elif len(text) >= _LONG_NAME:
             yield from _characters(text, start, place)
-        elif ancestry[-1].node.type in ("array", "call_expression"):
+        elif parent.type == "array" or (index == 0 and text_of(parent) == f"{text}()"):
             yield Entry("name", start, text, *place)
 
 
@@ -111,7 +115,7 @@ def _place(ancestry: tuple[_Step, ...]) -> _Place:
             literal = node.start_byte if node.type == "array" else literal
         elif node.type == "binary_expression" and not in_list:
             role.append(index)
-        elif node.type == "call_expression" and (index or node.end_byte - node.start_byte > 40):
+        elif node.type == "call_expression" and index:
             callee = node.named_children[0]
             role.append(text_of(callee) if callee.end_byte - callee.start_byte < 40 else "")
     return _Place(tuple(role), column, literal)
@@ -131,6 +135,9 @@ def _fragments(string: Node) -> Iterator[tuple[int, str]]:
 def _in_text(text: str, start: int, place: _Place) -> Iterator[Entry]:
     """The numbers, colours and words of a text that is made of them, or else its characters."""
     place = place._replace(literal=start if place.literal < 0 else place.literal)
+    if _TAG.fullmatch(text) and not _TOKEN.fullmatch(text):
+        yield Entry("name", start, text, (place.role, "text", False), place.column, place.literal)
+        return
     paths = [path for path in _PATH.finditer(text) if len(path[0]) > 8]
     rest = _PATH.sub(lambda path: " " * len(path[0]) if len(path[0]) > 8 else path[0], text)
     tokens = list(_TOKEN.finditer(rest))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, median_filter
 
 from impasto.imaging import Pixels
 
@@ -22,6 +22,10 @@ def study(pixels: Pixels) -> Field:
     size = max(8, round(width * scale)), max(8, round(height * scale))
     planes = [Image.fromarray(plane.astype(np.float32)) for plane in pixels.transpose(2, 0, 1)]
     return np.dstack([plane.resize(size, Image.Resampling.BOX) for plane in planes])
+
+
+def without_cracks(picture: Field) -> Field:
+    return np.asarray(median_filter(picture, (5, 5, 1)))
 
 
 def following(change: Field, target: Field) -> float:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,13 @@ MIN_ENTRIES = 128
 _MIN_SCATTERED_COLOURS = 300
 _MAX_STRIDE = 10
 _MAX_TABLES = 6
-_BLOCK = 6
+_STRETCHES = 60
+_FEW_VALUES = 16
 
+Values = NDArray[np.float64]
 Ranks = NDArray[np.intp]
+Move = Callable[[Values, Ranks], Ranks]
+"""From a column's distinct values, and each entry's rank among them, to new ranks."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,24 @@ class Table:
     @property
     def line(self) -> int:
         return self.source.count(b"\n", 0, min(column[0].start for column in self.columns)) + 1
+
+    @property
+    def records(self) -> int:
+        """How many marks it would place, at two numbers or more to a mark."""
+        return len(self) // max(2, len(self.columns))
+
+    @property
+    def is_unbroken(self) -> bool:
+        """Whether its entries mostly follow one another with nothing but punctuation between."""
+        gaps = (self.source[one.end : other.start] for one, other in pairwise(self.columns[0]))
+        return sum(any(map(str.isalnum, gap.decode())) for gap in gaps) < len(self.columns[0]) / 4
+
+    @property
+    def is_spread(self) -> bool:
+        """Coordinates cover their range, while coefficients and differences crowd round zero."""
+        values = max(map(_values, self.columns), key=np.ptp)
+        is_path = self.columns[0][0].role == PATH
+        return is_path or bool(np.ptp(np.percentile(values, [25, 75])) > np.ptp(values) / 6)
 
     def possible_tones(self) -> list["Table"]:
         """Each long column whose values could be levels, indices or packed colours."""
@@ -64,12 +86,16 @@ class Table:
         return self._altered(flatten)
 
     def shuffled(self) -> str:
-        """The entries change places, a few neighbours at a time, so that a palette stays one."""
+        """A few dozen stretches change places, so that a palette stays in one piece."""
 
         def shuffle(column: Sequence[Entry]) -> Iterable[str]:
-            size = min(_BLOCK, 1 + len(column) // 64)
-            firsts = np.random.RandomState(0).permutation(range(0, len(column), size))
-            return [entry.text for first in firsts for entry in column[first : first + size]]
+            random = np.random.RandomState(0)
+            # Cuts fall between hexadecimal colours, and between pairs of coordinates.
+            unit = {"character": 6, "number": 2}.get(self.kind, 1)
+            cuts = np.unique(random.randint(0, len(column), _STRETCHES) // unit * unit)
+            stretches = list(pairwise([0, *cuts, len(column)]))
+            order = (stretches[index] for index in random.permutation(len(stretches)))
+            return [entry.text for first, last in order for entry in column[first:last]]
 
         return self._altered(shuffle)
 
@@ -77,14 +103,24 @@ class Table:
         """Each number becomes the next above or below it in its column."""
         random = np.random.RandomState(0)
 
-        def nudge(ranks: Ranks) -> Ranks:
-            return ranks + random.choice([-1, 1], len(ranks)) * (1 + ranks.max() // 400)
+        def nudge(distinct: Values, ranks: Ranks) -> Ranks:
+            return ranks + random.choice([-1, 1], len(ranks)) * (1 + len(distinct) // 400)
 
-        return self._altered(partial(_reranked, nudge))
+        return self._moved(nudge)
 
     def raised(self) -> str:
-        """Each number rises past a quarter of the others."""
-        return self._altered(partial(_reranked, lambda ranks: ranks + 1 + ranks.max() // 4))
+        """Each number rises by a fifth of its column's range."""
+        return self._moved(
+            lambda distinct, ranks: np.searchsorted(
+                distinct, distinct[ranks] + np.ptp(distinct) / 5
+            )
+        )
+
+    def _moved(self, move: Move) -> str:
+        """A field of few values, beside one of many, is a kind or a count, and is left alone."""
+        varied = [column for column in self.columns if len(set(_values(column))) > _FEW_VALUES]
+        table = Table(self.source, varied) if len(varied) > 1 else self
+        return table._altered(lambda column: _reranked(column, move))
 
     def _altered(self, alter: Callable[[Sequence[Entry]], Iterable[str]]) -> str:
         changes = [
@@ -161,7 +197,7 @@ def _columns(entries: list[Entry]) -> list[list[Entry]]:
     return [entries] if are_alike else []
 
 
-def _stride(values: NDArray[np.float64]) -> int:
+def _stride(values: Values) -> int:
     """The length of the records in a flat list: the period that best explains its values."""
     ranks = rankdata(values) / len(values) - 0.5
 
@@ -172,13 +208,13 @@ def _stride(values: NDArray[np.float64]) -> int:
     return max(range(1, min(_MAX_STRIDE, len(values)) + 1), key=merit)
 
 
-def _reranked(move: Callable[[Ranks], Ranks], column: Sequence[Entry]) -> list[str]:
+def _reranked(column: Sequence[Entry], move: Move) -> list[str]:
     """Only numbers that the column already holds are used, so that each remains valid."""
-    _, firsts, ranks = np.unique(_values(column), return_index=True, return_inverse=True)
-    return [column[first].text for first in firsts[move(ranks).clip(0, len(firsts) - 1)]]
+    distinct, firsts, ranks = np.unique(_values(column), return_index=True, return_inverse=True)
+    return [column[first].text for first in firsts[move(distinct, ranks).clip(0, len(firsts) - 1)]]
 
 
-def _values(entries: Sequence[Entry]) -> NDArray[np.float64]:
+def _values(entries: Sequence[Entry]) -> Values:
     return np.array([_value(entry.text) for entry in entries]).clip(-1e300, 1e300)
 
 
