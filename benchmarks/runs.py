@@ -17,13 +17,13 @@ from impasto import Easel, Task
 from tests.helpers import invoke
 from tests.servers import ModelServer, calling
 
-TARGET = Path(skimage.__file__).with_name("data") / "coffee.png"
+TARGET = Path(skimage.__file__).with_name("data") / "astronaut.png"
 TURNS = 20
 
 
 def a_line(_=None):
     return calling(
-        "draw_line", **{name: random.randrange(680) for name in ("x1", "y1", "x2", "y2")}
+        "draw_line", **{name: random.randrange(1024) for name in ("x1", "y1", "x2", "y2")}
     )
 
 
