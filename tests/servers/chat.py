@@ -14,7 +14,6 @@ OPENROUTER_PARAMETERS = "reasoning usage transforms provider prompt_cache_option
 def read(seen):
     body = seen.body
     only_known(body, f"{PARAMETERS} {OPENROUTER_PARAMETERS if '/' in seen.model else ''}")
-    require(not body.get("stream"), "This server does not stream Chat Completions.")
     require(body.get("tools", True), "`tools` must not be empty.")
     require("tools" in body or "tool_choice" not in body, "`tool_choice` needs `tools`.")
     seen.tools = [tool["function"]["name"] for tool in body.get("tools", [])]
@@ -98,6 +97,12 @@ def write(say, seen):
             "completion_tokens_details": {"reasoning_tokens": usage.reasoning},
         } | usage.extra
     return reply
+
+
+def events(reply):
+    [choice] = reply["choices"]
+    delta = {"index": 0, "delta": choice["message"], "finish_reason": choice["finish_reason"]}
+    yield reply | {"type": "message", "object": "chat.completion.chunk", "choices": [delta]}
 
 
 def error(status, message, code):

@@ -141,7 +141,8 @@ class Handler(BaseHTTPRequestHandler):
         if not seen.body.get("stream"):
             return json.dumps(reply).encode(), {}
         lines = (f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in wire.events(reply))
-        return "".join(lines).encode(), {"content-type": "text/event-stream"}
+        last = "data: [DONE]\n\n" if wire is chat else ""
+        return ("".join(lines) + last).encode(), {"content-type": "text/event-stream"}
 
     def _fail(self, fault, wire, seen):
         if isinstance(fault.kind, int):

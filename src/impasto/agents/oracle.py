@@ -53,7 +53,7 @@ def oracle_calls(task: Task, *, noisy: bool = False) -> Iterator[Call]:
 
 
 def _check_playable(task: Task) -> None:
-    if task.key.answer is not None:
+    if task.is_question:
         return
     if not (strokes := task.key.strokes_to_draw()):
         raise InputError(

@@ -1,6 +1,7 @@
 """The `impasto` command. Each public module here defines one `command`."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -41,6 +42,8 @@ def _about() -> None:
 def main() -> None:
     # Work is spread over cores by episode, so libraries' own thread pools would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="impasto")
     except InputError as error:

@@ -81,6 +81,10 @@ class Easel:
         return instructions_for(self._whole_task)
 
     @property
+    def folder(self) -> Path | None:
+        return self._recorder.folder if self._recorder else None
+
+    @property
     def tools(self) -> list[Tool]:
         return [as_tool(action) for action in self._actions.values()]
 
@@ -189,7 +193,7 @@ class Easel:
         """Release the folder. Unfinished work is paused."""
         if self._recorder:
             try:
-                if self.result.reason == Result().reason:
+                if not self.result.has_ended:
                     self.end("paused", "It was left unfinished.")
             finally:
                 self._recorder.close()

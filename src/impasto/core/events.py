@@ -9,6 +9,7 @@ from impasto.core.medium import Verdict, View
 
 Status = Literal["finished", "forfeit", "error", "paused"]
 FINAL: tuple[Status, ...] = ("finished", "forfeit")
+_NOT_ENDED = "It has not ended."
 
 
 class Tokens(BaseModel, frozen=True):
@@ -93,7 +94,7 @@ class Result(BaseModel):
     """An episode's status and totals."""
 
     status: Status = "paused"
-    reason: str = "It has not ended."
+    reason: str = _NOT_ENDED
     verdict: Verdict = Verdict()
     steps: int = 0
     refused: int = 0
@@ -103,6 +104,11 @@ class Result(BaseModel):
     tokens: Tokens = Tokens()
     cost: float | None = 0.0
     """Dollars, or None if the price of any turn is unknown."""
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether an end, of any status, is the last that happened."""
+        return self.reason != _NOT_ENDED
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> "Result":
@@ -115,11 +121,12 @@ class Result(BaseModel):
         self.seconds = event.at
         if isinstance(event, End):
             self.status, self.reason, self.verdict = event.status, event.reason, event.verdict
-        elif self.status not in FINAL:
-            self.status, self.reason = "paused", "It has not ended."
+        elif self.has_ended and self.status not in FINAL:
+            self.status, self.reason = "paused", _NOT_ENDED
         if isinstance(event, Step):
             self.steps += 1
-            self.refused += event.refused
+            if event.refused:
+                self.refused += 1
             self.actions += event.spent
         elif isinstance(event, Turn):
             self.turns += 1

@@ -31,7 +31,7 @@ class AnswerScores(Metric):
     )
 
     def applies(self, episode: Episode, grader: Grader) -> bool:
-        return episode.task.key.answer is not None
+        return episode.task.is_question
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         expected, tolerance = (

@@ -49,7 +49,7 @@ class ModelEntrant(Entrant):
         seen = _TOKENS_OF_INSTRUCTIONS + 2 * TOKENS_OF_A_PICTURE
         if find_medium(task.medium).text_reader(task):
             return self._client.cost_of(Tokens(input=seen, output=_TOKENS_OF_A_PROGRAM))
-        turns = 1 if task.key.answer is not None else task.budget
+        turns = 1 if task.is_question else task.budget
         if self._policy(task) == "stateless":
             history = min(20 * turns, MAX_HISTORY_CHARACTERS // CHARACTERS_IN_A_TOKEN)
             typical = Tokens(input=seen + history, cached=seen // 2, output=_TOKENS_OF_A_REPLY)

@@ -30,10 +30,6 @@ class Viewer:
     size: Size
     """Of the pictures, which is less than the canvas's only for some older models."""
 
-    @property
-    def is_question(self) -> bool:
-        return self.task.key.answer is not None
-
     def picture(self, png: bytes) -> bytes:
         return sendable(png, None if self.size == self.task.size else self.size)
 
@@ -41,7 +37,7 @@ class Viewer:
         """The pictures worth showing."""
         target: tuple[View, ...] = ("target",) if easel.task.target else ()
         untouched = easel.task.start is None and not easel.result.actions
-        skips_canvas = untouched and (self.is_question or not blank_canvas)
+        skips_canvas = untouched and (self.task.is_question or not blank_canvas)
         return target if skips_canvas else (*target, "canvas")
 
     def situation(self, easel: Easel, views: tuple[View, ...], last: Round | None) -> Said:
@@ -73,7 +69,7 @@ class Viewer:
         return self._fill("instructions.md", easel=easel, policy=policy, shown=self.size, by=scale)
 
     def _fill(self, name: str, **values: object) -> str:
-        return fill(__package__, name, is_question=self.is_question, **values)
+        return fill(__package__, name, is_question=self.task.is_question, **values)
 
 
 def _latest(newest_first: Iterable[str], characters: int) -> list[str]:

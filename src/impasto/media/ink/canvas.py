@@ -1,8 +1,10 @@
 """The ink canvas: the rules of a stroke, and its undo."""
 
+import threading
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impasto.core.action import Action, RefusalError
 from impasto.core.medium import Canvas, Outcome
@@ -23,13 +25,26 @@ from impasto.media.ink.strokes import (
 NEARLY_WHITE = 250
 
 
+class _Scratch(threading.local):
+    """The kernel's working space, which all canvases of a thread share."""
+
+    def __init__(self) -> None:
+        self._space = np.zeros(0, np.uint8), np.empty(0, np.int32)
+
+    def for_area(self, area: int) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+        if len(self._space[0]) < area:
+            self._space = np.zeros(area, np.uint8), np.empty(area, np.int32)
+        return self._space
+
+
+_SCRATCH = _Scratch()
+
+
 class InkCanvas(Canvas):
     def __init__(self, task: Task) -> None:
         self._options = ink_options(task)
         self._pixels = task.start.pixels.copy() if task.start else white_page(task.size)
-        area = task.size[0] * task.size[1]
-        self._coverage = np.zeros(area, np.uint8)
-        self._touched = np.empty(area, np.int32)
+        self._area = task.size[0] * task.size[1]
 
     def pixels(self) -> Pixels:
         return self._pixels
@@ -40,8 +55,7 @@ class InkCanvas(Canvas):
         colour, width = self._style(action)
         touched, former = lay_ink(
             self._pixels,
-            self._coverage,
-            self._touched,
+            *_SCRATCH.for_area(self._area),
             action.path(),
             width,
             action.rounded,
