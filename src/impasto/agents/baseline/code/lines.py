@@ -35,7 +35,7 @@ def lift_lines(picture: Floats) -> tuple[list[Line], Floats]:
     found = []
     for line in network(skeletonize(inked), radius):
         if len(line.points) >= (3 if is_drawing else 14):
-            width = 2 * float(sample(radius, line.points).mean()) - 0.7
+            width = max(2 * float(sample(radius, line.points).mean()) - 0.7, 0.6)
             points = smoothed(line.points, 1)
             points = points[corners(points, 0.6 if is_drawing else 1.2)]
             worth = float(sample(depth, line.points).sum()) * width**0.5 / len(points) ** 0.5

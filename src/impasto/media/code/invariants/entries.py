@@ -20,7 +20,7 @@ _LISTS = ("array", "arguments", "object")
 _DEPTH = 6
 _LONG_NUMBER, _LONG_NAME = 24, 100
 
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
+_NUMBER = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e-?\d+)?"
 _TOKEN = re.compile(
     rf"""(?P<colour>\#(?:[\da-f]{{8}}|[\da-f]{{6}}|[\da-f]{{3,4}})\b|(?:rgb|hsl)a?\([^()]*\)
         |(?<![\w.])[\da-f]{{6}}(?![\w.]))

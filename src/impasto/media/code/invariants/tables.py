@@ -56,11 +56,11 @@ class Table:
         return sum(any(map(str.isalnum, gap.decode())) for gap in gaps) < len(self.columns[0]) / 4
 
     @property
-    def is_spread(self) -> bool:
-        """Coordinates cover their range, while coefficients and differences crowd round zero."""
-        values = max(map(_values, self.columns), key=np.ptp)
-        is_path = self.columns[0][0].role == PATH
-        return is_path or bool(np.ptp(np.percentile(values, [25, 75])) > np.ptp(values) / 6)
+    def crowds_round_zero(self) -> bool:
+        """As coefficients and differences do, and coordinates do not."""
+        values = max(map(_values, self.columns), key=lambda values: np.ptp(values))
+        is_narrow = np.ptp(np.percentile(values, [25, 75])) < np.ptp(values) / 6
+        return bool(is_narrow and (values < 0).mean() > 0.2 and self.columns[0][0].role != PATH)
 
     def possible_tones(self) -> list["Table"]:
         """Each long column whose values could be levels, indices or packed colours."""

@@ -100,13 +100,15 @@ class Trial:
         if self._kept_by(self.scene.variant(self.table.raised()).picture) > 0.75 * after_nudge:
             return False
         if self._paired is None:
-            return True
+            return not self.table.crowds_round_zero
         before, after = (np.nan_to_num(trace.boxes, posinf=0, neginf=0) for trace in self._paired)
-        if (shifts := after - before).any():
-            return bool(np.abs(shifts[:, :2] + shifts[:, 2:]).max() > 0.01)
+        shifts = (after - before)[(after != before).any(axis=1)]
+        if len(shifts):
+            # A mark that only grows or shrinks about its centre has not moved.
+            return bool((np.abs(shifts[:, :2] + shifts[:, 2:]).max(axis=1) > 0.01).mean() > 0.2)
         # No mark moved, so the numbers can only be coordinates of a clip or of a loop over pixels.
         moves_edges = measures.along_edges(nudged - self.scene.picture, self.scene.target) > 0.12
-        return moves_edges and self.table.is_spread and not self._recolours
+        return moves_edges and not self.table.crowds_round_zero and not self._recolours
 
     @property
     def may_hold_tones(self) -> bool:
@@ -135,7 +137,7 @@ class Trial:
             measures.along_edges(effect, self.scene.target)
             for effect in (self._effect, self._shuffled - self.flattened.picture)
         )
-        return bool(after > np.clip(0.45 * before, 0.13, 0.3))
+        return bool(after > np.clip(0.45 * before, 0.13, 0.25))
 
     @cached_property
     def _shuffled(self) -> Field:
