@@ -49,7 +49,7 @@ class ClaudeCode(CodingCli):
         return str(event.get("result") or event.get("errors") or event.get("subtype"))
 
     def worth_keeping(self, event: dict[str, Any]) -> dict[str, Any] | None:
-        if event.get("type") == "assistant":
+        if event.get("type") == "assistant" or event.get("subtype") == "thinking_tokens":
             return None
         if event.get("type") == "user":
             return {"type": "user", "content": event.get("message", {}).get("content")}

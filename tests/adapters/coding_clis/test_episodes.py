@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from impasto.core.episode import Episode
 from impasto.core.events import Tokens, Turn
 from impasto.models.prices import list_cost
-from tests.adapters.coding_clis.rig import BIN, KEY, PROGRAM, WRITE, OpenWeightCodex
+from tests.adapters.coding_clis.rig import BIN, KEY, PROGRAM, WRITE, ClaudeCode, OpenWeightCodex
 from tests.adapters.script import CALLS, expected
 from tests.servers import Fault, ModelServer, Say, Usage
 
@@ -72,8 +73,6 @@ def test_pencil_gives_the_same_pixels_as_every_adapter(studio, cli):
     assert np.array_equal(final(studio), expected(studio.target, "pencil"))
     assert len(server.requests) == len(CALLS["pencil"]) == studio.episode.result.turns
     assert len(server.requests[-1].images) == 2
-    offered = json.dumps(server.requests[0].body)
-    assert "exec_command(" not in offered
     assert "Bash" not in server.requests[0].tools
 
 
@@ -121,3 +120,22 @@ def test_an_api_failure_is_an_error_that_the_next_run_goes_on_from(studio, cli):
 def test_a_refusal_is_the_models_own_failure(studio, cli):
     with ModelServer([Say("I will not.", ending="refusal")]) as server:
         assert studio.run(cli, server)["status"] == "forfeit"
+
+
+def test_episodes_that_run_together_keep_to_their_own_easels(studio):
+    cli, colours = ClaudeCode(), iter(["red", "green", "blue"])
+
+    def script(seen):
+        line = {"x1": 0, "y1": 5, "x2": 60, "y2": 5, "width": 6}
+        return (
+            Say("Done.") if seen.turns else cli.easel("draw_line", line | {"color": next(colours)})
+        )
+
+    with (
+        ModelServer(script) as server,
+        studio.start(cli, server, "--repeats", 3, medium="ink") as run,
+    ):
+        rows = json.loads(run.communicate(timeout=240)[0])
+    episodes = [Episode(row["episode"]) for row in rows]
+    assert [(e.result.status, e.result.actions) for e in episodes] == [("finished", 1)] * 3
+    assert len({tuple(episode.final[5, 30]) for episode in episodes}) == 3

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from impasto.adapters.coding_cli.transcript import readable
 from impasto.core.action import RefusalError, Tool
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Step, Turn
@@ -52,7 +53,13 @@ class Desk:
             return work(*args)
 
     async def do(self, work: Callable[..., Result], *args: Any) -> Result:
-        return await asyncio.to_thread(self.alone, work, *args)
+        """Cancelling waits for the work, so that a paid reply is always journalled."""
+        running = asyncio.ensure_future(asyncio.to_thread(self.alone, work, *args))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            await asyncio.wait([running])
+            raise
 
     def lay_out(self) -> tuple[str, dict[str, bytes]]:
         """Fill the working folder. Returns the prompt and the pictures that go with it."""
@@ -87,6 +94,10 @@ class Desk:
         has_acted = self.easel.result.actions > self._actions_before_turn
         self._idle_turns = 1 if has_acted else self._idle_turns + 1
         self._actions_before_turn = self.easel.result.actions
+
+    def remark(self, topic: str, data: Any) -> None:
+        if not self.easel.done:
+            self.easel.record(Remark(topic=topic, data=readable(data)))
 
     def keep_draft(self) -> None:
         """Journal any work that is not on the easel yet."""

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib import import_module
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -109,6 +110,7 @@ class CodingCli(Entrant):
 
         if find_spec("mcp") is None:
             raise missing_extra(self.title, "mcp")
+        import_module(f"{__package__}.session")  # Now, so that no episode's clock runs meanwhile.
         self._find_program()
         has_key = bool(self.api.key())
         await self.installed()

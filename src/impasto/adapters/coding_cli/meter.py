@@ -1,6 +1,5 @@
 """Between a CLI and its model: each request is paid from the wallet and journalled as a turn."""
 
-import asyncio
 import json
 import time
 from collections.abc import Mapping
@@ -13,7 +12,7 @@ from impasto.adapters.coding_cli.api import Api
 from impasto.adapters.coding_cli.desk import Desk
 from impasto.adapters.coding_cli.transcript import readable, readable_turn
 from impasto.adapters.coding_cli.wires import Reading, read_reply
-from impasto.core.events import Remark, Tokens
+from impasto.core.events import Tokens
 from impasto.core.wallet import Bill, Wallet
 from impasto.errors import describe
 from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE
@@ -58,7 +57,7 @@ class Meter:
         try:
             body = self._admitted(content)
         except ValueError as error:
-            await self._remark("refused request", str(error))
+            await self.desk.do(self.desk.remark, "refused request", str(error))
             return await answer.refuse(400, str(error))
         request = self._request(f"{path}?{query}" if query else path, headers, body)
         if path != paid_path:
@@ -73,9 +72,10 @@ class Meter:
             finally:
                 # Only an error that came before any reply is surely free.
                 if received or not self.failure:
-                    await self._keep(bytes(received), expected, time.monotonic() - began, bill)
+                    seconds = time.monotonic() - began
+                    await self.desk.do(self._keep, bytes(received), expected, seconds, bill)
         if self.failure:
-            await self._remark("failed request", self.failure)
+            await self.desk.do(self.desk.remark, "failed request", self.failure)
         return None
 
     def _admitted(self, content: bytes) -> dict[str, Any]:
@@ -120,19 +120,19 @@ class Meter:
             self.failure = redacted(f"The API did not answer ({describe(error)}).")
             await answer.refuse(502, self.failure)
 
-    async def _keep(self, received: bytes, expected: Tokens, seconds: float, bill: Bill) -> None:
-        reading = await asyncio.to_thread(read_reply, self.api.endpoint.provider.wire, received)
+    def _keep(self, received: bytes, expected: Tokens, seconds: float, bill: Bill) -> None:
+        reading = read_reply(self.api.endpoint.provider.wire, received)
         turn = readable_turn(reading.turn)
         turn.seconds, turn.cost = round(seconds, 3), self._cost(reading, expected)
         if reading.ending is None:
             turn.raw = {"estimated": True}
             self.failure = self.failure or "The API's reply broke off."
         else:
-            self._last = turn.tokens
+            self._last, self.failure = turn.tokens, None
         # A server that reports no usage must not slip under a cap.
         bill.cost = (self.api.cost_of(expected) or 0) if turn.cost is None else turn.cost
         self.own_failure = reading.own_failure
-        await self.desk.do(self.desk.add_turn, turn)
+        self.desk.add_turn(turn)
 
     def _cost(self, reading: Reading, expected: Tokens) -> float | None:
         tokens = reading.turn.tokens
@@ -156,6 +156,3 @@ class Meter:
         tokens = self._last.input + self._last.output + TOKENS_OF_A_PICTURE
         cached = self._last.input if self._last.cached or self._last.cache_write else 0
         return Tokens(input=tokens, cached=cached, output=output)
-
-    async def _remark(self, topic: str, text: str) -> None:
-        await self.desk.do(self.desk.easel.record, Remark(topic=topic, data=readable(text)))

@@ -15,7 +15,6 @@ from impasto.adapters.coding_cli.sandbox import Sandbox
 from impasto.adapters.coding_cli.transcript import readable
 from impasto.core.agent import AgentError
 from impasto.core.easel import Easel
-from impasto.core.events import Remark
 from impasto.core.task import Task
 from impasto.core.wallet import PausedError, Wallet
 from impasto.models.connection import tls_context
@@ -34,12 +33,12 @@ async def sit(cli: CodingCli, task: Task, wallet: Wallet, easel: Easel) -> None:
     program, version = await cli.installed()
     confined = not cli.spec.unconfined
     # An episode is RUN/episodes/NAME.
-    run = easel._recorder.folder.absolute().parents[:2] if easel._recorder else ()
+    run = easel.folder.absolute().parents[:2] if easel.folder else ()
     with Sandbox.fresh(program, confined, *run) as sandbox:
         is_program = task.medium == "code" and not task.is_question
         desk = (ProgramDesk if is_program else Desk)(easel, task, sandbox.work)
         began = {"name": cli.harness, "version": version, "confined": confined}
-        await desk.do(easel.record, Remark(topic="cli", data=began))
+        await desk.do(desk.remark, "cli", began)
         try:
             own_failure = await _run(cli, sandbox, desk, wallet)
         except BaseException:
@@ -119,5 +118,5 @@ async def _transcribe(cli: CodingCli, process: Process, desk: Desk) -> str | Non
             event = {"type": "output", "text": line}
         complaint = cli.failure_in(event) or complaint
         if kept := cli.worth_keeping(event):
-            await desk.do(desk.easel.record, Remark(topic=cli.harness, data=readable(kept)))
+            await desk.do(desk.remark, cli.harness, kept)
     return complaint
