@@ -36,7 +36,7 @@ def write_report(folder: Path, out: Path | None = None, judge: str | None = None
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Writing the report", total=None)
         front = site.build(lambda done, total: progress.update(bar, completed=done, total=total))
-    for name, problem in site.problems.items():
-        print(printable(f"impasto: {name} is shown as damaged: {problem}"), file=sys.stderr)
+    for episode, problem in site.problems.items():
+        print(printable(f"impasto: {episode} is shown as damaged: {problem}"), file=sys.stderr)
     require_judge((entry.row for board in site.boards for entry in board.entries), judge)
     return front

@@ -13,14 +13,17 @@ def command(
     from impasto.cli._running import run_with_progress
     from impasto.cli._site import write_report
     from impasto.cli._tables import print_summary
-    from impasto.runs.demo import demo_plans
+    from impasto.runs.demo import demo_sweeps
     from impasto.runs.limits import INTERRUPTED
-    from impasto.runs.sweep import Sweep
 
-    sweep = Sweep.of(demo_plans(out))
-    rows, code = run_with_progress(sweep, sweep.jobs)
+    rows, worst = [], 0
+    for sweep in demo_sweeps(out):
+        more, code = run_with_progress(sweep, sweep.jobs)
+        if code == INTERRUPTED:
+            raise Exit(code)
+        rows += more
+        worst = max(worst, code)
     print_summary(rows)
-    if code != INTERRUPTED:
-        front = write_report(out)
-        print(f"\nTo vote blind, run `impasto view {out}`. To see the gallery, open:\n{front}")
-    raise Exit(code)
+    front = write_report(out)
+    print(f"\nTo vote blind, run `impasto view {out}`. To see the gallery, open:\n{front}")
+    raise Exit(worst)

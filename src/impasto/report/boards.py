@@ -1,6 +1,5 @@
 """Boards: the sets of episodes that can fairly be compared."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -53,8 +52,12 @@ class Board:
         return [
             f"{_span(max(row.size) for row in rows)} px",
             f"budget {_span(row.max_actions for row in rows)}",
-            *(f"{name} {value}" for name, value in self.facts.items() if value),
+            *(f"{name} {value}" for name, value in self.facts.items() if name in self.differs),
         ]
+
+    @property
+    def small_print(self) -> str:
+        return "; ".join(f"{name} {value}" for name, value in self.facts.items() if value != "none")
 
 
 def means_of(
@@ -122,15 +125,12 @@ def _layers(entries: list[Entry]) -> tuple[list[list[Entry]], list[str]]:
 
 def _common_facts(entry: Entry) -> Facts:
     row = entry.row
-    chosen = [
-        name if value is True else f"{name}={json.dumps(value)}"
-        for name, value in sorted(row.options.items())
-        if value is not None and value is not False
-    ]
-    facts = {"options": ", ".join(chosen), f"{row.medium} version": str(row.medium_version)}
+    facts = {f"option {name}": str(value).lower() for name, value in row.options.items()}
+    facts[f"{row.medium} version"] = str(row.medium_version)
     for metric, note in row.grades.items():
         facts[f"{metric} version"] = str(note.version)
-        facts |= {name: value for name, value in note.basis.items() if name != "rubric"}
+        helpers = ", ".join(value for name, value in note.basis.items() if name != "rubric")
+        facts["judge" if metric == "judge" else f"{metric} model"] = helpers or "none"
     return facts
 
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from impasto.core.episode import FINAL_PNG, GRADES, JOURNAL, RESULT, SPEC, Episode
 from impasto.core.events import FINAL
 from impasto.core.grade import Grade, Scale
 from impasto.errors import InputError
-from impasto.files import digest_of, read_json, slug
+from impasto.files import digest_of, read_json
 from impasto.report.scores import SCORES
 from impasto.runs.results import Row, read_row
 
@@ -26,7 +26,8 @@ class Entry(BaseModel):
     key: str
     """Names its folder in the site."""
     row: Row
-    """Its `episode` is relative to the run's folder."""
+    folder: Path = Field(default=Path(), exclude=True)
+    """Never stored in the site: its name may spell out where a script was kept."""
     credit: str = ""
     url: str | None = None
     tools: dict[str, int] = {}
@@ -36,9 +37,9 @@ class Entry(BaseModel):
     has_target: bool = False
 
     @classmethod
-    def of(cls, episode: Episode, name: str, judge: str | None) -> "Entry":
+    def of(cls, episode: Episode, key: str, judge: str | None) -> "Entry":
         row, provenance = read_row(episode, judge), episode.spec.provenance
-        row.episode, row.reason = name, without_folders(row.reason)
+        row.episode, row.reason = key, without_folders(row.reason)
         row.agent = re.sub(r"^([\w-]+):(?:[A-Za-z]:)?[/\\](?:.*[/\\])?", r"\1:", row.agent)
         row.model = row.model and without_folders(row.model)
         row.settings = {name: _short(value) for name, value in row.settings.items()}
@@ -47,7 +48,8 @@ class Entry(BaseModel):
         grades, url = used_grades(episode, row), str(provenance.get("url"))
         process = details_of(grades["process"][0]) if "process" in grades else {}
         return cls(
-            key=key_of(name),
+            key=key,
+            folder=episode.folder,
             row=row,
             credit=str(provenance.get("credit") or ""),
             url=url if re.match(r"https?://", url) else None,
@@ -80,8 +82,8 @@ class Entry(BaseModel):
         return digest_of([self.row.suite, self.row.task])[:16]
 
 
-def key_of(name: str) -> str:
-    return f"{slug(name.rpartition('/')[2].rpartition('_')[0] or name, 60)}-{digest_of(name)[:10]}"
+def key_of(run: Path, folder: Path) -> str:
+    return digest_of(folder.relative_to(run).as_posix())[:16]
 
 
 def stamp_of(folder: Path) -> str:

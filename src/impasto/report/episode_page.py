@@ -39,7 +39,7 @@ def write_episode(run: Path, home: Path, entry: Entry) -> str | None:
 
 
 def _page(run: Path, home: Path, entry: Entry) -> str:
-    episode = Episode(run / entry.row.episode)
+    episode = Episode(entry.folder)
     events, problems = _readable_events(episode)
     grades = used_grades(episode, entry.row)
     details = {metric: details_of(folder) for metric, (folder, _) in grades.items()}
@@ -87,6 +87,8 @@ def _write_replay(
 ) -> list[str]:
     final = own_picture(episode.folder, FINAL_PNG) if entry.scored else None
     notes = ["The stored picture is missing or damaged."] if entry.scored and final is None else []
+    if entry.row.target_hash and not entry.has_target:
+        notes.append("The target is missing or damaged.")
     replay = replay_of(episode, steps, final)
     publish(home / "final.webp", webp(replay.last if final is None else final))
     height, width = replay.last.shape[:2]
@@ -143,16 +145,16 @@ def _edits(folder: Path, home: Path, edits: list[dict[str, Any]]) -> list[dict[s
     ]
 
 
-def write_thumbnails(folder: Path, site: Path, entry: Entry) -> None:
+def write_thumbnails(site: Path, entry: Entry) -> None:
     """Notes in the entry which pictures there are."""
-    if (final := own_picture(folder, FINAL_PNG)) is not None:
+    if (final := own_picture(entry.folder, FINAL_PNG)) is not None:
         publish(site / "drawings" / entry.key / "small.webp", webp(final, THUMBNAIL, 78))
         entry.has_picture = True
     small = site / "targets" / f"{entry.target}-small.webp"
     if (
         entry.row.target_hash
         and not small.exists()
-        and (target := own_picture(folder, "target.png")) is not None
+        and (target := own_picture(entry.folder, "target.png")) is not None
     ):
         publish(small.with_name(f"{entry.target}.webp"), webp(target))
         publish(small, webp(target, THUMBNAIL, 78))

@@ -8,13 +8,13 @@ from impasto.report.boards import Board
 from impasto.report.charts import cost_chart
 from impasto.report.findings import findings_of
 from impasto.report.gallery import gallery_rows, showcase
-from impasto.report.pages import data_script, publish, render
+from impasto.report.pages import DIGEST, data_script, publish, render
 from impasto.report.preferences import preferences_of
 from impasto.report.standings import Standings
 from impasto.report.votes import read_votes
 
 
-def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: dict[str, str]) -> None:
+def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: list[str]) -> None:
     entries = [entry for board in boards for entry in board.entries]
     costs = [entry.row.cost for entry in entries]
     rows = gallery_rows(boards)
@@ -23,7 +23,7 @@ def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: dict[
     publish(out / "gallery.js", data_script("impastoGallery", rows))
     used = {f"{row['subject']}.js" for row in rows}
     used |= {f"{entry.target}{end}.webp" for entry in entries for end in ("", "-small")}
-    for pattern in ("tasks/" + "[0-9a-f]" * 16 + ".js", "targets/" + "[0-9a-f]" * 16 + "*.webp"):
+    for pattern in (f"tasks/{DIGEST}.js", f"targets/{DIGEST}*.webp"):
         for path in out.glob(pattern):
             if path.name not in used:
                 path.unlink()
@@ -43,9 +43,7 @@ def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: dict[
     )
     publish(out / "index.html", front)
     publish(out / "gallery.html", render("gallery.html", run, damaged=damaged))
-    publish(
-        out / "findings.html", render("findings.html", run, findings=findings_of(run, out, boards))
-    )
+    publish(out / "findings.html", render("findings.html", run, findings=findings_of(out, boards)))
 
 
 def write_votes(run: Path, out: Path, boards: Sequence[Board]) -> None:

@@ -14,6 +14,8 @@ from impasto.report import scores
 from impasto.report.statistics import MIN_TASKS
 
 ASSETS = Path(__file__).with_name("assets")
+DIGEST = "[0-9a-f]" * 16
+"""A glob for the names that the report makes, and so may delete."""
 
 
 def render(template: str, run: Path, **values: Any) -> str:

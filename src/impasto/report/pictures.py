@@ -11,12 +11,17 @@ from impasto.imaging.read import read_image
 
 FULL, THUMBNAIL = 1280, 520
 """Long sides, in pixels."""
+_LINE_ART_PAPER = 0.8
 
 
 def webp(pixels: Pixels, long_side: int = FULL, quality: int = 84) -> bytes:
     image, file = Image.fromarray(pixels), io.BytesIO()
     image.thumbnail((long_side, long_side), Image.Resampling.LANCZOS)
-    image.save(file, "WEBP", quality=quality, method=2)
+    # Lossy WebP would blur the colours of thin lines.
+    if long_side == FULL and (pixels[::8, ::8] == 255).mean() > _LINE_ART_PAPER:
+        image.save(file, "WEBP", lossless=True, quality=10, method=1)
+    else:
+        image.save(file, "WEBP", quality=quality, method=2)
     return file.getvalue()
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from impasto.report.boards import Board
 from impasto.report.scores import SCORES, Score
-from impasto.report.statistics import MIN_TASKS, Estimate, estimate, percentiles, task_means
+from impasto.report.statistics import MIN_TASKS, Estimate, percentiles, rate, task_means
 from impasto.report.votes import Vote
 
 RATING = Score("rating", "Rating", 0)
@@ -71,7 +71,7 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
                         0.5 if left == right else float(prefers_left == (vote.choice == "left")),
                     )
                 )
-        if share := estimate(task_means(agreed)):
+        if share := rate(task_means(agreed)):
             agreement.append((label, share, len(agreed)))
     return Preferences(
         board,

@@ -1,6 +1,9 @@
 """The scores that the report compares agents by, and how numbers are written."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from impasto.report.statistics import Estimate, estimate, rate
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,11 @@ class Score:
     """The far end of its bar."""
     factor: float = 1.0
     higher_is_better: bool = True
+    is_rate: bool = False
+    """Whether each episode scores just 0 or 1."""
+
+    def estimate(self, by_task: Mapping[str, float]) -> Estimate | None:
+        return (rate if self.is_rate else estimate)(by_task)
 
     def text(self, value: float | None, signed: bool = False) -> str:
         if value is None:
@@ -26,7 +34,7 @@ SCORES = {
         Score("ssim", "SSIM"),
         Score("rmse", "RMSE", 1, 255, higher_is_better=False),
         Score("stroke_f", "Stroke F"),
-        Score("count_correct", "Count correct"),
+        Score("count_correct", "Count correct", is_rate=True),
         Score("location_f", "Location F"),
         Score("basic", "Basic", 1, 100),
         Score("reconstruction", "Recon.", 1, 100),

@@ -134,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send_json({"cast": cast})
         entry = ballot.left
         try:
-            brief = Episode(site.run / entry.row.episode).spec.brief
+            brief = Episode(entry.folder).spec.brief
         except InputError:
             brief = ""
         facts = {"title": entry.row.title, "brief": brief, "credit": entry.credit}
@@ -145,10 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _send_picture(self, token: str, side: str) -> None:
         pixels = None
         if ballot := self.server.ballots.open.get(token):
-            folder = (
-                self.server.site.run
-                / (ballot.right if side == "right" else ballot.left).row.episode
-            )
+            folder = (ballot.right if side == "right" else ballot.left).folder
             pixels = own_picture(folder, "target.png" if side == "target" else FINAL_PNG)
         return (
             self._refuse(HTTPStatus.NOT_FOUND)

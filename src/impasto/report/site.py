@@ -17,7 +17,7 @@ from impasto.report.boards import Board, boards_of
 from impasto.report.entries import Entry, key_of, stamp_of, without_folders
 from impasto.report.episode_page import write_episode, write_thumbnails
 from impasto.report.overview import write_overview, write_votes
-from impasto.report.pages import ASSETS, publish
+from impasto.report.pages import ASSETS, DIGEST, publish
 
 LEDGER = ".impasto-site.json"
 _MOST_IN_PROCESS = 6
@@ -36,7 +36,6 @@ class Record(BaseModel):
 class _Ledger(BaseModel):
     design: str = ""
     records: dict[str, Record] = {}
-    """By the episode's path in the run."""
 
 
 class Site:
@@ -45,6 +44,7 @@ class Site:
         self.out = (out or run / "report").resolve()
         self.boards: list[Board] = []
         self._ledger = self._read_ledger()
+        self._folders: dict[str, Path] = {}
         self._is_written = False
 
     @property
@@ -52,12 +52,12 @@ class Site:
         return self._ledger.records
 
     @property
-    def problems(self) -> dict[str, str]:
-        return {name: record.problem for name, record in self.records.items() if record.problem}
+    def problems(self) -> dict[Path, str]:
+        return {self._folders[key]: r.problem for key, r in self.records.items() if r.problem}
 
-    def build(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Path:
+    def build(self, progress: Callable[[int, int], None] | None = None) -> Path:
         """Write the whole site, and return its front page."""
-        if not (stamps := self._stamps()):
+        if not (stamps := self._scan()):
             raise InputError(
                 f"{self.run} holds no episodes; make some with `impasto run --out {self.run}`."
             )
@@ -66,48 +66,52 @@ class Site:
 
     def refresh(self) -> bool:
         """Update all but the episodes' own pages, and say whether anything had changed."""
-        stamps = self._stamps()
-        if self._is_written and stamps == {name: r.stamp for name, r in self.records.items()}:
+        stamps = self._scan()
+        if self._is_written and stamps == {key: r.stamp for key, r in self.records.items()}:
             return False
-        self._update(stamps, pages=False, progress=lambda done, total: None)
+        self._update(stamps, pages=False)
         return True
 
     def open_episode(self, key: str) -> None:
         """Write one episode's page, if it is out of date."""
-        for record in self.records.values():
-            if record.entry and record.entry.key == key and not record.has_page:
-                write_episode(self.run, self.out / "drawings" / key, record.entry)
-                record.has_page = True
+        record = self.records.get(key)
+        if record and record.entry and not record.has_page:
+            record.problem = write_episode(self.run, self.out / "drawings" / key, record.entry)
+            record.has_page = True
 
-    def _stamps(self) -> dict[str, str]:
-        folders = episode_folders(self.run)
-        return {folder.relative_to(self.run).as_posix(): stamp_of(folder) for folder in folders}
+    def _scan(self) -> dict[str, str]:
+        self._folders = {key_of(self.run, folder): folder for folder in episode_folders(self.run)}
+        return {key: stamp_of(folder) for key, folder in self._folders.items()}
 
     def _update(
-        self, stamps: dict[str, str], pages: bool, progress: Callable[[int, int], None]
+        self,
+        stamps: dict[str, str],
+        pages: bool,
+        progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        for name in self.records.keys() - stamps.keys():
-            shutil.rmtree(self.out / "drawings" / key_of(name), ignore_errors=True)
-        records = {
-            name: record
-            for name, record in self.records.items()
-            if self._holds(record, stamps.get(name), pages)
-        }
-        stale = [(name, stamp) for name, stamp in stamps.items() if name not in records]
+        for home in self.out.glob(f"drawings/{DIGEST}"):
+            if home.name not in stamps:
+                shutil.rmtree(home, ignore_errors=True)
+        records = {k: r for k, r in self.records.items() if self._holds(r, stamps.get(k), pages)}
+        stale = [(self._folders[key], stamp) for key, stamp in stamps.items() if key not in records]
 
         def keep(made: dict[str, Record]) -> None:
             records.update(made)
-            progress(len(records) - len(stamps) + len(stale), len(stale))
+            if progress:
+                progress(len(records) - len(stamps) + len(stale), len(stale))
 
         try:
             _in_batches(stale, (self.run, self.out, self._judge, pages), keep)
         finally:
-            self._ledger.records = dict(sorted(records.items()))
-            self._save()
-        self.boards = boards_of(record.entry for record in self.records.values() if record.entry)
+            self._ledger.records = {key: records[key] for key in stamps if key in records}
+            write_atomically(self.out / LEDGER, self._ledger.model_dump_json())
+        entries = [record.entry for record in self.records.values() if record.entry]
+        for entry in entries:
+            entry.folder = self._folders[entry.key]
+        self.boards = boards_of(entries)
         for asset in ASSETS.iterdir():
             publish(self.out / "assets" / asset.name, asset.read_bytes())
-        write_overview(self.run, self.out, self.boards, self.problems)
+        write_overview(self.run, self.out, self.boards, list(self.problems.values()))
         write_votes(self.run, self.out, self.boards)
         self._is_written = True
 
@@ -131,13 +135,7 @@ class Site:
             ledger = _Ledger.model_validate_json(path.read_bytes())
             if ledger.design == design:
                 return ledger
-            return _Ledger(
-                design=design, records={name: Record(stamp="") for name in ledger.records}
-            )
         return _Ledger(design=design)
-
-    def _save(self) -> None:
-        write_atomically(self.out / LEDGER, self._ledger.model_dump_json())
 
 
 def _design(judge: str | None) -> str:
@@ -150,13 +148,15 @@ def _design(judge: str | None) -> str:
 
 
 def _in_batches(
-    stale: list[tuple[str, str]], shared: tuple[Any, ...], keep: Callable[[dict[str, Record]], None]
+    stale: list[tuple[Path, str]],
+    shared: tuple[Any, ...],
+    keep: Callable[[dict[str, Record]], None],
 ) -> None:
     if len(stale) <= _MOST_IN_PROCESS:
         return keep(_records(stale, *shared))
     from impasto.runs.workers import Workers
 
-    async def work(workers: Workers, batches: Iterator[list[tuple[str, str]]]) -> None:
+    async def work(workers: Workers, batches: Iterator[list[tuple[Path, str]]]) -> None:
         for batch in batches:
             keep(await workers.run(_records, batch, *shared))
 
@@ -173,17 +173,18 @@ def _in_batches(
 
 
 def _records(
-    batch: Sequence[tuple[str, str]], run: Path, out: Path, judge: str | None, pages: bool
+    batch: Sequence[tuple[Path, str]], run: Path, out: Path, judge: str | None, pages: bool
 ) -> dict[str, Record]:
     records = {}
-    for name, stamp in batch:
-        record = records[name] = Record(stamp=stamp)
+    for folder, stamp in batch:
+        key = key_of(run, folder)
+        record = records[key] = Record(stamp=stamp)
         try:
-            record.entry = entry = Entry.of(Episode(run / name), name, judge)
+            record.entry = entry = Entry.of(Episode(folder), key, judge)
         except ValueError as damage:
             record.problem = without_folders(describe(damage))
             continue
-        write_thumbnails(run / name, out, entry)
+        write_thumbnails(out, entry)
         if pages:
             record.problem = write_episode(run, out / "drawings" / entry.key, entry)
             record.has_page = True

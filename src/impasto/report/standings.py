@@ -146,7 +146,9 @@ class Standings:
     def _line(self, agent: str, comparable: bool) -> Line:
         entries = self.board.agents[agent]
         counted = [e for e in entries if e.scored and (not comparable or e.row.task in self.shared)]
-        scores = {column.name: estimate(means_of(counted, column.name)) for column in self.columns}
+        scores = {
+            column.name: column.estimate(means_of(counted, column.name)) for column in self.columns
+        }
         return Line(agent, entries, counted, comparable, scores=scores)
 
     def _rank(self) -> None:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtrit
 
 CONFIDENCE = 0.95
 RESAMPLES = 2000
@@ -53,6 +53,16 @@ def estimate(by_task: Mapping[str, float]) -> Estimate | None:
     count = len(values)
     interval = percentiles(_draws(count) @ values / count, count) if count >= MIN_TASKS else None
     return Estimate(float(values.mean()), count, interval)
+
+
+def rate(by_task: Mapping[str, float]) -> Estimate | None:
+    """With Wilson's interval, since a bootstrap would be sure that the unseen never happens."""
+    if (count := len(by_task)) < MIN_TASKS:
+        return estimate(by_task)
+    share, squared = fmean(by_task.values()), ndtri((1 + CONFIDENCE) / 2) ** 2 / count
+    reach = math.sqrt(squared * share * (1 - share) + squared**2 / 4)
+    low, high = ((share + squared / 2 + side) / (1 + squared) for side in (-reach, reach))
+    return Estimate(share, count, (float(low), float(high)))
 
 
 def paired(first: Mapping[str, float], second: Mapping[str, float]) -> Estimate | None:

@@ -74,7 +74,7 @@ def _markdown(standings: Standings) -> str:
     return "\n".join(
         [
             f"## {_plain(standings.board.title)}\n",
-            _plain("; ".join(standings.board.conditions))
+            _plain("; ".join([*standings.board.conditions[:2], standings.board.small_print]))
             + ". Brackets hold 95% intervals over tasks. Cost to Time are means for an episode.\n",
             *(f"| {' | '.join(cells)} |" for cells in table),
             "",

@@ -1,4 +1,4 @@
-"""The demo's plans, which need no key and no network."""
+"""The demo's sweeps, which need no key and no network."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +10,7 @@ from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task, file_task
 from impasto.media.code.examples import example_programs
 from impasto.runs.plan import Plan
+from impasto.runs.sweep import Sweep
 
 
 class Photographs(Suite):
@@ -36,21 +37,31 @@ class Examples(Suite):
     def tasks(self, selection: Selection) -> Iterator[Task]:
         for example in example_programs():
             task = Task.from_prompt(example.title, "code", size=example.size)
-            yield replace(task, id=example.name, suite="examples")
+            provenance = {"credit": "Painted by a model-written program"}
+            yield replace(task, id=example.name, suite="examples", provenance=provenance)
 
 
-def demo_plans(out: Path) -> list[Plan]:
+class _Unprobed(Sweep):
+    """The example programs are so large that probing them would take minutes."""
+
+    @property
+    def metrics(self) -> list[str]:
+        return [name for name in super().metrics if name != "editability"]
+
+
+def demo_sweeps(out: Path) -> list[Sweep]:
     baseline, blank = AgentSpec(name="baseline"), AgentSpec(name="blank")
     examples = AgentSpec(name=f"program:{example_programs()[0].path.parent}", label="model-written")
-    return [
+    photographs = [f"python:{__name__}:Photographs"]
+    drawn = [
         Plan(
-            suites=[f"python:{__name__}:Photographs"],
-            media=["pencil", "ink", "code"],
-            agents=[baseline, blank],
-            size=768,
+            suites=photographs,
+            media=["code", "pencil", "ink"],
+            agents=[baseline],
+            size=640,
             out=out,
         ),
-        Plan(suites=[f"python:{__name__}:Examples"], media=["code"], agents=[examples], out=out),
+        Plan(suites=photographs, media=["pencil", "ink"], agents=[blank], size=640, out=out),
         Plan(
             suites=["figures:smoke"],
             agents=[baseline, AgentSpec(name="oracle:noisy"), blank],
@@ -58,3 +69,7 @@ def demo_plans(out: Path) -> list[Plan]:
             out=out,
         ),
     ]
+    painted = Plan(
+        suites=[f"python:{__name__}:Examples"], media=["code"], agents=[examples], out=out
+    )
+    return [Sweep.of(drawn), _Unprobed.of([painted])]

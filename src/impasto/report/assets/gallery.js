@@ -22,15 +22,16 @@
         picture(`targets/${work.target}-small.webp`, `The target: ${work.title}`, work.size),
         element("b", {}, "Target"),
       );
-    const isFigure = "family" in work.labels;
+    const tiles = drawings.length + Boolean(target);
+    const scale = "family" in work.labels ? "small" : tiles > 3 ? "" : "few";
     return element(
       "section",
-      { className: "work" },
+      { className: tiles > 1 ? "work" : "work lone" },
       element("h2", {}, work.title.length > 160 ? `${work.title.slice(0, 160)}…` : work.title),
       element("p", { className: "facts" }, credit, credit && " · ", facts),
       element(
         "div",
-        { className: isFigure ? "tiles small" : "tiles" },
+        { className: `tiles ${scale}` },
         target,
         ...drawings.map((drawing) => tile(work, drawing)),
       ),
@@ -38,7 +39,7 @@
   };
 
   const showMore = () => {
-    for (let tiles = 0; waiting.length && tiles < TILES_AT_A_TIME; ) {
+    for (let tiles = 0; waiting.length && tiles < TILES_AT_A_TIME;) {
       tiles += 1 + waiting[0].drawings.length;
       list.append(row(waiting.shift()));
     }
@@ -53,11 +54,13 @@
     if (!words.every((word) => text.includes(word))) return [];
     if (wanted.suite && wanted.suite !== work.suite) return [];
     const matching = work.drawings.filter((drawing) =>
-      ["medium", "agent", "status"].every((name) => !wanted[name] || wanted[name] === drawing[name]),
+      ["medium", "agent", "status"].every(
+        (name) => !wanted[name] || wanted[name] === drawing[name],
+      ),
     );
     if (wanted.everything || wanted.status) return matching;
-    const firsts = matching.filter(
-      (drawing, n) => ["agent", "medium"].some((name) => matching[n - 1]?.[name] !== drawing[name]),
+    const firsts = matching.filter((drawing, n) =>
+      ["agent", "medium"].some((name) => matching[n - 1]?.[name] !== drawing[name]),
     );
     const drawn = firsts.filter((drawing) => drawing.agent !== "blank");
     return drawn.length ? drawn : firsts;
@@ -69,8 +72,11 @@
       .map((work) => ({ work, drawings: chosenOf(work, wanted) }))
       .filter(({ drawings }) => drawings.length);
     const total = waiting.reduce((sum, { drawings }) => sum + drawings.length, 0);
-    const counted = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
-    count.value = total ? `${counted(total, "drawing")} of ${counted(waiting.length, "task")}` : "Nothing matches";
+    const counted = (number, noun) =>
+      `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+    count.value = total
+      ? `${counted(total, "drawing")} of ${counted(waiting.length, "task")}`
+      : "Nothing matches";
     list.replaceChildren();
     showMore();
   };
@@ -86,7 +92,9 @@
 
   const all = works.flatMap((work) => work.drawings);
   for (const select of form.querySelectorAll("select")) {
-    const values = new Set((select.name === "suite" ? works : all).map((each) => each[select.name]));
+    const values = new Set(
+      (select.name === "suite" ? works : all).map((each) => each[select.name]),
+    );
     select.append(...[...values].sort().map((value) => new Option(value, value)));
   }
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -96,7 +104,9 @@
     show();
   });
   more.addEventListener("click", showMore);
-  new IntersectionObserver((seen) => seen.at(-1).isIntersecting && showMore(), { rootMargin: "600px" }).observe(more);
+  new IntersectionObserver((seen) => seen.at(-1).isIntersecting && showMore(), {
+    rootMargin: "600px",
+  }).observe(more);
   addEventListener("hashchange", readAddress);
   readAddress();
 }

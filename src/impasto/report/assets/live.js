@@ -7,7 +7,11 @@
   let known = null;
 
   const reload = () => location.reload();
-  const news = element("button", { className: "news strong", hidden: true, onclick: reload }, "New results: refresh");
+  const news = element(
+    "button",
+    { className: "news strong", hidden: true, onclick: reload },
+    "New results: refresh",
+  );
 
   const poll = async () => {
     const version = await (await fetch("/version")).json();

@@ -3,7 +3,13 @@
   const { onKeys } = globalThis.impasto;
   const { size, frames, curve, peak, note } = globalThis.impastoReplay;
   const byId = (id) => document.getElementById(id);
-  const [player, scrubber, play, canvas, highlight] = ["player", "scrubber", "play", "canvas", "highlight"].map(byId);
+  const [player, scrubber, play, canvas, highlight] = [
+    "player",
+    "scrubber",
+    "play",
+    "canvas",
+    "highlight",
+  ].map(byId);
   const last = Number(scrubber.max);
   const patches = frames.filter((frame) => frame.patch);
   const passages = [...document.querySelectorAll(".transcript > li")];
@@ -24,8 +30,12 @@
 
   const paint = (step) => {
     const wanted = patches.findLastIndex((frame) => frame.step <= step) + 1;
-    const isWhole = ({ patch }) => !patch.exact && patch.box[2] === size[0] && patch.box[3] === size[1];
-    const from = Math.max(patches.slice(0, wanted).findLastIndex(isWhole), painted <= wanted ? painted : 0);
+    const isWhole = ({ patch }) =>
+      !patch.exact && patch.box[2] === size[0] && patch.box[3] === size[1];
+    const from = Math.max(
+      patches.slice(0, wanted).findLastIndex(isWhole),
+      painted <= wanted ? painted : 0,
+    );
     for (const { patch } of patches.slice(from, wanted)) {
       canvas.getContext("2d").drawImage(patch.image, ...patch.box);
     }
@@ -41,7 +51,12 @@
     if (!box || step === last) return;
     pen.fillStyle = pen.strokeStyle = "#ff4d1c";
     if (patch?.exact && String(patch.box) === String(box)) {
-      for (const [x, y] of [[-unit, 0], [unit, 0], [0, -unit], [0, unit]]) {
+      for (const [x, y] of [
+        [-unit, 0],
+        [unit, 0],
+        [0, -unit],
+        [0, unit],
+      ]) {
         pen.drawImage(patch.image, box[0] + x, box[1] + y);
       }
       pen.globalCompositeOperation = "source-in";
@@ -53,7 +68,8 @@
     }
   };
 
-  const quote = (id, sources) => byId(id)?.replaceChildren(...sources.map((node) => node.cloneNode(true)));
+  const quote = (id, sources) =>
+    byId(id)?.replaceChildren(...sources.map((node) => node.cloneNode(true)));
 
   const narrate = (step) => {
     const current = steps[step - 1];
@@ -84,7 +100,11 @@
     const place = (step) => ({ cx: `${x(step)}%`, cy: `${y(step)}%` });
     const svg = byId("curve");
     const path = `M0 ${y(0)}${curve.map(([step]) => `H${x(step)}V${y(step)}`).join("")}H100`;
-    const stretched = shape(svg, "svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", overflow: "visible" });
+    const stretched = shape(svg, "svg", {
+      viewBox: "0 0 100 100",
+      preserveAspectRatio: "none",
+      overflow: "visible",
+    });
     shape(stretched, "path", { class: "area", d: `${path}V100H0z` });
     shape(stretched, "path", { class: "trace", d: path });
     if (peak) {
@@ -160,7 +180,10 @@
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
   play.addEventListener("click", toggle);
   for (const view of views) view.addEventListener("change", () => setView(view));
-  addEventListener("click", (event) => event.target.closest("a[href^='#step=']") && player.scrollIntoView());
+  addEventListener(
+    "click",
+    (event) => event.target.closest("a[href^='#step=']") && player.scrollIntoView(),
+  );
   addEventListener("hashchange", readAddress);
   onKeys({
     " ": toggle,

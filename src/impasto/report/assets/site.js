@@ -21,7 +21,10 @@
     // Pictures in a row share one height if each grows by its proportions.
     for (const image of document.querySelectorAll(".showcase img")) {
       const aspect = image.getAttribute("width") / image.getAttribute("height");
-      Object.assign(image.closest("figure").style, { flex: `${aspect} 1 0`, maxWidth: `${24 * aspect}rem` });
+      Object.assign(image.closest("figure").style, {
+        flex: `${aspect} 1 0`,
+        maxWidth: `${24 * aspect}rem`,
+      });
     }
   });
 
@@ -41,13 +44,14 @@
       ? picture(`${home}small.webp`, `${work.title}, drawn by ${drawing.agent}`, work.size)
       : element("div", { className: "none" }, "No picture");
     image.style.aspectRatio = work.size.join(" / ");
-    const facts = [drawing.medium, drawing.repeat > 1 && `repeat ${drawing.repeat}`, drawing.score];
+    const facts = [drawing.medium, drawing.score.toLowerCase()];
     const trouble = { paused: "unfinished", finished: "" }[drawing.status] ?? drawing.status;
     return element(
       "a",
       { className: "tile", href: `${home}index.html` },
       image,
       element("b", {}, drawing.agent),
+      drawing.repeat > 1 && ` · repeat ${drawing.repeat}`,
       element("span", {}, facts.filter(Boolean).join(" · ")),
       trouble && element("span", { className: "warned" }, trouble),
     );

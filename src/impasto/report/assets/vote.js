@@ -19,7 +19,8 @@
     const ballot = await post("ballots", {});
     byId("cast").value = ballot.cast;
     booth.hidden = !ballot.token;
-    if (!ballot.token) return tell("There is nothing to vote on until two agents have finished one task.");
+    if (!ballot.token)
+      return tell("There is nothing to vote on until two agents have finished one task.");
     const sides = ballot.target ? ["left", "right", "target"] : ["left", "right"];
     byId("target").hidden = !ballot.target;
     byId("title").textContent = ballot.title;
@@ -30,7 +31,8 @@
     booth.setAttribute("aria-busy", "false");
   };
 
-  const next = () => offer().catch(() => tell("No pair could be loaded. Is `impasto view` still running?"));
+  const next = () =>
+    offer().catch(() => tell("No pair could be loaded. Is `impasto view` still running?"));
 
   const vote = async (choice, event) => {
     if (!token || event.repeat) return;

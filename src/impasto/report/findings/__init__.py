@@ -9,12 +9,12 @@ from impasto.report.findings.panels import Finding
 from impasto.report.findings.repeats import spread
 
 
-def findings_of(run: Path, out: Path, boards: Sequence[Board]) -> list[Finding]:
+def findings_of(out: Path, boards: Sequence[Board]) -> list[Finding]:
     """All of them. One without panels says what it would take."""
     return [
         process.tool_mix(boards),
         process.plateau(boards),
-        spread(run, out, boards),
+        spread(out, boards),
         subjects.tiers(boards),
         contrasts.stages(boards),
         process.failure_modes(boards),

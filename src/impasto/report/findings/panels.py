@@ -7,7 +7,7 @@ from impasto.report.boards import Board, means_of
 from impasto.report.charts import Chart
 from impasto.report.entries import Entry
 from impasto.report.scores import Score
-from impasto.report.statistics import Estimate, estimate
+from impasto.report.statistics import Estimate
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def drawers(board: Board) -> dict[str, list[Entry]]:
 def cell(
     entries: Sequence[Entry], score: Score, value: Callable[[Entry], float | None] | None = None
 ) -> Cell:
-    return Cell(score, estimate(means_of(entries, value or score.name)))
+    return Cell(score, score.estimate(means_of(entries, value or score.name)))
 
 
 def tables(

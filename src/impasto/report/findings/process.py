@@ -1,6 +1,6 @@
 """How agents worked: their tools, their peaks and their faults."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from impasto.report.boards import Board
@@ -12,21 +12,23 @@ _MOST_TOOLS = 7
 _FAULTS = ("spiralling", "drift", "wrong_count", "imprecision", "stopped_early")
 
 
-def _percent(name: str, label: str) -> Score:
-    return Score(name, label, 0, factor=100)
+def _rate(name: str, label: str) -> Score:
+    return Score(name, label, 0, factor=100, is_rate=True)
 
 
 def tool_mix(boards: Sequence[Board]) -> Finding:
-    panels = []
+    panels, by_medium = [], defaultdict[str, Counter[str]](Counter)
+    for entry in (entry for board in boards for entry in board.entries):
+        by_medium[entry.row.medium].update(_calls(entry))
     for board in boards:
         calls: dict[str, Counter[str]] = {}
         for agent, entries in drawers(board).items():
             for entry in entries:
-                if used := {tool: n for tool, n in entry.tools.items() if tool != "stop"}:
+                if used := _calls(entry):
                     calls.setdefault(agent, Counter()).update(used)
-        overall = sum(calls.values(), Counter[str]())
-        if len(overall) < 2:
+        if len({tool for own in calls.values() for tool in own}) < 2:
             continue
+        overall = by_medium[board.medium]
         tools = [tool for tool, _ in overall.most_common(_MOST_TOOLS)]
         shares = {a: [own[tool] / own.total() for tool in tools] for a, own in calls.items()}
         if len(overall) > len(tools):
@@ -41,8 +43,8 @@ def tool_mix(boards: Sequence[Board]) -> Finding:
 
 def plateau(boards: Sequence[Board]) -> Finding:
     peak = Score("peak_likeness", "Peak likeness")
-    early = _percent("", "Plateau, % of steps")
-    fell = _percent("", "Ended below peak, %")
+    early = Score("", "Plateau, % of steps", 0, factor=100)
+    fell = _rate("", "Ended below peak, %")
     panels = []
     for board in boards:
         worked = {
@@ -69,7 +71,7 @@ def plateau(boards: Sequence[Board]) -> Finding:
 
 
 def failure_modes(boards: Sequence[Board]) -> Finding:
-    faults = [_percent(name, name.replace("_", " ").capitalize()) for name in _FAULTS]
+    faults = [_rate(name, name.replace("_", " ").capitalize()) for name in _FAULTS]
     panels = []
     for board in boards:
         rows = {
@@ -78,6 +80,10 @@ def failure_modes(boards: Sequence[Board]) -> Finding:
         panels += tables(board.title, "Agent", [fault.label for fault in faults], rows)
     about = "The percentage of drawings with each fault, found by comparing with the true strokes."
     return Finding("Failure modes", about, "tasks with true strokes, such as the figures", panels)
+
+
+def _calls(entry: Entry) -> dict[str, int]:
+    return {tool: count for tool, count in entry.tools.items() if tool != "stop"}
 
 
 def _plateau_share(entry: Entry) -> float | None:

@@ -12,7 +12,7 @@ from impasto.imaging import Pixels
 from impasto.report.boards import Board
 from impasto.report.entries import Entry
 from impasto.report.findings.panels import Finding, Panel, drawers
-from impasto.report.pages import publish
+from impasto.report.pages import DIGEST, publish
 from impasto.report.pictures import THUMBNAIL, own_picture, webp
 from impasto.report.statistics import grouped
 
@@ -22,7 +22,7 @@ _HOTTEST = 128
 """The standard deviation of a pixel that is black in half of the repeats and white in the rest."""
 
 
-def spread(run: Path, out: Path, boards: Sequence[Board]) -> Finding:
+def spread(out: Path, boards: Sequence[Board]) -> Finding:
     panels = []
     for board in boards:
         repeats = grouped(
@@ -40,7 +40,7 @@ def spread(run: Path, out: Path, boards: Sequence[Board]) -> Finding:
             for (_, agent), own in [each for each in sets if each[0][0] in tasks[:_MOST_TASKS]][
                 :_MOST_MAPS
             ]
-            if (path := _heat_map(run, out, own))
+            if (path := _heat_map(out, own))
         ]
         if pictures:
             note = f"The first {len(pictures)} of {len(sets):,} sets of repeats." * (
@@ -48,7 +48,7 @@ def spread(run: Path, out: Path, boards: Sequence[Board]) -> Finding:
             )
             panels.append(Panel(board.title, pictures=pictures, note=note))
     used = {out / path for panel in panels for path, _, _ in panel.pictures}
-    for path in set(out.glob("spread/" + "[0-9a-f]" * 16 + ".webp")) - used:
+    for path in set(out.glob(f"spread/{DIGEST}.webp")) - used:
         path.unlink()
     about = (
         "The standard deviation of each pixel over an agent's repeats, always on one scale: dark "
@@ -57,10 +57,10 @@ def spread(run: Path, out: Path, boards: Sequence[Board]) -> Finding:
     return Finding("Spread over repeats", about, "a run with --repeats 2 or more", panels)
 
 
-def _heat_map(run: Path, out: Path, entries: Sequence[Entry]) -> str | None:
+def _heat_map(out: Path, entries: Sequence[Entry]) -> str | None:
     path = f"spread/{digest_of([(entry.key, entry.row.seconds) for entry in entries])[:16]}.webp"
     if not (out / path).exists():
-        finals = (own_picture(run / entry.row.episode, FINAL_PNG) for entry in entries)
+        finals = (own_picture(entry.folder, FINAL_PNG) for entry in entries)
         small = [_small(pixels) for pixels in finals if pixels is not None]
         if len(small) < 2 or len({pixels.shape for pixels in small}) > 1:
             return None
