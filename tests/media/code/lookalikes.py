@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from tests.media.code.shortcuts import PRELUDE, compact, hex_of
+from tests.media.code.grids import PRELUDE, compact, hex_of
 
 HILLS = """
 const sky = ctx.createLinearGradient(0, 0, 0, H);
