@@ -106,8 +106,8 @@ def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> 
 
 def _show(details: dict[str, Any]) -> None:
     for element in details["elements"]:
-        unsteady = "  (edits to other elements change it)" * (element["steadiness"] < 0.5)
-        echo(f"{element['score']:.2f}  {element['name']}{unsteady}")
+        tied = "  (tied to other elements by shared state)" * (element["independence"] < 0.5)
+        echo(f"{element['score']:.2f}  {element['name']}{tied}")
         for edit in details["edits"]:
             if edit["element"] == element["name"]:
                 echo(f"      {edit['score']:.2f}  {edit['kind']:<8}  {edit['description']}")

@@ -67,17 +67,21 @@ def effect_of(subject: Subject, edit: Edit, render: Render) -> Effect:
         cells = shift[::-1] / stride_of(before.pixels)
         vacated = region.core & ~_shifted(region.core, cells)
         is_in_sight = _shifted(region.core, cells).sum() > 0.3 * region.core.sum()
-        share = min(together, touched[vacated].mean()) if vacated.any() and is_in_sight else 0
+        share = (
+            min(together, float(touched[vacated].mean())) if vacated.any() and is_in_sight else 0
+        )
         allowed, distance = allowed | _shifted(allowed, cells), float(np.hypot(*shift))
     elif edit.kind == "recolour" and _movement(subject, after)[0].any():
         share = 0
     weights = np.where(apart > VISIBLE, np.minimum(apart, PLAIN), 0)
     inside, outside = int(weights[allowed].sum()), int(weights[~allowed].sum())
+    # The second term matters when an element is so large that little lies outside it.
+    spill = max(outside / inside, 2 * outside / (PLAIN * (~allowed).sum() or 1)) if inside else 1
     return Effect(
         edit,
         after.pixels,
         coverage=ramp(share, NONE_OF_IT, ALL_OF_IT) * subject.part.wholeness,
-        locality=max(1 - outside / inside, 0) if inside else 0,
+        locality=max(1 - float(spill), 0),
         shift=distance,
         upset=upset,
         erratic=upset is not None and _is_erratic(before, after, upset),
@@ -114,7 +118,7 @@ def _is_erratic(before: Marks, after: Marks, upset: Mask) -> bool:
 
 def _movement(subject: Subject, after: Marks) -> tuple[Floats, float]:
     """By how much the element's marks moved, and the share of them that moved together."""
-    before, watched = subject.program.marks, subject.owners
+    before, watched = subject.program.marks, subject.owners.marks
     if len(before) != len(after):
         # Only the first mark that differs can then be paired with its former self.
         count = min(len(before), len(after))
@@ -131,7 +135,7 @@ def _movement(subject: Subject, after: Marks) -> tuple[Floats, float]:
     adjoining = subject.part.marks & (before.areas_on(subject.region.near) > 0)
     stayed = adjoining & (before.keys == after.keys)
     torn = before.areas[stayed].sum() / max(before.areas[adjoining].sum(), 1)
-    return shift, float(together.mean()) * (1 - ramp(torn, 0.05, 0.6))
+    return shift, float(together.mean()) * (1 - ramp(float(torn), 0.05, 0.6))
 
 
 def _shifted(mask: Mask, cells: Floats) -> Mask:

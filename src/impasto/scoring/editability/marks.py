@@ -1,12 +1,13 @@
 """A render's painting calls as marks on the page, and which of them show at a pixel."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from impasto.media.code.engine import OPERATIONS, Render
-from impasto.scoring.editability.regions import Mask, stride_of
+from impasto.scoring.editability.regions import Mask, on_grid, stride_of
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -15,6 +16,13 @@ SAMPLES = 64
 MOST_LAYERS = 64
 _UNKNOWN_COLOUR = 40
 """How far a gradient or an image is taken to be from any pixel's colour."""
+
+
+class Owners(NamedTuple):
+    """For each of a sample of pixels, the mark that shows there and the pixel's colour."""
+
+    marks: Indices
+    pixels: Floats
 
 
 class Marks:
@@ -68,29 +76,29 @@ class Marks:
         covered = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
         return np.asarray(covered, float)
 
-    def samples(self, mask: Mask) -> tuple[Indices, Indices]:
-        """The rows and columns of pixels that are spread over a mask."""
+    @cached_property
+    def showing(self) -> Indices:
+        """The marks that show at a sample of the whole page."""
+        return self.owners(np.ones(on_grid(self.pixels).shape[:2], bool)).marks
+
+    def owners(self, mask: Mask) -> Owners:
+        """The mark that most likely shows at each sample: alike in colour, small and late."""
         cells = np.argwhere(mask)
         picked = np.random.default_rng(0).choice(cells, min(SAMPLES, len(cells)), replace=False)
-        rows, columns = picked.T * stride_of(self.pixels)
-        return rows, columns
-
-    def owners(self, mask: Mask) -> Indices:
-        """The mark that most likely shows at each sample: alike in colour, small and late."""
-        rows, columns = self.samples(mask)
         near = np.flatnonzero(self.areas_on(mask))
         left, top, right, bottom = self.boxes[near].T
         colours = self.trace.colours[near]
         handicap = 50 * (1 - np.nan_to_num(colours[:, 3], nan=1)) - np.linspace(0, 8, len(near))
         handicap += 4 * np.log2(np.maximum(self.areas[near] / mask.sum(), 1))
-        owners = []
-        for y, x in zip(rows, columns, strict=True):
+        owners, shown = [], []
+        for y, x in picked * stride_of(self.pixels):
             over = np.flatnonzero((left <= x + 1) & (x <= right) & (top <= y + 1) & (y <= bottom))
             if len(over):
                 distances = np.linalg.norm(colours[over, :3] - self.pixels[y, x], axis=1)
                 costs = np.nan_to_num(distances, nan=_UNKNOWN_COLOUR) + handicap[over]
                 owners.append(near[over[costs.argmin()]])
-        return np.array(owners, np.intp)
+                shown.append(self.pixels[y, x])
+        return Owners(np.array(owners, np.intp), np.array(shown, float))
 
     @cached_property
     def _cells(self) -> Indices:

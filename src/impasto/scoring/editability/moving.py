@@ -37,12 +37,13 @@ def moves(subject: Subject) -> list[Edit]:
             if distance == 0 or miss < 0.5:
                 change = x.becoming(x.value + place.shift / scale)
                 edit = Edit("move", f"Change {text_of(x.node)} to {change.text}", [change])
-                ranked.append((miss + 0.15 * min(order, 4) + 0.2 * distance, edit))
-    outlines = [node for root in subject.own_source for node in walk(root)]
-    if changes := _shifted_outlines(outlines, place):
-        ranked.append(
-            (0.1, Edit("move", f"Add {place.units():g} to each x of its outline", changes))
-        )
+                ranked.append((0.01 + miss + 0.15 * min(order, 4) + 0.2 * distance, edit))
+    if changes := _shifted_outlines([n for root in subject.own_source for n in walk(root)], place):
+        if len(changes) > 2:  # To move one corner is to reshape.
+            corners = {change.start for change in changes}
+            ranked = [pair for pair in ranked if pair[1].changes[0].start not in corners]
+        edit = Edit("move", f"Add {place.units():g} to each x of its outline", changes)
+        ranked.append((0 if len(changes) > 2 else 0.1, edit))
     ranked.sort(key=lambda pair: pair[0])
     return list({tuple(edit.changes): edit for _, edit in ranked}.values())
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 from tree_sitter import Node
 
 from impasto.media.code.invariants.syntax import text_of
-from impasto.scoring.editability.marks import Indices
+from impasto.scoring.editability.marks import SAMPLES, Indices
 from impasto.scoring.editability.program import Program, field, is_body, method_of
 from impasto.scoring.editability.regions import Mask, Region
 from impasto.scoring.editability.rows import Row
@@ -43,29 +44,38 @@ def find_parts(
 
     def fit(part: Part) -> float:
         inside = in_zone[part.marks].sum() / max(marks.areas[part.marks].sum(), 1)
-        return float(part.marks[owners].mean() * inside**2 * part.wholeness)
+        # A helper that paints half of the picture is no element, wherever its marks lie.
+        showing = max(part.marks[marks.showing].sum() - 3, 0) / SAMPLES
+        modesty = min(8 * region.core.mean() / showing, 1) if showing else 1
+        spread = 1 if part.wholeness == 1 else 0.6
+        return float(part.marks[owners].mean() * inside**2 * modesty * spread)
 
     def is_on_core(painted: Mask) -> bool:
         return bool(on_core[painted].sum() > 0.5 * marks.areas[painted].sum())
 
-    def standing(part: Part) -> tuple[int, int, int]:
-        return int(part.marks.sum()), -part.depth, -part.nodes[0].start_byte
+    def ranked(parts: Sequence[Part]) -> list[Part]:
+        fits = {part: fit(part) for part in parts}
+        good = 0.9 * max(fits.values(), default=0)
+
+        def standing(part: Part) -> tuple[float, int, int, int]:
+            size = int(part.marks.sum())
+            return min(fits[part], good), size, -part.depth, -part.nodes[0].start_byte
+
+        return sorted(parts, key=standing, reverse=True)
 
     found = [Part((row.node,), row.marks, -1, row) for row in rows if row.marks[owners].any()]
     found += _steps_that_paint(program, owners)
-    found.sort(key=lambda part: (round(fit(part), 1), *standing(part)), reverse=True)
     parts = []
-    for part in found[:_SHORTLIST]:
+    for part in ranked(found)[:_SHORTLIST]:
         beside = [(node, is_on_core(painted)) for node, painted in _neighbours(program, part)]
         places = sum(on or node in part.nodes for node, on in beside)
         parts.append(replace(part, places=places))
-        if part.row is None and 1 < places <= MOST_STEPS:
-            run = _run_around(part.nodes[0], beside)
-            painted = np.any([program.painted_by(node) for node in run], axis=0)
-            parts += [Part(run, painted, part.depth, places=places)] * (len(run) > 1)
-    fits = {part: fit(part) for part in parts}
-    good = 0.9 * max(fits.values(), default=0)
-    return sorted(parts, key=lambda part: (min(fits[part], good), *standing(part)), reverse=True)
+        if part.row is None and not is_body(part.nodes[0]):
+            runs = [_run_around(part.nodes[0], beside), _saved_together(program, part.nodes[0])]
+            for run in (run for run in runs if 1 < len(run) and places <= MOST_STEPS):
+                painted = np.any([program.painted_by(node) for node in run], axis=0)
+                parts.append(Part(run, painted, part.depth, places=places))
+    return ranked(parts)
 
 
 def lead_in(program: Program, part: Part) -> list[Node]:
@@ -125,6 +135,20 @@ def _neighbours(program: Program, part: Part) -> list[tuple[Node, Mask]]:
     at = steps.index(part.nodes[0])
     near = steps[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
     return [(step, program.painted_by(step)) for step in near]
+
+
+def _saved_together(program: Program, step: Node) -> tuple[Node, ...]:
+    """The few painting steps between one `save` and its `restore`."""
+    steps = program.siblings(step)
+    at = steps.index(step)
+    sides = steps[max(at - _NEIGHBOURS, 0) : at][::-1], steps[at : at + _NEIGHBOURS]
+    run: list[Node] = []
+    for side, bound in zip(sides, ("save", "restore"), strict=True):
+        inside = list(takewhile(lambda each: method_of(each) not in ("save", "restore"), side))
+        if inside == side or method_of(side[len(inside)]) != bound:
+            return ()
+        run += filter(program.paints, inside)
+    return tuple(sorted(run, key=lambda each: each.start_byte)) if len(run) <= MOST_STEPS else ()
 
 
 def _run_around(step: Node, beside: Sequence[tuple[Node, bool]]) -> tuple[Node, ...]:

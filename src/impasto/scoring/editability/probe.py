@@ -39,14 +39,16 @@ Proposer = Callable[[str, Pixels, Sequence[Region]], Mapping[Region, Sequence[Ed
 class Finding:
     region: Region
     effects: Mapping[Kind, Effect]
-    steadiness: float = 1
-    """1 if edits to the other elements leave it as it is."""
+    independence: float = 1
+    """1 if its edits leave the other elements as they are, and theirs leave it."""
     places: int = 1
 
     @property
     def score(self) -> float:
         scores = [self.effects[kind].score if kind in self.effects else 0 for kind in KINDS]
-        return _WEAKEST * min(*scores, self.steadiness) + (1 - _WEAKEST) * sum(scores) / len(scores)
+        return _WEAKEST * min(*scores, self.independence) + (1 - _WEAKEST) * sum(scores) / len(
+            scores
+        )
 
 
 @dataclass(frozen=True)
@@ -99,9 +101,7 @@ def probe(
         picture = program.marks.pixels
         count = (renders - _FIRST_RENDERS) // _RENDERS_FOR_AN_ELEMENT
         regions = (
-            named_regions(picture, elements[:count])
-            if elements
-            else salient_regions(picture, count)
+            named_regions(picture, elements, count) if elements else salient_regions(picture, count)
         )
         rows = read_rows(program, tables, reported.result()) if reported else []
         found = _subjects(program, rows, regions)
@@ -143,7 +143,7 @@ def _subjects(
     reach, subjects = Reach(), {}
     for region in regions:
         owners = program.marks.owners(region.core)
-        if len(owners) and (parts := find_parts(program, rows, region, owners)):
+        if parts := find_parts(program, rows, region, owners.marks):
             subjects[Subject(program, reach, region, owners, parts[0])] = parts[1:]
     return subjects
 
@@ -151,13 +151,22 @@ def _subjects(
 def _finding(region: Region, trials: Mapping[Region, Trials]) -> Finding:
     if region not in trials:
         return Finding(region, {})
-    subject, disturbed = trials[region].subject, 0.0
-    before = on_grid(subject.program.marks.pixels)[region.core]
-    for other in trials.values():
-        for effect in other.best.values() if other is not trials[region] else ():
-            if effect.upset is None or effect.after is None:
-                continue
-            if (effect.upset & subject.part.marks).any():
-                apart = difference(before, on_grid(effect.after)[region.core])
-                disturbed = max(disturbed, float((apart > VISIBLE).mean()))
-    return Finding(region, trials[region].best, 1 - ramp(disturbed, 0.02, 0.2), subject.part.places)
+    one = trials[region]
+    others = [other for other in trials.values() if other is not one]
+    worst = max((max(_harm(one, other), _harm(other, one)) for other in others), default=0)
+    return Finding(region, one.best, 1 - ramp(worst, 0.005, 0.03), one.subject.part.places)
+
+
+def _harm(edited: Trials, other: Trials) -> float:
+    """The largest share of one element's pixels that changed because of an edit to another."""
+    core, part = other.subject.region.core, other.subject.part
+    before = on_grid(other.subject.program.marks.pixels)[core]
+    is_attached = edited.subject.region.zone[core].mean() > 0.9
+    shares = [0.0]
+    for kind, effect in edited.best.items():
+        if effect.upset is None or effect.after is None or (kind == "move" and is_attached):
+            continue
+        if effect.upset[other.subject.owned].any() or effect.upset[part.marks].mean() > 0.5:
+            apart = difference(before, on_grid(effect.after)[core])
+            shares.append(float((apart > VISIBLE).mean()))
+    return max(shares)

@@ -42,52 +42,42 @@ class _Paint:
     """Bare numbers may be anything, so they have to match more closely."""
 
 
-def recolourings(subject: Subject) -> list[Edit]:
-    """Changes to the stated colours that are nearest to those that show."""
-    shown = _shown(subject)
-    usual = np.median(shown, axis=0).tolist()
+def recolourings(subject: Subject) -> Iterator[Edit]:
+    """Changes to the stated colours that are nearest to those that show, the likeliest first."""
+    usual = np.median(subject.colours, axis=0).tolist()
     hues = "hsl" in subject.program.source
-    distances: dict[_Paint, int] = {}
-    for node, distance in _sources(subject).items():
-        for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
-            distances[paint] = min(distance, distances.get(paint, distance))
-    edits = []
-    while distances and len(edits) < 3:
-        if not (chosen := _explaining(shown, distances)):
-            break
-        changes = {change.start: change for paint in chosen for change in paint.changes}
-        others = f", and {len(chosen) - 1} more of its colours" * (len(chosen) > 1)
-        old = _hex([round(value) for value in chosen[0].colour])
-        description = f"Change {old} to the opposite hue{others}"
-        edits.append(Edit("recolour", description, [*changes.values()]))
-        distances = {paint: at for paint, at in distances.items() if paint not in chosen}
-    return edits
+    tried: set[_Paint] = set()
+    for sources in _sources(subject):
+        distances: dict[_Paint, int] = {}
+        for node, distance in sources.items():
+            for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
+                if paint not in tried:
+                    distances[paint] = min(distance, distances.get(paint, distance))
+        while distances and (chosen := _explaining(subject.colours, distances)):
+            tried.update(chosen)
+            changes = {change.start: change for paint in chosen for change in paint.changes}
+            old = _hex([round(value) for value in chosen[0].colour])
+            others = f", and {len(chosen) - 1} more of its colours" * (len(chosen) > 1)
+            yield Edit("recolour", f"Change {old} to the opposite hue{others}", [*changes.values()])
+            distances = {paint: at for paint, at in distances.items() if paint not in tried}
 
 
 def tinting(subject: Subject) -> Edit:
     """For a part that computes its colours, or states many, this does what changing all would."""
-    hue, _, _ = colorsys.rgb_to_hls(*np.median(_shown(subject), axis=0) / 255)
+    hue, _, _ = colorsys.rgb_to_hls(*np.median(subject.colours, axis=0) / 255)
     turn = round(hue * 360 + 140) % 360  # Sepia's own hue is 40°.
     tint = f"filter = 'contrast(0.4) sepia(1) saturate(4) hue-rotate({turn}deg)'"
     return Edit("recolour", "Paint it under a colour filter", subject.with_state(tint))
 
 
-def _shown(subject: Subject) -> Floats:
-    """The element's pixels, and the colours with which its marks were painted."""
-    marks = subject.program.marks
-    painted = marks.trace.colours[subject.owners, :3]
-    pixels = marks.pixels[marks.samples(subject.region.core)]
-    return np.vstack([pixels, painted[~np.isnan(painted[:, 0])]]).astype(float)
-
-
-def _sources(subject: Subject) -> dict[Node, int]:
-    """What the part names, and then the functions that ran with it and what they name."""
+def _sources(subject: Subject) -> Iterator[dict[Node, int]]:
+    """What the part names; and failing that, the functions that ran with it and what they name."""
+    yield subject.reach.of(subject.own_source, 3)
     program = subject.program
-    around = [program.enclosing(offset) for stack in subject.stacks for offset in stack]
-    callers = list(dict.fromkeys(nodes[0] for nodes in around if nodes))
-    ran = [node.parent if node.parent and is_body(node) else node for node in callers]
-    farther = {node: at + 2 for node, at in subject.reach.of(ran, 2).items()}
-    return farther | subject.reach.of(subject.own_source, 3)
+    offsets = {offset for mark in subject.owned for offset in program.stack_of(mark)}
+    around = filter(None, map(program.enclosing, sorted(offsets)))
+    ran = [nodes[0].parent for nodes in around if nodes[0].parent and is_body(nodes[0])]
+    yield subject.reach.of(ran, 2)
 
 
 def _explaining(shown: Floats, distances: dict[_Paint, int]) -> list[_Paint]:

@@ -38,7 +38,7 @@ def record(outcome: Outcome, regions: str, folder: Path | None = None) -> dict[s
                 "name": finding.region.name,
                 "region": finding.region.box,
                 "score": round(finding.score, 4),
-                "steadiness": round(finding.steadiness, 4),
+                "independence": round(finding.independence, 4),
             }
             for finding in outcome.findings
         ],
@@ -75,7 +75,7 @@ def _edit(
 def _note(outcome: Outcome, finding: Finding, effect: Effect) -> str | None:
     if effect.failure:
         return f"The edited program fails: {effect.failure}"
-    if effect.upset is not None and effect.locality < 0.95:
+    if effect.upset is not None and effect.locality < 0.99:
         if effect.erratic and outcome.has_generator:
             return "A shared random stream spreads the change: later marks draw other numbers."
         return "Shared state spreads the change: other elements are painted relative to this one."

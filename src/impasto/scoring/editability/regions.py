@@ -59,31 +59,37 @@ class Region:
     """What an edit may change: a roof's house, or the other trees of a row."""
 
 
-def named_regions(pixels: Pixels, elements: Sequence[Element]) -> list[Region]:
-    """A box also holds background, so its core is the segments that lie mostly inside it."""
+def named_regions(pixels: Pixels, elements: Sequence[Element], count: int) -> list[Region]:
+    """A box also holds background and smaller elements, which are left out of its core."""
     labels = _Segments(pixels).labels
     areas = np.bincount(labels.ravel())
+    boxes = {element.name: element.region for element in elements if element.region}
+
+    def mostly_inside(box: Box) -> Mask:
+        inside = _filled(box, labels.shape)
+        return (np.bincount(labels[inside], minlength=len(areas)) > 0.7 * areas)[labels] & inside
+
+    held = {box: mostly_inside(box) for box in boxes.values()}
     regions = []
-    for element in elements:
-        assert element.region
-        inside = _filled(element.region, labels.shape)
-        within = np.bincount(labels[inside], minlength=len(areas)) > 0.7 * areas
-        core = within[labels] & inside
-        if core.sum() < 0.2 * inside.sum():
-            core = _filled(_grown(element.region, -0.2), labels.shape)
-        near = _filled(_grown(element.region, 0.2, 0.02), labels.shape)
-        regions.append(Region(element.name, element.region, core, near, near))
+    for name, box in list(boxes.items())[:count]:
+        area = math.prod(_sides(box))
+        smaller = [held[other] for other in held if math.prod(_sides(other)) < area]
+        own = held[box] & ~np.any(smaller, axis=0) if smaller else held[box]
+        middle = _filled(_grown(box, -0.2), labels.shape)
+        core = next((each for each in (own, held[box]) if each.mean() > 0.15 * area), middle)
+        near = _filled(_grown(box, 0.2, 0.02), labels.shape)
+        regions.append(Region(name, box, core, near, near))
     return regions
 
 
 def salient_regions(pixels: Pixels, count: int) -> list[Region]:
     """The segments that stand out most, by size and by contrast with what surrounds them."""
+    if drawn := _drawn_regions(pixels, count):
+        return drawn
     segments = _Segments(pixels)
     ranked = [each for each in segments.all if each.contrast >= LEAST_CONTRAST and each.solid]
     ranked.sort(key=lambda each: -each.salience)
     things = [each for each in ranked if not segments.is_ground(each)]
-    if len(things) < 2 and len(drawn := _drawn_regions(pixels, count)) > len(things):
-        return drawn
     chosen: list[_Segment] = []
     for segment in things if len(things) > 1 else ranked:
         faint = chosen and segment.salience < 0.15 * chosen[0].salience
@@ -93,7 +99,7 @@ def salient_regions(pixels: Pixels, count: int) -> list[Region]:
         Region(
             f"{_colour_name(on_grid(pixels)[each.mask])} shape {number}",
             each.box,
-            each.mask,
+            _standing_out(on_grid(pixels), each.mask),
             _filled(_grown(each.box, 0.2, 0.02), each.mask.shape),
             segments.zone(each, things),
         )
@@ -101,15 +107,29 @@ def salient_regions(pixels: Pixels, count: int) -> list[Region]:
     ]
 
 
+def _standing_out(grid: Pixels, mask: Mask) -> Mask:
+    """A segment without the gaps through which its surroundings show."""
+    ring = ndimage.maximum_filter(mask, 9) & ~mask
+    if not ring.any():
+        return mask
+    apart = np.abs(grid[mask] - np.median(grid[ring], axis=0)).max(axis=1)
+    core = mask.copy()
+    core[mask] = apart >= 0.4 * apart.mean()
+    return core
+
+
 def _drawn_regions(pixels: Pixels, count: int) -> list[Region]:
     """Clusters of lines or specks on a plain page, which are too fine to make segments."""
     grid = on_grid(pixels)
     ink = np.abs(grid - np.median(grid, axis=(0, 1))).max(axis=2) > 40
-    if ink.mean() > 0.3:
+    if ink.mean() > 0.3 or ndimage.minimum_filter(ink, 4).sum() > 0.15 * ink.sum():
         return []
-    clusters, _ = ndimage.label(ndimage.maximum_filter(ink, 5))
+    clusters, _ = ndimage.label(ndimage.maximum_filter(ink, 9))
     sizes = np.bincount(clusters[ink], minlength=1)
-    largest = [label for label in np.argsort(-sizes, kind="stable")[:count] if sizes[label] >= 20]
+    least = max(20, 0.05 * sizes.max())
+    largest = [
+        label for label in np.argsort(-sizes, kind="stable")[:count] if sizes[label] >= least
+    ]
     regions = []
     for number, label in enumerate(largest, 1):
         core = ink & (clusters == label)
@@ -131,13 +151,13 @@ class _Segment:
 
     @property
     def salience(self) -> float:
-        return math.sqrt(self.area) * min(self.contrast, 50)
+        compactness = min(2 * self.area / math.prod(_sides(self.box)), 1)
+        return math.sqrt(self.area) * min(self.contrast, 50) * compactness
 
     @property
     def is_backdrop(self) -> bool:
-        left, top, right, bottom = self.box
-        edges = (left < 0.01) + (top < 0.01) + (right > 0.99) + (bottom > 0.99)
-        return right - left > 0.75 or self.area > 0.25 or (edges >= 2 and self.area > 0.04)
+        is_wide, holds_corner = _sides(self.box)[0] > 0.75, self.mask[[0, 0, -1, -1], [0, -1] * 2]
+        return is_wide or self.area > 0.25 or (holds_corner.any() and self.area > 0.04)
 
     def is_detail_of(self, other: "_Segment") -> bool:
         around = _filled(_grown(other.box, 0.15), self.mask.shape)
@@ -193,7 +213,9 @@ class _Segments:
         window = _filled(_grown(segment.box, 0, min(1.2 * max(_sides(segment.box)), 0.18)), shape)
         pieces, _ = ndimage.label((self._foreground & window) | segment.mask)
         joined = pieces == pieces[segment.mask][0]
-        return _filled(_grown(_box_of(joined | segment.mask), 0.15, 0.02), shape)
+        whole = _filled(_grown(_box_of(joined | segment.mask), 0.15, 0.03), shape)
+        is_crowd = joined.sum() > 0.55 * window.sum() or whole.mean() > 0.45
+        return _filled(_grown(segment.box, 0.3, 0.04), shape) if is_crowd else whole
 
     def _segment(self, label: int) -> _Segment:
         mask = self.labels == label
@@ -202,6 +224,7 @@ class _Segments:
         differences = np.linalg.norm(self._lab[ring] - colour, axis=1)
         contrast = float(np.median(differences)) if ring.any() else 0
         solid = ndimage.minimum_filter(mask, 2 * self._cell + 1).sum() > 0.15 * mask.sum()
+        solid = solid and mask.mean() > 0.2 * math.prod(_sides(_box_of(mask)))
         solid = solid and (
             contrast > 25 or ndimage.binary_fill_holes(mask).sum() < 1.3 * mask.sum()
         )

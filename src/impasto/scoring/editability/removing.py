@@ -5,7 +5,7 @@ from tree_sitter import Node
 from impasto.media.code.invariants.syntax import text_of
 from impasto.scoring.editability.edit import Change, Edit, quoted, statement_of
 from impasto.scoring.editability.parts import own_lead_in
-from impasto.scoring.editability.program import children, is_body
+from impasto.scoring.editability.program import children, field, is_body
 from impasto.scoring.editability.subject import Subject
 
 
@@ -16,6 +16,9 @@ def removal(subject: Subject) -> Edit:
         return Edit(
             "remove", f"Delete the row {quoted(part.row.node)}", [_without_row(part.row.node)]
         )
+    if is_body(body := part.nodes[0]):
+        name = text_of(field(body.parent, "name")) or quoted(body)
+        return Edit("remove", f"Empty the function {name}", [Change.of(body, "{}")])
     steps = [*own_lead_in(subject.program, part), *part.nodes]
     others = f" and {len(steps) - 1} more beside it" * (len(steps) > 1)
     return Edit(
@@ -30,7 +33,7 @@ def _without_step(step: Node) -> Change:
             previous = previous.prev_named_sibling
         is_closed = previous is None or text_of(previous).endswith(";")
         return Change.of(statement, "" if is_closed else ";")
-    return Change.of(step, "{}" if is_body(step) else "0")
+    return Change.of(step, "0")
 
 
 def _without_row(row: Node) -> Change:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from impasto.media.code.engine import Render
 from impasto.scoring.editability.edit import Edit, Kind, changed
@@ -45,7 +46,7 @@ class Trials:
         # Bracketing would hide a running cursor, so a part that carries one gets no such help.
         removed = self.best["remove"]
         may_bracket = self.subject.part.row is None and (removed.upset is None or removed.erratic)
-        for edit in moves(self.subject)[: max(renders - 1, 1) if may_bracket else renders]:
+        for edit in moves(self.subject)[: max(renders - may_bracket, 1)]:
             effect, renders = self.attempt(edit), renders - 1
             if effect.score >= GOOD_ENOUGH or (effect.coverage > 0.5 and effect.upset is not None):
                 return
@@ -57,7 +58,7 @@ class Trials:
 
     def recolour(self, renders: int) -> None:
         may_bracket = self.subject.part.row is None
-        for edit in recolourings(self.subject)[: max(renders - 1, 1) if may_bracket else renders]:
+        for edit in islice(recolourings(self.subject), max(renders - may_bracket, 1)):
             effect, renders = self.attempt(edit), renders - 1
             # If it recoloured the element and more, the element's colour is shared.
             if effect.score >= GOOD_ENOUGH or (effect.coverage > 0.7 and effect.locality < 0.5):

@@ -1,0 +1,38 @@
+"""A whole probe, with its pictures, beside the renders that it made and nothing else."""
+
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from benchmarks.measure import Comparison, side_by_side
+from impasto.media.code.engine import render
+from impasto.media.code.engine.pool import cores
+from impasto.scoring.editability.probe import probe
+from impasto.scoring.editability.record import record
+
+PROGRAMS = [
+    (Path(__file__).parents[1] / "tests/scoring/editability/harbour.js", (1024, 768)),
+    (files("impasto.media.code.examples") / "great-wave.js", (1024, 706)),
+]
+
+
+def comparisons():
+    for path, size in PROGRAMS:
+        source = path.read_text(encoding="utf-8")
+        renders = probe(source, size).renders
+        whole, alone = partial(_probe, source, size), partial(_render_all, renders, size)
+        times = side_by_side(whole, alone, rounds=1, clock=time.perf_counter)
+        yield Comparison(f"Probing {path.name}", f"its {len(renders)} renders alone", *times, 1.3)
+
+
+def _probe(source, size):
+    with tempfile.TemporaryDirectory() as folder:
+        record(probe(source, size), "salient", Path(folder))
+
+
+def _render_all(sources, size):
+    with ThreadPoolExecutor(cores()) as threads:
+        list(threads.map(lambda source: render(source, size, trace=True).cpu_seconds, sources))
