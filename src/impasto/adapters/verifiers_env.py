@@ -99,7 +99,9 @@ async def _converse(interaction: Any, sitting: Sitting) -> list[float]:
         before = len(easel.steps)
         replies = conversation.take(Turn(text=text, calls=chat.calls_in(text)))
         likenesses.append(sitting.likeness() or 0.0)
-        said: chat.Content = [item for reply in replies for item in (reply.text, *reply.images)]
+        said: chat.Content = []
+        for reply in replies:
+            said += [reply.text, *reply.images]
         taken = easel.steps[before:]
         if any(step.changed for step in taken) and "canvas" not in taken[-1].shown:
             said += ["Your canvas:", easel.view("canvas")]

@@ -118,8 +118,8 @@ def _difference(shown: Pixels, now: Pixels) -> dict[str, Any] | None:
         shrink = min(1.0, math.sqrt(_SKETCH_AREA / (width * height)))
         return _patch(box, webp(now[window], round(max(width, height) * shrink), 50), exact=False)
     clear, file = np.zeros((height, width, 4), np.uint8), io.BytesIO()
-    where = np.nonzero(changed[window])
-    clear[(*where, np.s_[:3])], clear[(*where, 3)] = now[window][where], 255
+    rows, columns = np.nonzero(changed[window])
+    clear[rows, columns, :3], clear[rows, columns, 3] = now[window][rows, columns], 255
     Image.fromarray(clear).save(file, "WEBP", lossless=True, quality=10, method=1)
     return _patch(box, file.getvalue(), exact=True)
 

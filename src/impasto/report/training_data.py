@@ -63,7 +63,8 @@ def example_of(
 ) -> dict[str, Any]:
     """Up to `glances` strokes are answered with the canvas, besides the views asked for."""
     episode = Episode(row.episode)
-    easel, images = Easel(episode.task), []
+    easel = Easel(episode.task)
+    images: list[dict[str, bytes]] = []
 
     def message(role: str, content: Content, **more: Any) -> dict[str, Any]:
         images.extend({"bytes": item} for item in content if isinstance(item, bytes))

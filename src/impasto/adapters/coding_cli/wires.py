@@ -46,7 +46,7 @@ def _events(body: bytes) -> list[Json]:
 
 def _read_responses(events: list[Json], reading: Reading) -> None:
     replies = (event.get("response", event) for event in reversed(events))
-    reply = next((reply for reply in replies if "output" in reply or "usage" in reply), {})
+    reply: Json = next((each for each in replies if "output" in each or "usage" in each), {})
     kinds = {event.get("type") for event in events} | {f"response.{reply.get('status')}"}
     if kinds & {"response.completed", "response.incomplete"}:
         reading.ending = (reply.get("incomplete_details") or {}).get("reason") or "stop"
@@ -76,7 +76,7 @@ def _read_messages(events: list[Json], reading: Reading) -> None:
     blocks: dict[int, Json] = {}
     usage, turn = reading.usage, reading.turn
     for event in events:
-        part = event.get("message") or event
+        part: Json = event.get("message") or event
         usage |= {name: n for name, n in (part.get("usage") or {}).items() if n is not None}
         reading.ending = event.get("delta", part).get("stop_reason") or reading.ending
         match event.get("type"):

@@ -26,7 +26,7 @@ class Pencil(Medium):
     options = PencilOptions
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
-        setters = [SetColor, SetBrush, SetPressure]
+        setters: list[type[Action]] = [SetColor, SetBrush, SetPressure]
         return [Plan, ViewTarget, ViewCanvas, *setters, Draw, Smudge, Erase, ClearCanvas, Stop]
 
     def instructions(self, task: Task) -> str:

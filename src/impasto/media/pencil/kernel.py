@@ -5,7 +5,8 @@ used, so the result is the same on every processor.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -22,8 +23,13 @@ OPEN, OUTLINE, DOTS = range(3)
 """The forms of a mark. Only an open one tapers."""
 
 _WRAP = TILE - 1
-# Python never calls these, and leaving out their wrappers shortens the first run's compilation.
-_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def _helper(function: _Function) -> _Function:
+    """Python never calls a helper, and leaving out its wrappers shortens the first compilation."""
+    no_wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(_Function, njit(function, error_model="numpy", **no_wrappers))
 
 
 class Lead(NamedTuple):

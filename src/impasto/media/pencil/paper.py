@@ -19,7 +19,7 @@ def tooth() -> NDArray[np.float32]:
         felt = _soften(felt, step)
     heights = (specks + grain * 2 // 16 + felt * 1 // 1024).astype(np.intp)
     ranks = np.cumsum(np.bincount(heights.ravel())) / heights.size
-    return ranks.astype(np.float32)[heights]
+    return np.asarray(ranks[heights], np.float32)
 
 
 def _soften(noise: NDArray[np.int32], step: tuple[int, int]) -> NDArray[np.int32]:

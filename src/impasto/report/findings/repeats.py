@@ -35,21 +35,19 @@ def spread(out: Path, boards: Sequence[Board]) -> Finding:
             (key, repeats[key][:_MOST_REPEATS]) for key in sorted(repeats) if len(repeats[key]) > 1
         ]
         tasks = list(dict.fromkeys(task for (task, _), _ in sets))
+        shown = [(agent, own) for (task, agent), own in sets if task in tasks[:_MOST_TASKS]]
         pictures = [
             (path, own[0], f"{agent}, {len(own)} repeats")
-            for (_, agent), own in [each for each in sets if each[0][0] in tasks[:_MOST_TASKS]][
-                :_MOST_MAPS
-            ]
+            for agent, own in shown[:_MOST_MAPS]
             if (path := _heat_map(out, own))
         ]
         if pictures:
-            note = f"The first {len(pictures)} of {len(sets):,} sets of repeats." * (
-                len(pictures) < len(sets)
-            )
+            is_part = len(pictures) < len(sets)
+            note = f"The first {len(pictures)} of {len(sets):,} sets of repeats." if is_part else ""
             panels.append(Panel(board.title, pictures=pictures, note=note))
     used = {out / path for panel in panels for path, _, _ in panel.pictures}
-    for path in set(out.glob(f"spread/{DIGEST}.webp")) - used:
-        path.unlink()
+    for stale in set(out.glob(f"spread/{DIGEST}.webp")) - used:
+        stale.unlink()
     about = (
         "The standard deviation of each pixel over an agent's repeats, always on one scale: dark "
         "where the final pictures agree, and brightest where they are as often black as white."

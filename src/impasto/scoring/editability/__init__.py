@@ -42,15 +42,15 @@ class Editability(Metric):
 
         task, rubric = episode.task, _rubric_of(episode, grader)
         elements = rubric.elements_on(task.target.pixels) if rubric and task.target else ()
-        editor = grader.editor and Editor(grader.editor, grader.wallet, folder / "proposals.json")
+        store = folder / "proposals.json"
+        editor = Editor(grader.editor, grader.wallet, store) if grader.editor else None
         source = read_text(episode.folder / PROGRAM_FILE)
         try:
             outcome = probe(source, task.size, elements, proposer=editor)
         except (AgentError, PausedError) as error:
             return Measurement({}, error=describe(error), cost=editor.cost if editor else 0)
-        if (
-            outcome.problem
-        ):  # It kept the invariants when it was painted, so the fault is not its own.
+        if outcome.problem:
+            # It kept the invariants when it was painted, so the fault is not its own.
             return Measurement({}, error=outcome.problem)
         details = record(outcome, rubric.id if rubric else SALIENT, folder)
         scores = {"editability": details["editability"]}

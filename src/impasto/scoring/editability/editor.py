@@ -67,8 +67,8 @@ class Editor:
         paid = self._stored(digest_of([self.name, instructions, listed, source, picture.shape]))
         self.cost = paid.cost
         if paid.proposals is None:
-            content = [shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"]
-            asyncio.run(self._ask(Prompt(instructions, [Said(content)]), paid))
+            said = Said([shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"])
+            asyncio.run(self._ask(Prompt(instructions, [said]), paid))
         edits: dict[tuple[int, Kind], Edit] = {}
         for item in paid.proposals or []:
             with suppress(ValidationError):

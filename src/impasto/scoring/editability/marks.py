@@ -56,7 +56,8 @@ class Marks:
     @cached_property
     def values(self) -> Floats:
         """Each mark's box and colour."""
-        return np.nan_to_num(np.hstack([self.trace.boxes, self.trace.colours]).astype(float))
+        values: Floats = np.hstack([self.trace.boxes, self.trace.colours], dtype=float)
+        return np.nan_to_num(values)
 
     @cached_property
     def keys(self) -> NDArray[np.int64]:

@@ -59,7 +59,8 @@ def intended_shift(subject: Subject) -> int:
     """In pixels."""
     left, _, right, _ = subject.region.box
     share = min(max(0.6 * (right - left), 0.05), 0.15)
-    return math.ceil(subject.program.marks.size[0] * share) * (1 if left + right < 1 else -1)
+    width: int = subject.program.marks.size[0]
+    return math.ceil(width * share) * (1 if left + right < 1 else -1)
 
 
 class _Place:

@@ -72,7 +72,7 @@ def find_parts(
         parts.append(replace(part, places=places))
         if part.row is None and not is_body(part.nodes[0]):
             runs = [_run_around(part.nodes[0], beside), _saved_together(program, part.nodes[0])]
-            for run in (run for run in runs if 1 < len(run) and places <= MOST_STEPS):
+            for run in (run for run in runs if len(run) > 1 and places <= MOST_STEPS):
                 painted = np.any([program.painted_by(node) for node in run], axis=0)
                 parts.append(Part(run, painted, part.depth, places=places))
     return ranked(parts)

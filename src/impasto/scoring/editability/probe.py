@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from statistics import fmean
 
 import numpy as np
 
@@ -46,9 +47,7 @@ class Finding:
     @property
     def score(self) -> float:
         scores = [self.effects[kind].score if kind in self.effects else 0 for kind in KINDS]
-        return _WEAKEST * min(*scores, self.independence) + (1 - _WEAKEST) * sum(scores) / len(
-            scores
-        )
+        return _WEAKEST * min(*scores, self.independence) + (1 - _WEAKEST) * fmean(scores)
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,8 @@ class Outcome:
 
     @property
     def editability(self) -> float:
-        return sum(finding.score for finding in self.findings) / max(
-            len(self.findings), self.least_elements
-        )
+        count = max(len(self.findings), self.least_elements)
+        return sum(finding.score for finding in self.findings) / count
 
 
 def probe(

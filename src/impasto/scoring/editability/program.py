@@ -53,7 +53,7 @@ class Program:
         self._painting_steps = cache(lambda block: list(filter(self.paints, self._steps(block))))
 
     def stack_of(self, mark: int) -> tuple[int, ...]:
-        return self.stacks[self.marks.trace.stack_ids[mark]]
+        return self.stacks[int(self.marks.trace.stack_ids[mark])]
 
     def paints(self, node: Node) -> bool:
         return bisect_left(self._offsets, node.start_byte) < bisect_left(

@@ -165,7 +165,8 @@ def _to_hsl(colour: Rgb) -> list[int]:
 
 def _from_hsl(stated: Sequence[float], usual: Rgb) -> tuple[float, ...]:
     """What is not stated is taken from the usual colour."""
-    hue, saturation, lightness = [*stated, *_to_hsl(usual)[len(stated) :]]
+    filled = [*stated, *_to_hsl(usual)[len(stated) :]]
+    hue, saturation, lightness = filled
     rgb = colorsys.hls_to_rgb(hue / 360 % 1, min(lightness / 100, 1), min(saturation / 100, 1))
     return tuple(value * 255 for value in rgb)
 

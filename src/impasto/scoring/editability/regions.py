@@ -38,7 +38,7 @@ _HUES = (
 
 
 def stride_of(pixels: Pixels) -> int:
-    return math.ceil(max(pixels.shape[:2]) / GRID_SIDE)
+    return math.ceil(int(max(pixels.shape[:2])) / GRID_SIDE)
 
 
 def on_grid(pixels: Pixels) -> Pixels:
@@ -157,7 +157,7 @@ class _Segment:
     @property
     def is_backdrop(self) -> bool:
         is_wide, holds_corner = _sides(self.box)[0] > 0.75, self.mask[[0, 0, -1, -1], [0, -1] * 2]
-        return is_wide or self.area > 0.25 or (holds_corner.any() and self.area > 0.04)
+        return is_wide or self.area > (0.04 if holds_corner.any() else 0.25)
 
     def is_detail_of(self, other: "_Segment") -> bool:
         around = _filled(_grown(other.box, 0.15), self.mask.shape)
@@ -188,12 +188,13 @@ class _Segments:
     @cached_property
     def all(self) -> list[_Segment]:
         areas = np.bincount(self.labels.ravel()) / self.labels.size
-        return [self._segment(label) for label in np.flatnonzero(areas >= LEAST_AREA)]
+        return [self._segment(int(label)) for label in np.flatnonzero(areas >= LEAST_AREA)]
 
     @cached_property
     def _foreground(self) -> Mask:
         grounds = [each.mask for each in self.all if self.is_ground(each)]
-        return ~np.any([np.zeros(self.labels.shape, bool), *grounds], axis=0)
+        ground: Mask = np.any([np.zeros(self.labels.shape, bool), *grounds], axis=0)
+        return ~ground
 
     def is_ground(self, segment: _Segment) -> bool:
         """A backdrop, or a piece of one that something in front has cut off."""

@@ -121,7 +121,8 @@ class _Loops:
                 yield end
             else:
                 inside = [stack for stack in stacks if loop in self._around(stack)]
-                yield start + np.append(np.isin(self._stack_ids[start:end], inside), False).argmin()
+                still_inside = np.isin(self._stack_ids[start:end], inside)
+                yield start + int(np.append(still_inside, False).argmin())
                 loop = None
 
     def _loops_around(self, stack_id: int) -> list[_Loop]:

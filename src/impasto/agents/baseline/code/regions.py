@@ -44,10 +44,8 @@ def _merge(study: Floats) -> NDArray[np.int64]:
     lab = color.rgb2lab(study / 255)
     labels = segmentation.slic(study / 255, n_segments=900, compactness=9, start_label=0)
     areas = np.bincount(labels.ravel()).astype(float)
-    means = np.stack(
-        [np.bincount(labels.ravel(), plane.ravel()) for plane in lab.transpose(2, 0, 1)], 1
-    )
-    means /= areas[:, None]
+    sums = [np.bincount(labels.ravel(), plane.ravel()) for plane in lab.transpose(2, 0, 1)]
+    means = np.stack(sums, 1) / areas[:, None]
     pairs = np.array(graph.RAG(labels).edges, int).reshape(-1, 2)
     owners = np.arange(len(areas))
     for left in range(len(areas), 1, -1):

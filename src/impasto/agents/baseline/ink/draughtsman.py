@@ -100,7 +100,7 @@ class _Drawing:
         wanted = self._study.target**0.95
         if self._pen.fixed:
             grey = lightness(wanted)
-            grey = (grey / max(np.quantile(grey, 0.7), 0.5)).clip(0, 1) ** 0.7
+            grey = (grey / max(float(np.quantile(grey, 0.7)), 0.5)).clip(0, 1) ** 0.7
             wanted = np.repeat(grey[..., None], 3, axis=2)
             inks = [Ink(np.zeros(3, np.float32), None)]
         else:

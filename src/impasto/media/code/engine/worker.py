@@ -59,7 +59,7 @@ def start_v8() -> None:
     # Guard pages then take over WebAssembly's bounds checks, as they do in Chromium.
     for library in Path(py_mini_racer.__file__).parent.glob("libmini_racer.so"):
         with suppress(AttributeError):
-            ctypes.CDLL(library)["_ZN2v82V828EnableWebAssemblyTrapHandlerEb"](True)
+            ctypes.CDLL(str(library))["_ZN2v82V828EnableWebAssemblyTrapHandlerEb"](True)
     init_mini_racer(flags=V8_FLAGS)
 
 

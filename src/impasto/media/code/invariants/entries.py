@@ -75,7 +75,7 @@ def entries_in(tree: Node) -> Iterator[Entry]:
 
 class _Step(NamedTuple):
     node: Node
-    index: int
+    child: int
     """Which of its children the way down goes through."""
 
 

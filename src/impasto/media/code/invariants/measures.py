@@ -21,7 +21,7 @@ def study(pixels: Pixels) -> Field:
     scale = _SIDE / (width * height) ** 0.5
     size = max(8, round(width * scale)), max(8, round(height * scale))
     planes = [Image.fromarray(plane.astype(np.float32)) for plane in pixels.transpose(2, 0, 1)]
-    return np.dstack([plane.resize(size, Image.Resampling.BOX) for plane in planes])
+    return np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes])
 
 
 def without_cracks(picture: Field) -> Field:

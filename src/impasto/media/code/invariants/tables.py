@@ -104,7 +104,8 @@ class Table:
         random = np.random.RandomState(0)
 
         def nudge(distinct: Values, ranks: Ranks) -> Ranks:
-            return ranks + random.choice([-1, 1], len(ranks)) * (1 + len(distinct) // 400)
+            signs: Ranks = random.choice([-1, 1], len(ranks))
+            return ranks + signs * (1 + len(distinct) // 400)
 
         return self._moved(nudge)
 
