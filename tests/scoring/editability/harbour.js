@@ -1,5 +1,6 @@
 // 400x300, model-written. Plain shapes, with their coordinates and colours stated in many ways.
-const W = canvas.width, H = canvas.height;
+const W = 400, H = 300;
+ctx.scale(canvas.width / W, canvas.height / H);
 const COLOURS = { wall: '#e9d8b4', roof: '#a8402c', door: '#4a2f1c', sail: 'white' };
 
 function polygon(points, colour) {

@@ -1,0 +1,170 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from impasto import Easel, Episode, InputError, Task
+from impasto.core.agent import AgentSpec, Price
+from impasto.core.metric import Grader
+from impasto.core.rubric import Element
+from impasto.media.code.engine import render
+from impasto.scoring.editability.edit import Change, Edit
+from impasto.scoring.editability.probe import probe
+from impasto.scoring.editability.record import record
+from impasto.scoring.grading import grade_episode
+from tests.helpers import invoke
+from tests.scoring.editability.programs import FACTORED, FLAT, SHARED, SIZE, THINGS
+from tests.scoring.editability.rewriting import minified, renamed
+from tests.servers import Fault, ModelServer, Say
+
+HARBOUR = Path(__file__).with_name("harbour.js")
+DISCS = FACTORED["functions"]
+SUN = Element(name="sun", region=(0.71, 0.05, 0.93, 0.35))
+SUN_CALL = "disc(262, 48, 26,"
+
+
+def styles(programs):
+    """The first runs in the quick suite."""
+    slow = pytest.mark.slow
+    return [pytest.param(s, id=n, marks=[slow] * bool(i)) for i, (n, s) in enumerate(programs)]
+
+
+def test_every_style_paints_the_same_pixels():
+    first, *rest = (render(s, SIZE).pixels for s in (FACTORED | SHARED | FLAT).values())
+    assert len(np.unique(first)) > 50
+    assert all(np.array_equal(first, other) for other in rest)
+
+
+@pytest.mark.parametrize("source", styles(FACTORED.items()))
+def test_a_program_factored_by_element_scores_well(source):
+    outcome = probe(source, SIZE)
+    assert len(outcome.findings) == len(THINGS)
+    assert outcome.editability >= 0.6
+    assert len(outcome.renders) <= 40
+
+
+@pytest.mark.parametrize("source", styles(SHARED.items()) + styles(FLAT.items()))
+def test_shared_state_and_recorded_calls_score_badly(source):
+    outcome = probe(source, SIZE)
+    assert len(outcome.findings) == len(THINGS)
+    assert outcome.editability <= 0.25
+    assert len(outcome.renders) <= 40
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "size"),
+    [
+        (DISCS, SIZE),
+        (FACTORED["table"], SIZE),
+        (SHARED["cursor"], SIZE),
+        (SHARED["stream"], SIZE),
+        (FLAT["dabs"], SIZE),
+        (HARBOUR.read_text(), (400, 300)),
+    ],
+    ids=["functions", "table", "cursor", "stream", "dabs", "harbour"],
+)
+def test_names_and_layout_do_not_move_the_score(source, size):
+    original = probe(source, size)
+    for rewritten in renamed(source), minified(source):
+        outcome = probe(rewritten, size)
+        assert rewritten != source
+        assert np.array_equal(outcome.picture, original.picture)
+        assert outcome.editability == pytest.approx(original.editability, abs=0.05)
+
+
+def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
+    def notes(name):
+        details = record(probe(SHARED[name], SIZE, renders=21), "salient")
+        return " ".join(edit["note"] or "" for edit in details["edits"])
+
+    assert "shared random stream" in notes("stream")
+    cursor = notes("cursor")
+    assert "Shared state" in cursor
+    assert "random" not in cursor
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "good"),
+    [
+        (SUN_CALL, "disc(222, 48, 26,", True),
+        (SUN_CALL, "disc(262.0, 48, 26,", False),
+        (SUN_CALL, "disk(222, 48, 26,", False),
+        ("ctx.arc(x, y,", "ctx.arc(x - 40, y,", False),
+        ("dab(x + Math", "dab((x == 262 && n == 89 ? 222 : x) + Math", False),
+    ],
+    ids=["the element", "nothing", "a crash", "everything", "one dab"],
+)
+def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
+    start = DISCS.index(old)
+    edit = Edit("move", "", [Change(start, start + len(old), new)])
+    outcome = probe(DISCS, SIZE, [SUN], proposer=lambda _, __, regions: {regions[0]: [edit]})
+    score = outcome.findings[0].effects["move"].score
+    assert score > 0.9 if good else score < 0.05
+
+
+def test_an_element_that_the_program_only_claims_earns_nothing():
+    moon = Element(name="moon", region=(0.4, 0.75, 0.6, 0.95))
+    claiming = DISCS + "function moon() { /* paints the moon */ }\nmoon();\n"
+    sun, missing = probe(claiming, SIZE, [SUN, moon]).findings
+    assert sun.score > 0.9
+    assert missing.score < 0.05
+
+
+@pytest.mark.slow
+def test_the_command_is_deterministic_and_keeps_each_edit(tmp_path):
+    arguments = "probe", HARBOUR, "--size", "400x300", "--json", "--out", tmp_path
+    details = json.loads(invoke(*arguments).stdout)
+    assert json.loads(invoke(*arguments).stdout) == details
+    assert details["editability"] >= 0.6
+    assert len(details["edits"]) == 3 * len(details["elements"]) > 0
+    for edit in details["edits"]:
+        assert (tmp_path / edit["after"]).with_suffix(".diff").read_text() == edit["diff"]
+        assert Image.open(tmp_path / edit["before"]).size == (400, 300)
+        mask = np.asarray(Image.open(tmp_path / edit["mask"]))
+        assert 0 < mask.mean() == pytest.approx(edit["changed_share"], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("ctx.fillRect(0, 0, 9, 9); paint(", "completes"),
+        ("ctx.fillRect(Math.random() * 200, 0, 50, 50);", "Math.random"),
+    ],
+)
+def test_a_program_that_cannot_be_probed_says_why(source, cause, tmp_path):
+    (tmp_path / "painting.js").write_text(source)
+    result = invoke("probe", tmp_path / "painting.js", "--size", "320x240")
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
+def test_too_few_renders_are_refused():
+    with pytest.raises(InputError, match="from 9 to 600 renders"):
+        probe(DISCS, SIZE, renders=3)
+
+
+def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
+    folder = tmp_path / "episode"
+    with Easel(Task.from_prompt("Five discs", "code", size=SIZE), folder) as easel:
+        easel.call("write_program", {"source": DISCS})
+        easel.call("stop")
+    removal = {"kind": "remove", "replacements": [{"old": "\nsun();", "new": ""}]}
+    ambiguous = {"kind": "move", "replacements": [{"old": "disc(", "new": "disc(9 + "}]}
+    edits = [{"element": n, **edit} for n in range(1, 6) for edit in (removal, ambiguous)]
+    script = [Fault(429, retry_after=0), Say("Gladly."), Say(json.dumps({"edits": edits}))]
+    with ModelServer(script) as server:
+        price = Price(input=10, output=0)
+        editor = AgentSpec(name="openai-chat:editor", base_url=server.url, price=price)
+        (grade,) = grade_episode(folder, ["editability"], Grader(editor=editor))
+        next(folder.glob("grades/editability*/grade.json")).unlink()
+        (again,) = grade_episode(folder, ["editability"], Grader(editor=editor))
+    assert len(server.requests) == 3
+    assert grade.cost == again.cost == pytest.approx(0.02)
+    assert Episode(folder).grades() == [again]
+    details = json.loads(next(folder.glob("grades/editability*/details.json")).read_text())
+    good = [edit for edit in details["edits"] if edit["score"] > 0.5]
+    assert [(edit["kind"], "-sun();" in edit["diff"]) for edit in good] == [("remove", True)]
+    assert not any(edit["diff"] for edit in details["edits"] if edit["kind"] == "move")
