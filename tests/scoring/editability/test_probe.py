@@ -163,7 +163,7 @@ def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
         (again,) = grade_episode(folder, ["editability"], Grader(editor=editor))
     assert len(server.requests) == 3
     assert grade.cost == again.cost == pytest.approx(0.02)
-    assert Episode(folder).grades() == [again]
+    assert list(Episode(folder).grades().values()) == [again]
     details = json.loads(next(folder.glob("grades/editability*/details.json")).read_text())
     good = [edit for edit in details["edits"] if edit["score"] > 0.5]
     assert [(edit["kind"], "-sun();" in edit["diff"]) for edit in good] == [("remove", True)]
