@@ -105,6 +105,18 @@ def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
     assert score > 0.9 if good else score < 0.05
 
 
+def test_a_wide_hill_is_an_element_and_the_sky_behind_it_is_not():
+    source = """
+        ctx.fillStyle = "lightblue"; ctx.fillRect(0, 0, 320, 240);
+        function sun() { ctx.fillStyle = "gold"; ctx.fillRect(220, 30, 60, 60); }
+        function hill() { ctx.fillStyle = "green"; ctx.fill(new Path2D("M0 240 110 100 260 240")); }
+        sun();
+        hill();"""
+    outcome = probe(source, SIZE)
+    assert [each.region.name for each in outcome.findings] == ["yellow shape 1", "green shape 2"]
+    assert outcome.editability == pytest.approx(2 / 3, abs=0.05)
+
+
 def test_an_element_that_the_program_only_claims_earns_nothing():
     moon = Element(name="moon", region=(0.4, 0.75, 0.6, 0.95))
     claiming = DISCS + "function moon() { /* paints the moon */ }\nmoon();\n"

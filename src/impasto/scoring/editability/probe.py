@@ -19,7 +19,13 @@ from impasto.scoring.editability.marks import Marks
 from impasto.scoring.editability.parts import Part, find_parts
 from impasto.scoring.editability.program import Program
 from impasto.scoring.editability.reach import Reach
-from impasto.scoring.editability.regions import Region, named_regions, on_grid, salient_regions
+from impasto.scoring.editability.regions import (
+    LEAST_ELEMENTS,
+    Region,
+    named_regions,
+    on_grid,
+    salient_regions,
+)
 from impasto.scoring.editability.rows import Row, find_tables, read_rows, reporting
 from impasto.scoring.editability.subject import Subject
 from impasto.scoring.editability.trials import Trials
@@ -30,8 +36,6 @@ _FIRST_RENDERS = 3
 """The program itself, the copy that reports rows, and a test of determinism."""
 _RENDERS_FOR_AN_ELEMENT = 6
 _WEAKEST = 0.8
-LEAST_ELEMENTS = 3
-"""A picture with fewer has little to keep apart, so the missing ones count as 0."""
 
 Proposer = Callable[[str, Pixels, Sequence[Region]], Mapping[Region, Sequence[Edit]]]
 

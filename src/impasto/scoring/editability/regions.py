@@ -20,6 +20,8 @@ Mask = NDArray[np.bool_]
 
 GRID_SIDE = 256
 SEGMENTED_SIDE = 112
+LEAST_ELEMENTS = 3
+"""A picture with fewer has little to keep apart, so the missing ones count as 0."""
 LEAST_AREA = 0.002
 LEAST_CONTRAST = 10
 """In CIELAB units, as are the other differences of colour here."""
@@ -91,10 +93,14 @@ def salient_regions(pixels: Pixels, count: int) -> list[Region]:
     ranked.sort(key=lambda each: -each.salience)
     things = [each for each in ranked if not segments.is_ground(each)]
     chosen: list[_Segment] = []
-    for segment in things if len(things) > 1 else ranked:
+    for segment in things:
         faint = chosen and segment.salience < 0.15 * chosen[0].salience
         if len(chosen) < count and not faint and not any(map(segment.is_detail_of, chosen)):
             chosen.append(segment)
+    # A hill or a sea makes up the number. The page behind them all is no element.
+    page = max(segments.all, key=lambda each: each.area, default=None)
+    grounds = [each for each in ranked if page and each not in things and not each.matches(page)]
+    chosen += grounds[: max(min(LEAST_ELEMENTS, count) - len(chosen), 0)]
     return [
         Region(
             f"{_colour_name(on_grid(pixels)[each.mask])} shape {number}",
@@ -163,6 +169,9 @@ class _Segment:
         around = _filled(_grown(other.box, 0.15), self.mask.shape)
         return self.area < 0.5 * other.area and around[self.mask].mean() > 0.8
 
+    def matches(self, other: "_Segment") -> bool:
+        return math.dist(self.colour, other.colour) < 6
+
     def looks_like(self, other: "_Segment") -> bool:
         (width, height), (other_width, other_height) = _sides(self.box), _sides(other.box)
         return (
@@ -198,8 +207,7 @@ class _Segments:
 
     def is_ground(self, segment: _Segment) -> bool:
         """A backdrop, or a piece of one that something in front has cut off."""
-        backdrops = (each for each in self.all if each.is_backdrop)
-        return any(math.dist(segment.colour, each.colour) < 6 for each in backdrops)
+        return any(segment.matches(each) for each in self.all if each.is_backdrop)
 
     def zone(self, segment: _Segment, things: Sequence[_Segment]) -> Mask:
         """What adjoins it, and its look-alikes unless they are most of the picture."""
