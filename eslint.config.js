@@ -1,7 +1,11 @@
 import js from "@eslint/js";
+import globals from "globals";
+
+const ENGINE = "src/impasto/media/code/engine/js/*.js";
+const PAGES = "src/impasto/report/assets/*.js";
 
 export default [
-  { ignores: ["**/*", "!src/", "!src/**/", "!src/impasto/media/code/engine/js/*.js"] },
+  { ignores: ["**/*", "!src/", "!src/**/", `!${ENGINE}`, `!${PAGES}`] },
   js.configs.recommended,
   {
     rules: {
@@ -11,4 +15,6 @@ export default [
       "no-unused-vars": ["error", { argsIgnorePattern: "^_$" }],
     },
   },
+  // Classic scripts, since a browser refuses modules on a page that is opened from a file.
+  { files: [PAGES], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -102,6 +102,9 @@ def growth(folders):
         )
     yield tenfold("episodes, resumed", episodes, 1000)
     yield tenfold("episodes, listed", lambda n: invoke("results", stored[n], "--json"), 1000)
+    yield tenfold(
+        "episodes, published", lambda n: invoke("report", stored[n], "--out", next(folders)), 1000
+    )
 
 
 def comparisons():

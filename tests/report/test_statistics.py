@@ -80,7 +80,6 @@ def test_ratings_intervals_cover_the_truth():
     chance = np.random.default_rng(5)
     rankings = [bradley_terry(simulated_votes(chance, 120, 16))[0] for _ in range(100)]
     coverage = np.mean([covers(r[agent], RATINGS[agent]) for r in rankings for agent in RATINGS])
-    print("coverage", coverage)
     assert 0.91 <= coverage <= 0.99
 
 
