@@ -83,7 +83,6 @@ def test_a_rebuild_touches_only_what_changed(duel):
         ("spec.json", "{", "not valid JSON"),
         ("journal.jsonl", "nonsense\n", "damaged at line 1"),
         ("final.png", "not a picture", "missing or damaged"),
-        ("target.png", "not a picture", "stops early"),
         ("grades/process/details.json", '{"tools": 5, "harms": [3]}', "damaged"),
     ],
 )
@@ -95,6 +94,14 @@ def test_damage_is_shown_and_breaks_nothing_else(duel, name, content, told):
     assert any(re.search(told, page.read_text()) for page in others)
     assert "Halfway" in page_of(site, duel.careful).read_text()
     assert site.boards[0].agents["careful"]
+
+
+def test_a_target_with_no_sound_copy_is_said_to_be_damaged_and_the_drawing_still_plays(duel):
+    for copy in duel.run.rglob("target.png"):
+        copy.write_text("not a picture")
+    page = page_of(built(duel.run), duel.hasty)
+    assert "The target is missing or damaged" in page.read_text()
+    assert page.with_name("replay.js").read_text().count('"patch"') > 1
 
 
 def test_an_unfinished_episode_and_a_single_one_can_be_opened(duel):
