@@ -1,6 +1,5 @@
 """Whole commands: start-up, many episodes at once, and growth with the size of the work."""
 
-import random
 import subprocess
 import sys
 import tempfile
@@ -13,18 +12,12 @@ import psutil
 import skimage
 
 from benchmarks.measure import Comparison, side_by_side
+from benchmarks.server import a_line, serving
 from impasto import Easel, Task
 from tests.helpers import invoke
-from tests.servers import ModelServer, calling
 
 TARGET = Path(skimage.__file__).with_name("data") / "astronaut.png"
 TURNS = 20
-
-
-def a_line(_=None):
-    return calling(
-        "draw_line", **{name: random.randrange(1024) for name in ("x1", "y1", "x2", "y2")}
-    )
 
 
 def python(*args):
@@ -43,8 +36,10 @@ def python(*args):
 
 
 def resident(process):
+    """Libraries that the processes share count once, where the system can tell."""
     try:
-        return process.memory_info().rss
+        memory = process.memory_full_info()
+        return getattr(memory, "pss", memory.rss)
     except psutil.NoSuchProcess:
         return 0
 
@@ -59,12 +54,12 @@ def start_up():
 
 
 def drawing(server, out, *more):
-    agent = ("--agent", "openai-chat:local", "--base-url", server.url)
+    agent = ("--agent", "openai-chat:local", "--base-url", server)
     return ("run", "--target", TARGET, *agent, "--out", out, *more)
 
 
 def concurrency(folders):
-    with ModelServer(a_line, latency=1, keep=False) as server:
+    with serving(latency=1) as server:
         (one, _), (many, memory) = (
             python(
                 "-m",
@@ -82,7 +77,7 @@ def growth(folders):
     def strokes(number):
         with Easel(Task.from_prompt("lines", max_actions=number), next(folders)) as easel:
             for _ in range(number):
-                easel.call(*a_line().calls[0])
+                easel.call("draw_line", a_line())
 
     def tenfold(name, work, usual):
         times = side_by_side(
@@ -96,7 +91,7 @@ def growth(folders):
 
     stored = {}
     yield tenfold("recorded strokes", strokes, 2000)
-    with ModelServer(a_line, keep=False) as server:
+    with serving() as server:
         yield tenfold(
             "turns", lambda n: invoke(*drawing(server, next(folders), "--max-actions", n)), 200
         )

@@ -31,10 +31,10 @@ class Workers:
         self._pool = self._new_pool() if episodes > 1 else None
 
     async def start(self) -> None:
-        """Begin importing the metrics, so that this overlaps with the first drawings."""
+        """Load the metrics while the first episodes wait on their models."""
         for _ in range(min(self.count, 4) if self._pool else 0):
             assert self._pool
-            self._pool.submit(automatic_metrics)
+            self._pool.submit(_warm_up)
 
     async def close(self) -> None:
         if self._pool:
@@ -69,6 +69,18 @@ class Workers:
 
     def _new_pool(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _serve_parent)
+
+
+def _warm_up() -> None:
+    from impasto.imaging.classic import Classic
+    from impasto.imaging.likeness import Likeness
+    from impasto.imaging.picture import white_page
+
+    automatic_metrics()
+    page = white_page((64, 64))
+    page[:32] = 0
+    Likeness(page)(page)
+    Classic(page)
 
 
 def _serve_parent() -> None:

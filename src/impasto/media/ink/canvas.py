@@ -29,11 +29,11 @@ class _Scratch(threading.local):
     """The kernel's working space, which all canvases of a thread share."""
 
     def __init__(self) -> None:
-        self._space = np.zeros(0, np.uint8), np.empty(0, np.int32)
+        self._space = np.zeros(0, np.uint8), np.empty(0, np.uint32)
 
-    def for_area(self, area: int) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+    def for_area(self, area: int) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
         if len(self._space[0]) < area:
-            self._space = np.zeros(area, np.uint8), np.empty(area, np.int32)
+            self._space = np.zeros(area, np.uint8), np.empty(area, np.uint32)
         return self._space
 
 

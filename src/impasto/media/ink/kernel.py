@@ -1,7 +1,8 @@
 """Laying ink along a polyline, touching only the pixels near it.
 
 Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1). Only exactly rounded operations are
-used, so the result is the same on every processor.
+used, so the result is the same on every processor. Indices are unsigned, which spares each of them
+Numba's test for a negative one.
 """
 
 import math
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
 
-Indices = NDArray[np.int32]
+Indices = NDArray[np.uint32]
 
 
 @njit(cache=True, nogil=True)
@@ -38,16 +39,16 @@ def lay_ink(
             coverage, touched, count, canvas.shape, path, index, width, flat_start, flat_end
         )
 
-    flat = canvas.reshape(-1, 3)
+    flat, ink = canvas.reshape(-1), np.array(colour, np.uint32)
     former = np.empty((count, 3), np.uint8)
     for index in range(count):
         pixel = touched[index]
         alpha = np.int64(coverage[pixel])
         coverage[pixel] = 0
         for channel in range(3):
-            old = flat[pixel, channel]
-            former[index, channel] = old
-            flat[pixel, channel] = (old * (255 - alpha) + colour[channel] * alpha + 127) // 255
+            at = np.uint32(3 * pixel + channel)
+            old = former[index, channel] = flat[at]
+            flat[at] = np.uint32(old * (255 - alpha) + ink[channel] * alpha + 127) // np.uint32(255)
     return touched[:count].copy(), former
 
 
@@ -93,19 +94,20 @@ def _cover(
         for x in range(int(first), int(last) + 1):
             dx = x + 0.5 - x0
             along, across = dx * ux + dy * uy, abs(dy * ux - dx * uy)
-            past_start = 0.0 if flat_start else -along
-            past = max(past_start, 0.0 if flat_end else along - length)
-            distance = math.sqrt(across * across + past * past) if past > 0 else across
-            share = min(reach - distance, 1.0)
-            if flat_start:
-                share = min(share, along + 0.5)
-            if flat_end:
-                share = min(share, length - along + 0.5)
+            share = min(reach - across, 1.0)
+            if not 0.5 <= along <= length - 0.5:
+                past = max(0.0 if flat_start else -along, 0.0 if flat_end else along - length)
+                if past > 0:
+                    share = min(reach - math.sqrt(across * across + past * past), 1.0)
+                if flat_start:
+                    share = min(share, along + 0.5)
+                if flat_end:
+                    share = min(share, length - along + 0.5)
             alpha = int(max(share, 0.0) * strength + 0.5)
-            pixel = y * columns + x
+            pixel = np.uint32(y * columns + x)
             if alpha > coverage[pixel]:
                 if coverage[pixel] == 0:
-                    touched[count] = pixel
+                    touched[np.uint32(count)] = pixel
                     count += 1
                 coverage[pixel] = alpha
     return count
