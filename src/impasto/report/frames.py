@@ -64,9 +64,7 @@ def replay_of(episode: Episode, steps: Sequence[Step], final: Pixels | None) -> 
         notes.append(f"The replay stops early: {error}")
     kept = sum("patch" in frame or not frame["box"] for frame in frames) - 1
     if not notes and kept < len(changes) - 1:
-        notes.append(
-            f"To stay light, the picture moves on at {kept:,} of {len(changes):,} changes."
-        )
+        notes.append(f"To load quickly, {len(changes):,} changes are shown in {kept:,} frames.")
     if not episode.replays_exactly:
         notes.append("Another version of the medium drew this, so only the last frame is exact.")
     return Replay(frames, before, " ".join(notes))

@@ -21,7 +21,7 @@ INVARIANTS = {
     "no-raster": "It embeds or decodes no image.",
     "no-svg": "It carries no SVG document.",
     "no-replay": "Its source holds no snapshot of the picture.",
-    "deterministic": "It paints the same pixels whatever `Math.random` and the clock say.",
+    "deterministic": "It paints the same pixels whatever Math.random and the clock say.",
 }
 _VARIATIONS_IF_USED = 4
 
