@@ -79,6 +79,13 @@ def test_a_prompt_has_null_pixel_scores(run):
     assert [row["scores"][name] for name in ("likeness", "ssim", "rmse")] == [None] * 3
 
 
+def test_the_table_shows_answers_and_never_passes_a_flat_colour_off_as_a_score(target, tmp_path):
+    small = ("--size", 64, "--limit", 1, "--out", tmp_path)
+    assert "Count correct" in invoke("run", "perception", "--agent", "oracle", *small).stdout
+    forfeit = invoke("run", "--target", target, "--medium", "code", "--agent", "blank", *small)
+    assert "– (" in forfeit.stdout
+
+
 def test_an_agent_that_raises_is_an_error_that_the_next_run_resumes(run):
     Path("broken").touch()
     row = run(agent=f"python:{__name__}:careless", code=1)

@@ -22,6 +22,8 @@ _SCORE_COLUMNS = {
     "ssim": ("SSIM (flat)", "{:.3f}"),
     "rmse": ("RMSE (flat)", "{:.1f}"),
     "stroke_f": ("Stroke F", "{:.3f}"),
+    "count_correct": ("Count correct", "{:.2f}"),
+    "location_f": ("Location F", "{:.3f}"),
     "visual": ("Visual", "{:.1f}"),
     "editability": ("Editability", "{:.0%}"),
 }
@@ -90,12 +92,13 @@ def _statuses(rows: Sequence["Row"]) -> str:
 def _mean(rows: Sequence["Row"], name: str) -> str:
     if name == "visual" and (why_not := _unpoolable_judgements(rows)):
         return why_not
-    means = [
-        _SCORE_COLUMNS[name][1].format(fmean(values)).removesuffix("%")
-        for score in (name, f"flat_{name}")
-        if (values := [value for row in rows if (value := row.scores.get(score)) is not None])
-    ]
-    return "{} ({})".format(*means) if len(means) == 2 else "".join(means) or "–"
+
+    def shown(score: str) -> str:
+        values = [value for row in rows if (value := row.scores.get(score)) is not None]
+        return _SCORE_COLUMNS[name][1].format(fmean(values)).removesuffix("%") if values else ""
+
+    flat = shown(f"flat_{name}")
+    return (shown(name) or "–") + (f" ({flat})" if flat else "")
 
 
 def _unpoolable_judgements(rows: Sequence["Row"]) -> str | None:

@@ -16,7 +16,7 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Test canvas programs against the seven invariants of the code medium."""
+    """Test canvas programs against the seven invariants."""
     from impasto.files import read_text
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import parse_size

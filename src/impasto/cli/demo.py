@@ -9,7 +9,7 @@ def command(
         "runs/demo"
     ),
 ) -> None:
-    """Draw in all three media, with no key and no network, and write the report."""
+    """Draw in all three media, with no key and no network."""
     from impasto.cli._running import run_with_progress
     from impasto.cli._site import write_report
     from impasto.cli._tables import print_summary

@@ -19,7 +19,7 @@ def command(
         int | None, o.flag("--max-output-tokens", "N", "The longest reply.")
     ] = None,
 ) -> None:
-    """Spend one small request to check that a model sees pictures and calls tools."""
+    """Check that a model sees pictures and calls tools. It costs one small request."""
     import asyncio
 
     from impasto.core.agent import AgentError

@@ -23,7 +23,7 @@ def command(
         int, Option(min=0, metavar="N", help="Show the canvas after up to N strokes of each.")
     ] = 16,
 ) -> None:
-    """Write finished episodes as training data for Hugging Face datasets."""
+    """Write episodes as training data. Hugging Face datasets loads it."""
     if find_spec("pyarrow") is None:
         raise missing_extra("Exporting", "export")
     from impasto.core.episode import Episode

@@ -47,7 +47,7 @@ def command(
     replace: Annotated[bool, o.flag("--replace", None, "Replace what is already there.")] = False,
     offline: Annotated[bool, o.flag("--offline", None, "Use only the cache.")] = False,
 ) -> None:
-    """Download a suite's paintings; export, import or verify their bundles."""
+    """Download a suite's paintings. Export, import or verify their bundles."""
     from impasto.core.suite import Selection
 
     if limit is not None and limit < 1:

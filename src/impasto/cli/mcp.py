@@ -20,7 +20,7 @@ def command(
     label: one.Label = None,
     out: one.Out = Path("runs"),
 ) -> None:
-    """Serve one task to an MCP client, over standard input and output."""
+    """Serve one task to an MCP client. It speaks over standard input and output."""
     if find_spec("mcp") is None:
         raise missing_extra("The MCP server", "mcp")
     from impasto.adapters.mcp_server import serve_on_stdio

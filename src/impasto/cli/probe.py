@@ -32,7 +32,7 @@ def command(
     effort: o.Effort = None,
     as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
 ) -> None:
-    """Recolour, move and remove each element of a program's picture, and see what else changes."""
+    """Measure a program's editability. Each element is recoloured, moved and removed."""
     import json
 
     from impasto.core.agent import AgentError

@@ -11,5 +11,5 @@ def command(
     out: SiteFolder = None,
     judge: OneJudge = None,
 ) -> None:
-    """Write a run's leaderboard, gallery and replays as a static site."""
+    """Write a run's leaderboard and gallery as a static site."""
     print(write_report(folder, out, judge))

@@ -35,7 +35,7 @@ def command(
     max_output_tokens: o.MaxOutputTokens = None,
     as_json: Annotated[bool, flag("--json", None, "Print the rubric itself.")] = False,
 ) -> None:
-    """Find the rubric for a picture or a prompt, or have a model write one."""
+    """Find or write the rubric for a picture or a prompt."""
     from impasto.cli._tables import dollars, printable
     from impasto.core.agent import AgentError
     from impasto.core.rubric import read_rubric

@@ -29,7 +29,7 @@ def command(
     out: SiteFolder = None,
     judge: OneJudge = None,
 ) -> None:
-    """Serve a run's report on this machine, live, and take blind votes."""
+    """Serve a run's report live, and take blind votes."""
     from impasto.report.server import Viewer
     from impasto.report.site import Site
 

@@ -57,15 +57,17 @@ def parse_size(text: str) -> int | Size:
 
 def canvas_size(size: int | Size | None, shape: Size = (1, 1)) -> Size:
     """The canvas for a picture of some shape: `size` is its long side, or both its sides."""
-    if size is None or isinstance(size, int):
-        scale = (DEFAULT_SIDE if size is None else size) / max(shape)
-        size = max(1, round(shape[0] * scale)), max(1, round(shape[1] * scale))
-    width, height = size
-    if min(size) < 1 or not MIN_SIDE <= max(size) <= MAX_SIDE:
+    size = DEFAULT_SIDE if size is None else size
+    sides = [size] if isinstance(size, int) else size
+    if min(sides) < 1 or not MIN_SIDE <= max(sides) <= MAX_SIDE:
         raise InputError(
-            f"A canvas of size {width}x{height} is not possible: "
+            f"A canvas of size {'x'.join(map(str, sides))} is not possible: "
             f"its long side must be from {MIN_SIDE} to {MAX_SIDE} px."
         )
+    if isinstance(size, int):
+        scale = size / max(shape)
+        return max(1, round(shape[0] * scale)), max(1, round(shape[1] * scale))
+    width, height = size
     return width, height
 
 
