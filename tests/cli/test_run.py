@@ -82,7 +82,8 @@ def test_a_prompt_has_null_pixel_scores(run):
 def test_the_table_shows_answers_and_never_passes_a_flat_colour_off_as_a_score(target, tmp_path):
     small = ("--size", 64, "--limit", 1, "--out", tmp_path)
     assert "Count correct" in invoke("run", "perception", "--agent", "oracle", *small).stdout
-    forfeit = invoke("run", "--target", target, "--medium", "code", "--agent", "blank", *small)
+    media = ("--medium", "code", "--medium", "ink")
+    forfeit = invoke("run", "--target", target, *media, "--agent", "blank", *small)
     assert "– (" in forfeit.stdout
 
 
