@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, PositiveInt
 
 from impasto.core.action import Action, Arguments, Call
-from impasto.core.plugins import MEDIA
-from impasto.errors import InputError
+from impasto.core.plugins import MEDIA, as_instance
 from impasto.imaging import Pixels
 
 if TYPE_CHECKING:
@@ -108,8 +107,5 @@ class Medium(ABC):
 
 @cache
 def find_medium(name: str) -> Medium:
-    found = MEDIA.find(name)
-    medium = found() if isinstance(found, type) and issubclass(found, Medium) else found
-    if not isinstance(medium, Medium):
-        raise InputError(f"{name!r} is not a Medium.")
+    medium: Medium = as_instance(MEDIA.find(name), Medium, name)
     return medium

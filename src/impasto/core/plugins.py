@@ -63,6 +63,14 @@ AGENTS = Registry("agent", "impasto.agents", ("impasto.agents", "impasto.adapter
 METRICS = Registry("metric", "impasto.metrics", ("impasto.scoring",))
 
 
+def as_instance(found: Any, kind: type, name: str) -> Any:
+    """A plug-in may be given as an instance of `kind`, or as a subclass to be made into one."""
+    instance = found() if isinstance(found, type) and issubclass(found, kind) else found
+    if not isinstance(instance, kind):
+        raise InputError(f"{name!r} is not a {kind.__name__}.")
+    return instance
+
+
 def load_object(reference: str) -> Any:
     """Import `module:object`. The module may be in the current folder."""
     module, _, attribute = reference.partition(":")

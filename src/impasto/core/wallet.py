@@ -20,9 +20,6 @@ class Wallet:
         """Whether there is a cap in dollars, which needs a known price."""
         return False
 
-    def dollars_left(self) -> float | None:
-        return None
-
     def seconds_left(self) -> float | None:
         return None
 

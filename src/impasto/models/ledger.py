@@ -60,10 +60,6 @@ class Ledger:
         with self._books() as books:
             books.spent = max(books.spent, dollars)
 
-    def left(self) -> float:
-        with self._books() as books:
-            return self.cap - books.spent
-
     def hold(self, model: str, estimate: float) -> str | None:
         """A ticket to settle later, or None if the request must wait for others."""
         with self._books() as books:
@@ -139,10 +135,6 @@ class Allowance(Wallet):
     @property
     def capped(self) -> bool:
         return self.ledger is not None or self.max_cost is not None
-
-    def dollars_left(self) -> float | None:
-        own = [] if self.max_cost is None else [self.max_cost - self.spent]
-        return min(own + ([self.ledger.left()] if self.ledger else []), default=None)
 
     def seconds_left(self) -> float | None:
         if self.max_seconds is None:

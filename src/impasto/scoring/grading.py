@@ -9,17 +9,14 @@ from impasto.core.episode import GRADES, Episode
 from impasto.core.events import FINAL
 from impasto.core.grade import Grade, Scale
 from impasto.core.metric import Grader, Measurement, Metric
-from impasto.core.plugins import METRICS
-from impasto.errors import InputError, describe
+from impasto.core.plugins import METRICS, as_instance
+from impasto.errors import describe
 from impasto.files import digest_of, slug, write_atomically, write_json
 
 
 @cache
 def find_metric(name: str) -> Metric:
-    found = METRICS.find(name)
-    metric = found() if isinstance(found, type) and issubclass(found, Metric) else found
-    if not isinstance(metric, Metric):
-        raise InputError(f"{name!r} is not a Metric.")
+    metric: Metric = as_instance(METRICS.find(name), Metric, name)
     return metric
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from impasto.core.plugins import SUITES
+from impasto.core.plugins import SUITES, as_instance
 from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task, file_task
 from impasto.errors import InputError, suggest
@@ -17,9 +17,7 @@ def find_suite(text: str) -> tuple[Suite, str | None]:
         if text.startswith("python:") or not (Path(text).exists() or set(text) & set("./\\")):
             raise
         return _suite_at(Path(text)), None
-    suite = found() if isinstance(found, type) and issubclass(found, Suite) else found
-    if not isinstance(suite, Suite):
-        raise InputError(f"{text!r} is not a Suite.")
+    suite: Suite = as_instance(found, Suite, text)
     if subset and subset not in suite.subsets:
         raise InputError(f"{name} has no subset {subset!r}; {suggest(subset, suite.subsets)}")
     return suite, subset or None
