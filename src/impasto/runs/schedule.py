@@ -9,13 +9,14 @@ from functools import partial
 from impasto.core.episode import SPEC, Episode
 from impasto.core.events import FINAL, Result
 from impasto.core.recorder import BusyError
+from impasto.cores import core_count
 from impasto.errors import InputError, describe
 from impasto.models.ledger import Allowance
 from impasto.runs.job import Job
 from impasto.runs.limits import Watcher, interruptible, open_ledger
 from impasto.runs.results import Row, read_row, row_without_folder
 from impasto.runs.sweep import Sweep
-from impasto.runs.workers import Workers, core_count, open_workers
+from impasto.runs.workers import Workers, open_workers
 from impasto.scoring.grading import grade_episode, is_graded
 
 

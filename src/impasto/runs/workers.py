@@ -12,15 +12,12 @@ from typing import Any, TypeVar
 
 from impasto.core.agent import Entrant
 from impasto.core.easel import Easel
+from impasto.cores import core_count, share_cores
 from impasto.models.ledger import Allowance
 from impasto.runs.job import Job, play, play_here
 from impasto.scoring.grading import automatic_metrics
 
 T = TypeVar("T")
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
@@ -68,7 +65,8 @@ class Workers:
             alone.shutdown(wait=False)
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _serve_parent)
+        context = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self.count, context, _serve_parent, (self.count,))
 
 
 def _warm_up() -> None:
@@ -83,9 +81,10 @@ def _warm_up() -> None:
     Classic(page)
 
 
-def _serve_parent() -> None:
+def _serve_parent(processes: int) -> None:
     """Leave Ctrl-C to the parent, and die with it, so that no episode stays locked."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    share_cores(processes)
 
     def die_with_parent() -> None:
         parent = multiprocessing.parent_process()

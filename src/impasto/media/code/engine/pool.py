@@ -17,6 +17,7 @@ from typing import Any
 import psutil
 import py_mini_racer
 
+from impasto.cores import core_count
 from impasto.media.code.engine import worker as script
 from impasto.media.code.engine.bundle import ASSETS, bundle
 from impasto.media.code.engine.limits import LIMITS
@@ -141,7 +142,7 @@ class Worker:
 
 class Pool:
     def __init__(self) -> None:
-        self._slots = threading.Semaphore(cores())
+        self._slots = threading.Semaphore(core_count())
         self._idle: list[Worker] = []
         self._owner = os.getpid()
         atexit.register(self.stop_idle)
@@ -176,10 +177,6 @@ class Pool:
             return Worker()
         except OSError as error:
             raise EngineError(f"The canvas worker could not start: {error}.") from error
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 _pools: dict[int, Pool] = {}
