@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from impasto.agents.model.rounds import Round
 from impasto.core.common_actions import Plan, UpdateNotes, ViewCanvas, ViewTarget
@@ -24,11 +24,13 @@ _NOT_HISTORY = (*VIEW_TOOLS, Plan.tool, UpdateNotes.tool)
 
 @dataclass(frozen=True)
 class Viewer:
-    """How one model sees one task."""
+    """How one model sees one episode."""
 
     task: Task
     size: Size
     """Of the pictures, which is less than the canvas's only for some older models."""
+    _history: list[str | None] = field(default_factory=list)
+    """A line for each step so far, or None for one that is not told again."""
 
     def picture(self, png: bytes) -> bytes:
         return sendable(png, None if self.size == self.task.size else self.size)
@@ -45,9 +47,9 @@ class Viewer:
         for view in views:
             content += [self._fill("caption.md", view=view), self.picture(easel.view(view))]
         recent = last.steps if last else []
-        earlier = easel.steps[: len(easel.steps) - len(recent)]
-        kept = [step for step in earlier if not step.refused and step.tool not in _NOT_HISTORY]
-        history = _latest(map(_compact, reversed(kept)), MAX_HISTORY_CHARACTERS)
+        self._history.extend(map(_as_history, easel.steps[len(self._history) :]))
+        kept = list(filter(None, self._history[: len(easel.steps) - len(recent)]))
+        history = _latest(reversed(kept), MAX_HISTORY_CHARACTERS)
         results = _latest(map(_with_result, reversed(recent)), _MAX_RESULTS_CHARACTERS)
         status = self._fill(
             "situation.md",
@@ -81,6 +83,10 @@ def _latest(newest_first: Iterable[str], characters: int) -> list[str]:
         lines.append(_cut(line, characters))
         characters -= len(line) + 1
     return lines[::-1]
+
+
+def _as_history(step: Step) -> str | None:
+    return None if step.refused or step.tool in _NOT_HISTORY else _compact(step)
 
 
 def _compact(step: Step) -> str:
