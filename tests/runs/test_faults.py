@@ -72,12 +72,14 @@ def test_a_sweep_killed_at_random_among_faults_ends_as_an_undisturbed_one(target
     assert rough[0]["scores"]["likeness"] == calm[0]["scores"]["likeness"]
 
 
-def test_ctrl_c_keeps_the_reply_in_flight(target, tmp_path):
+@pytest.mark.parametrize("signals", [[signal.SIGINT], [signal.SIGINT, signal.SIGTERM]])
+def test_ctrl_c_keeps_the_reply_in_flight_even_if_a_wrapper_echoes_it(target, tmp_path, signals):
     with ModelServer(lambda seen: painter(seen, delay=1.0 * (actions_left(seen) == 3))) as server:
         command = sweep(target, tmp_path, server, *PRICED)
         process = start(*command, start_new_session=True)
         wait_until(lambda: len(server.requests) == 2)
-        os.killpg(process.pid, signal.SIGINT)
+        for number in signals:
+            os.killpg(process.pid, number)
         _, told = process.communicate()
         assert (process.returncode, "Traceback" in told) == (130, False)
         assert [(r["status"], r["turns"]) for r in rows_of("results", tmp_path, "--json")] == [
@@ -85,6 +87,18 @@ def test_ctrl_c_keeps_the_reply_in_flight(target, tmp_path):
         ]
         assert [row["status"] for row in rows_of(*command)] == ["finished"]
     assert len(server.requests) == 4
+
+
+def test_a_second_ctrl_c_stops_at_once(target, tmp_path):
+    with ModelServer([Fault("hang")]) as server:
+        process = start(*sweep(target, tmp_path, server, *PRICED))
+        wait_until(lambda: server.requests)
+        process.send_signal(signal.SIGINT)
+        assert any("Ctrl-C again" in line for line in process.stderr)
+        threading.Event().wait(1)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=120)
+    assert process.returncode == 130
 
 
 def test_two_processes_share_a_folder_without_paying_twice(target, tmp_path):

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from impasto.models.ledger import Halt, Ledger
 from impasto.runs.results import Row
 
 INTERRUPTED = 130
+_ECHO_SECONDS = 0.5
+"""`timeout` and other wrappers deliver one signal twice: to the process, and to its group."""
 
 
 class Watcher:
@@ -58,12 +61,17 @@ def interruptible(out: Path, watcher: Watcher) -> Iterator[Halt]:
     out.mkdir(parents=True, exist_ok=True)
     halt = Halt(out.absolute() / f".halt-{uuid.uuid4().hex[:8]}")
 
+    first_signal: float | None = None
+
     def on_signal(*_: object) -> None:
-        if watcher.interrupted:
+        nonlocal first_signal
+        if first_signal is None:
+            first_signal = time.monotonic()
+            halt.set()
+            watcher.interrupt()
+        elif time.monotonic() - first_signal > _ECHO_SECONDS:
             watcher.abandon()
             os._exit(INTERRUPTED)
-        halt.set()
-        watcher.interrupt()
 
     in_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if in_main else ()
