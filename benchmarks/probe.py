@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from benchmarks.measure import Comparison, side_by_side
-from impasto.cores import core_count
+from impasto.cpus import cpu_count
 from impasto.media.code.engine import render
 from impasto.scoring.editability.probe import probe
 from impasto.scoring.editability.record import record
@@ -34,5 +34,5 @@ def _probe(source, size):
 
 
 def _render_all(sources, size):
-    with ThreadPoolExecutor(core_count()) as threads:
+    with ThreadPoolExecutor(cpu_count()) as threads:
         list(threads.map(lambda source: render(source, size, trace=True).cpu_seconds, sources))

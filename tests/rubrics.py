@@ -6,9 +6,9 @@ import re
 import numpy as np
 from PIL import Image
 
-from impasto.core.ontology import ONTOLOGY
-from impasto.core.rubric import parse_rubric
 from impasto.imaging.fingerprint import Scan
+from impasto.judge.ontology import ONTOLOGY
+from impasto.judge.rubric import parse_rubric
 
 
 def painting(seed=0, size=(320, 240)):

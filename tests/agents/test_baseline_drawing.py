@@ -8,9 +8,10 @@ import skimage.data
 from PIL import Image
 
 from impasto import Easel, Task
-from impasto.agents.baseline import ink, pencil
 from impasto.imaging.classic import flat_colour, ssim
 from impasto.imaging.likeness import Likeness
+from impasto.media.ink import baseline as ink
+from impasto.media.pencil import baseline as pencil
 from impasto.plugin import Picture
 
 PAINTERS = {"ink": ink, "pencil": pencil}

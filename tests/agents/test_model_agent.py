@@ -1,6 +1,6 @@
 import pytest
 
-from impasto.agents.model import ModelEntrant
+from impasto.agents.model import ModelAgentFactory
 from impasto.agents.model.situation import MAX_HISTORY_CHARACTERS
 from impasto.core.agent import AgentSpec, Price
 from impasto.core.answer_key import AnswerKey
@@ -151,9 +151,9 @@ def test_one_shot_without_a_program_is_a_forfeit(play, reply):
 
 
 def test_a_canvas_that_would_be_shrunk_is_refused_up_front():
-    entrant = ModelEntrant(AgentSpec(name="anthropic:claude-haiku-4-5"))
+    factory = ModelAgentFactory(AgentSpec(name="anthropic:claude-haiku-4-5"))
     with pytest.raises(InputError, match="use --size 1092"):
-        entrant.identity(Task.from_prompt("a heron", size=2048))
+        factory.identity(Task.from_prompt("a heron", size=2048))
 
 
 def test_an_older_model_is_told_the_scale_of_a_default_canvas(play, caplog):
@@ -165,7 +165,7 @@ def test_an_older_model_is_told_the_scale_of_a_default_canvas(play, caplog):
 
 def test_identity_holds_what_shapes_the_drawing_and_nothing_else():
     def identity(medium="ink", **settings):
-        return ModelEntrant(AgentSpec(name="openai:m", **settings)).identity(a_task(medium))
+        return ModelAgentFactory(AgentSpec(name="openai:m", **settings)).identity(a_task(medium))
 
     price = Price(input=1, output=1)
     assert identity(base_url="http://h", price=price, retries=1, request_timeout=5) == identity()
@@ -178,7 +178,7 @@ def test_identity_holds_what_shapes_the_drawing_and_nothing_else():
 
 def test_the_estimate_grows_with_the_budget_or_is_unknown():
     def estimate(name, actions):
-        return ModelEntrant(AgentSpec(name=name)).estimate(a_task(max_actions=actions))
+        return ModelAgentFactory(AgentSpec(name=name)).estimate(a_task(max_actions=actions))
 
     assert 0 < 10 * estimate("openai:gpt-5.5", 10) <= estimate("openai:gpt-5.5", 100)
     assert estimate("openai:unlisted", 10) is None

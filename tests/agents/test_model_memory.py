@@ -7,11 +7,11 @@ from itertools import count, pairwise
 
 import pytest
 
-from impasto.agents.model import ModelEntrant, policies
+from impasto.agents.model import ModelAgentFactory, policies
 from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.events import Remark, Turn
-from impasto.core.wallet import Wallet
 from tests.models.support import LOCAL, a_task, draw, isolate
 from tests.servers import AGENTS, Fault, ModelServer, Say, Usage, calling
 
@@ -116,19 +116,19 @@ def test_cancelling_waits_until_a_paid_reply_is_journalled(tmp_path):
             cancelled.wait(10)
             super().record(event)
 
-    async def run(entrant, easel):
-        work = asyncio.ensure_future(entrant.agent(easel.task, Wallet())(easel))
+    async def run(factory, easel):
+        work = asyncio.ensure_future(factory.agent(easel.task, Caps())(easel))
         await asyncio.to_thread(writing.wait, 60)
         work.cancel()
         asyncio.get_running_loop().call_later(0.05, cancelled.set)
         await asyncio.wait([work])
         turns = easel.result.turns
-        await entrant.close()
+        await factory.close()
         return work.cancelled(), turns
 
     with ModelServer([calling("stop")]) as server, SlowDisk(a_task(), tmp_path) as easel:
-        entrant = ModelEntrant(AgentSpec(name=LOCAL, base_url=server.url))
-        assert asyncio.run(run(entrant, easel)) == (True, 1)
+        factory = ModelAgentFactory(AgentSpec(name=LOCAL, base_url=server.url))
+        assert asyncio.run(run(factory, easel)) == (True, 1)
 
 
 @pytest.mark.slow

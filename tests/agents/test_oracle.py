@@ -8,14 +8,14 @@ import pytest
 from impasto import Easel, InputError, Task
 from impasto.agents.oracle import Oracle
 from impasto.core.agent import AgentSpec
-from impasto.core.wallet import Wallet
+from impasto.core.caps import Caps
 from impasto.scoring.lines.match import StrokeMatcher
 from tests.figures import figure, first, frozen
 
 
 def drawn(task, name="oracle"):
     easel = Easel(task)
-    asyncio.run(Oracle(AgentSpec(name=name)).agent(task, Wallet())(easel))
+    asyncio.run(Oracle(AgentSpec(name=name)).agent(task, Caps())(easel))
     assert (easel.result.status, easel.result.refused) == ("finished", 0)
     return easel
 

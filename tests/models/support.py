@@ -2,20 +2,20 @@ import asyncio
 
 import numpy as np
 
-from impasto.agents.model import ModelEntrant
+from impasto.agents.model import ModelAgentFactory
 from impasto.core.agent import AgentSpec
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 from impasto.imaging.picture import Picture
 from impasto.models import retries
 from impasto.models.client import Client
-from impasto.models.messages import Prompt, Said
+from impasto.models.messages import Prompt, UserMessage
 from impasto.models.providers import PROVIDERS
 from tests.servers import KEYS
 
 LOCAL = "openai-chat:local"
-HELLO = Prompt("Be brief.", [Said(["Hello."])])
+HELLO = Prompt("Be brief.", [UserMessage(["Hello."])])
 
 
 def isolate(monkeypatch):
@@ -39,8 +39,8 @@ def with_client(name, url, work, **settings):
     return asyncio.run(run())
 
 
-def ask(name, server, prompt=HELLO, wallet=None, **settings):
-    return with_client(name, server.url, lambda client: client.ask(prompt, wallet), **settings)
+def ask(name, server, prompt=HELLO, caps=None, **settings):
+    return with_client(name, server.url, lambda client: client.ask(prompt, caps), **settings)
 
 
 def noise(size=(64, 48)):
@@ -52,16 +52,16 @@ def a_task(medium="ink", size=(64, 48), **fields):
     return Task(**{"id": "noise", "medium": medium, "size": size, "target": noise(size)} | fields)
 
 
-def draw(name, server, task, folder, wallet=None, **settings):
+def draw(name, server, task, folder, caps=None, **settings):
     """Run or resume an episode. Returns its easel and its journal."""
-    entrant = ModelEntrant(AgentSpec(name=name, base_url=server.url, **settings))
+    factory = ModelAgentFactory(AgentSpec(name=name, base_url=server.url, **settings))
 
     async def run(easel):
         try:
-            await entrant.agent(task, wallet or Wallet())(easel)
+            await factory.agent(task, caps or Caps())(easel)
         finally:
-            await entrant.close()
+            await factory.close()
 
-    with Easel(task, folder, agent=entrant.identity(task)) as easel:
+    with Easel(task, folder, agent=factory.identity(task)) as easel:
         asyncio.run(run(easel))
         return easel, list(easel.events())

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from impasto.core.agent import Price
+from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
-from impasto.core.wallet import Bill, Wallet
 from impasto.errors import InputError
 from tests.models.support import LOCAL, ask
 from tests.servers import Fault, ModelServer, Say, Usage
@@ -16,7 +16,7 @@ READ = Usage(input=10_000, output=1_000, reasoning=400, cached=6_000)
 WRITTEN = Usage(input=10_000, output=1_000, reasoning=400, cached=6_000, cache_write=3_000)
 
 
-class Recording(Wallet):
+class Recording(Caps):
     capped = True
 
     def __init__(self):
@@ -28,9 +28,9 @@ class Recording(Wallet):
         yield bill
 
 
-def turn_with(name, usage, wallet=None, **settings):
+def turn_with(name, usage, caps=None, **settings):
     with ModelServer([Say("Hi.", usage=usage)]) as server:
-        return ask(name, server, wallet=wallet, **settings)
+        return ask(name, server, caps=caps, **settings)
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def turn_with(name, usage, wallet=None, **settings):
     ],
 )
 def test_list_prices(name, usage, microdollars):
-    turn = turn_with(name, usage, wallet := Recording())
+    turn = turn_with(name, usage, caps := Recording())
     assert turn.tokens == Tokens(**vars(usage))
-    assert turn.cost == wallet.bills[0][1].cost == pytest.approx(microdollars / 1e6)
+    assert turn.cost == caps.bills[0][1].cost == pytest.approx(microdollars / 1e6)
 
 
 def test_a_long_prompt_pays_the_higher_tier():
@@ -99,13 +99,13 @@ def test_an_unknown_price_is_not_zero_and_cannot_be_capped(name):
 
 
 def test_a_reply_without_usage_is_unknown_but_counts_against_a_cap():
-    turn = turn_with("openai:gpt-5.5", None, wallet := Recording())
-    [(estimate, bill)] = wallet.bills
+    turn = turn_with("openai:gpt-5.5", None, caps := Recording())
+    [(estimate, bill)] = caps.bills
     assert turn.cost is None
     assert bill.cost == estimate > 0
 
 
 def test_each_try_asks_the_wallet_and_only_the_answer_is_billed():
     with ModelServer([Fault(500), Say("Hi.")]) as server:
-        turn = ask("openai:gpt-5.5", server, wallet=(wallet := Recording()))
-    assert [bill.cost for _, bill in wallet.bills] == [0, turn.cost]
+        turn = ask("openai:gpt-5.5", server, caps=(caps := Recording()))
+    assert [bill.cost for _, bill in caps.bills] == [0, turn.cost]

@@ -1,7 +1,7 @@
 import pytest
 
 from impasto.core.agent import AgentError
-from impasto.core.wallet import PausedError, Wallet
+from impasto.core.caps import Caps, PausedError
 from impasto.models import retries
 from tests.models.support import LOCAL, ask
 from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say
@@ -11,7 +11,7 @@ WIRES = AGENTS[:3] + AGENTS[4:5]
 
 @pytest.fixture
 def waits(monkeypatch):
-    async def note(seconds, wallet):
+    async def note(seconds, caps):
         noted.append(seconds)
 
     noted = []
@@ -104,9 +104,9 @@ def test_geminis_limit_for_a_minute_is_not_an_empty_account():
 
 
 def test_an_interruption_ends_a_back_off():
-    class Interrupted(Wallet):
+    class Interrupted(Caps):
         def check(self):
             raise PausedError
 
     with ModelServer([Fault(429, retry_after=600)]) as server, pytest.raises(PausedError):
-        ask(LOCAL, server, wallet=Interrupted())
+        ask(LOCAL, server, caps=Interrupted())

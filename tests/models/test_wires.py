@@ -9,7 +9,7 @@ import pytest
 from impasto.core.action import as_tool
 from impasto.core.agent import AgentError
 from impasto.core.common_actions import Stop, ViewCanvas
-from impasto.models.messages import Prompt, Said, ToolResult, ending_of
+from impasto.models.messages import Prompt, ToolResult, UserMessage, ending_of
 from impasto.models.providers import PROVIDERS
 from tests.models.support import HELLO, LOCAL, ask, noise, with_client
 from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say, calling
@@ -21,7 +21,7 @@ TARGET, CANVAS = noise((40, 30)).png, noise((31, 20)).png
 
 def second_request(name, first_reply, **settings):
     async def talk(client):
-        said = Said(["The target:", TARGET, "Go."], stable=2)
+        said = UserMessage(["The target:", TARGET, "Go."], stable=2)
         turn = await client.ask(Prompt("Draw.", [said], TOOLS, True, "key"))
         results = [ToolResult(call, ["Your canvas.", CANVAS]) for call in turn.calls]
         await client.ask(Prompt("Draw.", [said, turn, *results], TOOLS, True, "key"))
@@ -105,7 +105,7 @@ def test_caching_is_on(name, mark):
 
 def test_a_prompt_that_nothing_follows_caches_only_its_stable_start():
     with ModelServer([Say("Hi.")]) as server:
-        ask(AGENTS[1], server, Prompt("Draw.", [Said([TARGET, CANVAS], stable=1)]))
+        ask(AGENTS[1], server, Prompt("Draw.", [UserMessage([TARGET, CANVAS], stable=1)]))
     body = server.requests[0].body
     assert "cache_control" not in body
     assert ["cache_control" in block for block in body["messages"][0]["content"]] == [True, False]
@@ -161,7 +161,7 @@ def test_anthropics_own_address_is_streamed_and_a_broken_stream_is_retried(monke
         )
 
         async def talk(client):
-            turn = await client.ask(prompt := Prompt("Draw.", [Said([TARGET])], TOOLS))
+            turn = await client.ask(prompt := Prompt("Draw.", [UserMessage([TARGET])], TOOLS))
             result = ToolResult(turn.calls[0], ["Here."])
             return await client.ask(replace(prompt, messages=[*prompt.messages, turn, result]))
 

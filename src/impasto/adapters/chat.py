@@ -1,10 +1,10 @@
-"""A sitting as one growing conversation, for frameworks that call the model themselves."""
+"""A session as one growing conversation, for frameworks that call the model themselves."""
 
 import base64
 import json
 import re
 
-from impasto.adapters.sitting import Sitting
+from impasto.adapters.session import Session
 from impasto.agents.model.rounds import Round, verdict_on
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Request, Turn
@@ -46,13 +46,13 @@ def calls_in(text: str) -> list[Request]:
 class Chat:
     """Fruitless turns are bounded as for Impasto's own model agent. A reply may hold any calls."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    def __init__(self, session: Session) -> None:
+        self.session = session
         self._rounds: list[Round] = []
 
     def take(self, turn: Turn) -> list[Reply]:
         """Record a model's turn, and answer each of its calls."""
-        easel = self.sitting.easel
+        easel = self.session.easel
         easel.record(turn)
         before = len(easel.steps)
         replies = [easel.call(call.tool, call.args, call_id=call.id) for call in turn.calls]

@@ -4,7 +4,7 @@ import base64
 import json
 from typing import Any
 
-from impasto.adapters.coding_cli.entrant import STAND_IN_KEY, CodingCli, Commission
+from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli, Launch
 from impasto.adapters.coding_cli.process import Invocation
 
 _SWITCHES = (
@@ -24,23 +24,23 @@ class ClaudeCode(CodingCli):
     provider = "anthropic"
     efforts = ("low", "medium", "high", "xhigh", "max")
 
-    def invocation(self, commission: Commission) -> Invocation:
-        servers = commission.sandbox.home / "mcp.json"
-        easel = {"type": "http", "url": commission.mcp_url}
+    def invocation(self, launch: Launch) -> Invocation:
+        servers = launch.sandbox.home / "mcp.json"
+        easel = {"type": "http", "url": launch.mcp_url}
         servers.write_text(json.dumps({"mcpServers": {"easel": easel}}))
         arguments = [
             *("--print", "--verbose", f"--model={self.api.endpoint.model}"),
             *("--input-format", "stream-json", "--output-format", "stream-json"),
             *("--setting-sources", "", "--disable-slash-commands", "--no-session-persistence"),
-            *("--tools", "Read,Write,Edit,Bash" if commission.has_shell else ""),
+            *("--tools", "Read,Write,Edit,Bash" if launch.has_shell else ""),
             *("--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__easel"),
-            *("--mcp-config", commission.sandbox.inside(servers), "--strict-mcp-config"),
+            *("--mcp-config", launch.sandbox.inside(servers), "--strict-mcp-config"),
             *(("--effort", self.spec.effort) if self.spec.effort else ()),
         ]
-        content = [*map(_image, commission.pictures.values())]
-        content.append({"type": "text", "text": commission.prompt})
+        content = [*map(_image, launch.pictures.values())]
+        content.append({"type": "text", "text": launch.prompt})
         message = {"type": "user", "message": {"role": "user", "content": content}}
-        return Invocation(arguments, self._environment(commission), json.dumps(message) + "\n")
+        return Invocation(arguments, self._environment(launch), json.dumps(message) + "\n")
 
     def failure_in(self, event: dict[str, Any]) -> str | None:
         # After an API error the subtype is still "success".
@@ -55,11 +55,11 @@ class ClaudeCode(CodingCli):
             return {"type": "user", "content": event.get("message", {}).get("content")}
         return event
 
-    def _environment(self, commission: Commission) -> dict[str, str]:
+    def _environment(self, launch: Launch) -> dict[str, str]:
         patience = str(self.api.milliseconds_for_the_cli)
         environment = dict.fromkeys(_SWITCHES, "1") | {
             "ANTHROPIC_API_KEY": STAND_IN_KEY,
-            "ANTHROPIC_BASE_URL": commission.api_url,
+            "ANTHROPIC_BASE_URL": launch.api_url,
             # Its errands would otherwise go to a model that the server may not have.
             "ANTHROPIC_DEFAULT_HAIKU_MODEL": self.api.endpoint.model,
             "CLAUDE_CODE_MAX_RETRIES": str(self.retries),

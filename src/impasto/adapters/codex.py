@@ -3,7 +3,7 @@
 from typing import Any
 
 from impasto.adapters import coding_cli
-from impasto.adapters.coding_cli.entrant import STAND_IN_KEY, CodingCli, Commission
+from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli, Launch
 from impasto.adapters.coding_cli.process import Invocation
 from impasto.models.providers import EFFORTS
 from impasto.templates import fill
@@ -18,26 +18,26 @@ class Codex(CodingCli):
     provider = "openai"
     efforts = EFFORTS
 
-    def invocation(self, commission: Commission) -> Invocation:
+    def invocation(self, launch: Launch) -> Invocation:
         settings = fill(
             coding_cli.__name__,
             "codex.toml.jinja",
-            commission=commission,
+            launch=launch,
             effort=self.spec.effort,
             retries=self.retries,
             milliseconds=self.api.milliseconds_for_the_cli,
         )
-        folder = commission.sandbox.home / ".codex"
+        folder = launch.sandbox.home / ".codex"
         folder.mkdir()
         (folder / "config.toml").write_text(settings)
         # Codex's own sandbox adds nothing inside ours, and many systems forbid nesting it.
-        access = "danger-full-access" if commission.sandbox.confined else "workspace-write"
+        access = "danger-full-access" if launch.sandbox.confined else "workspace-write"
         arguments = [
             *("exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox", access),
             f"--model={self.api.endpoint.model}",
-            *(f"--image={name}" for name in commission.pictures),
+            *(f"--image={name}" for name in launch.pictures),
         ]
-        return Invocation([*arguments, "--", "-"], {"MODEL_KEY": STAND_IN_KEY}, commission.prompt)
+        return Invocation([*arguments, "--", "-"], {"MODEL_KEY": STAND_IN_KEY}, launch.prompt)
 
     def failure_in(self, event: dict[str, Any]) -> str | None:
         if event.get("type") != "turn.failed":

@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from impasto.adapters.sitting import Sitting
+from impasto.adapters.session import Session
 from impasto.core.action import Call
 from impasto.core.spec import Identity
 from impasto.core.task import Task
@@ -53,7 +53,7 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         paths = [targets] if isinstance(targets, str | Path) else targets
         self._tasks = [Task.from_image(path, medium, size=self._size) for path in paths]
         self._out = None if out is None else Path(out)
-        self._sitting: Sitting | None = None
+        self._session: Session | None = None
         self._rewarded = 0.0
         picture = spaces.Box(0, 255, (self._size[1], self._size[0], 3), np.uint8)
         share = spaces.Box(0, 1, (1,), np.float32)
@@ -70,8 +70,8 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         budget = self._max_actions or task.max_actions
         task = replace(task, max_actions=budget, options={**task.options, **self._options})
         agent = Identity(name="gymnasium", harness="gymnasium")
-        self._sitting, self._rewarded = Sitting.begin(task, agent, self._out), 0.0
-        easel = self._sitting.easel
+        self._session, self._rewarded = Session.begin(task, agent, self._out), 0.0
+        easel = self._session.easel
         tools = json.dumps([asdict(tool) for tool in easel.tools])
         return self._observe(), {
             "task": task.id,
@@ -81,13 +81,13 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """Dense rewards add up to the final likeness, which is all that a final reward is."""
-        sitting = self._started()
-        easel, steps = sitting.easel, len(sitting.easel.steps)
-        reply = sitting.call(*self._call(action))
+        session = self._started()
+        easel, steps = session.easel, len(session.easel.steps)
+        reply = session.call(*self._call(action))
         info: Info = {"text": reply.text, "refused": reply.error is not None}
         reward = 0.0
         if easel.done or (self._dense and any(step.changed for step in easel.steps[steps:])):
-            info["likeness"] = likeness = sitting.likeness() or 0.0
+            info["likeness"] = likeness = session.likeness() or 0.0
             reward, self._rewarded = likeness - self._rewarded, likeness
         return self._observe(), reward, easel.done, False, info
 
@@ -95,8 +95,8 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         return self._started().easel.pixels().copy() if self.render_mode else None
 
     def close(self) -> None:
-        if self._sitting:
-            self._sitting.close()
+        if self._session:
+            self._session.close()
 
     def _next_task(self) -> Task:
         if self._tasks:
@@ -112,10 +112,10 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         except (ValueError, TypeError, KeyError, IndexError, RecursionError):
             return Call('(not {"tool": ..., "args": ...})')
 
-    def _started(self) -> Sitting:
-        if self._sitting is None:
+    def _started(self) -> Session:
+        if self._session is None:
             raise gymnasium.error.ResetNeeded("Call reset() first.")
-        return self._sitting
+        return self._session
 
     def _observe(self) -> Observation:
         easel = self._started().easel

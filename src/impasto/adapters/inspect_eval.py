@@ -25,7 +25,7 @@ from inspect_ai.tool import ToolInfo, ToolParams
 from inspect_ai.util import LimitExceededError
 
 from impasto.adapters import chat
-from impasto.adapters.sitting import Sitting
+from impasto.adapters.session import Session
 from impasto.core.episode import Episode
 from impasto.core.events import Request, Tokens, Turn
 from impasto.core.spec import Identity
@@ -85,25 +85,25 @@ def _at_the_easel(tasks: dict[str, Task], out: Path) -> Solver:
         chosen = {"temperature", "top_p", "reasoning_effort", "reasoning_tokens", "max_tokens"}
         settings = model.config.model_dump(include=chosen, exclude_none=True)
         agent = Identity(name=str(model), model=model.name, harness="inspect", settings=settings)
-        sitting = await asyncio.to_thread(Sitting.begin, tasks[str(state.sample_id)], agent, out)
-        state.store.set(_FOLDER, str(sitting.folder))
+        session = await asyncio.to_thread(Session.begin, tasks[str(state.sample_id)], agent, out)
+        state.store.set(_FOLDER, str(session.folder))
         try:
-            await _converse(state, sitting)
+            await _converse(state, session)
         except LimitExceededError as limit:
-            sitting.easel.end("finished", f"It reached Inspect's {limit.type} limit.")
+            session.easel.end("finished", f"It reached Inspect's {limit.type} limit.")
             raise
         except Exception as error:
-            sitting.easel.end("error", describe(error))
+            session.easel.end("error", describe(error))
             raise
         finally:
-            await asyncio.shield(asyncio.to_thread(sitting.close))
+            await asyncio.shield(asyncio.to_thread(session.close))
         return state
 
     return solver(name="easel")(lambda: solve)()
 
 
-async def _converse(state: TaskState, sitting: Sitting) -> None:
-    easel, conversation, model = sitting.easel, chat.Chat(sitting), get_model()
+async def _converse(state: TaskState, session: Session) -> None:
+    easel, conversation, model = session.easel, chat.Chat(session), get_model()
     tools = [
         ToolInfo(name=t.name, description=t.description, parameters=ToolParams(**t.parameters))
         for t in easel.tools

@@ -11,7 +11,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from impasto.adapters.sitting import Sitting
+from impasto.adapters.session import Session
 from impasto.core.easel import Easel, Reply
 from impasto.core.spec import Identity
 from impasto.core.task import Task
@@ -57,24 +57,24 @@ class _Visit:
 
     def __init__(self, task: Task, agent: Identity, out: Path) -> None:
         self._task, self._agent, self._out = task, agent, out
-        self._sitting: Sitting | None = None
+        self._session: Session | None = None
 
     def call(self, tool: str, args: Any) -> Reply:
-        if self._sitting:
-            return self._sitting.call(tool, args)
-        self._sitting = Sitting.begin(self._task, self._agent, self._out, resume=True)
-        easel = self._sitting.easel
+        if self._session:
+            return self._session.call(tool, args)
+        self._session = Session.begin(self._task, self._agent, self._out, resume=True)
+        easel = self._session.easel
         # Some clients never show their model a server's instructions.
         brief = f"Your task: {easel.instructions}"
         if easel.steps:
             brief += f"\n\nThe work is under way, with {easel.actions_left} actions left."
             brief += f" Your notes:\n{easel.notes}" if easel.notes else ""
-        reply = self._sitting.call(tool, args)
+        reply = self._session.call(tool, args)
         return Reply(f"{reply.text}\n\n{brief}", reply.error, reply.images)
 
     def close(self) -> None:
-        if self._sitting:
-            self._sitting.close()
+        if self._session:
+            self._session.close()
 
 
 def serve_on_stdio(task: Task, agent: Identity, out: Path) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 import verifiers.v1 as vf
 
 from impasto.adapters import chat
-from impasto.adapters.sitting import Sitting
+from impasto.adapters.session import Session
 from impasto.core.easel import Easel
 from impasto.core.events import Turn
 from impasto.core.spec import Identity
@@ -74,31 +74,31 @@ class DrawingEnv(vf.Env[DrawingEnvConfig]):
         async with agents.painter.interaction(task) as interaction:
             model = agents.painter.config.model
             agent = Identity(name=model or "policy", model=model, harness="verifiers")
-            sitting = await asyncio.to_thread(
-                Sitting.begin, task.data.task(), agent, self.config.out
+            session = await asyncio.to_thread(
+                Session.begin, task.data.task(), agent, self.config.out
             )
             try:
-                likenesses = await _converse(interaction, sitting)
+                likenesses = await _converse(interaction, session)
             except Exception as error:
-                sitting.easel.end("error", describe(error))
+                session.easel.end("error", describe(error))
                 raise
             finally:
-                await asyncio.to_thread(sitting.close)
-        if sitting.easel.done:
+                await asyncio.to_thread(session.close)
+        if session.easel.done:
             interaction.trace.record_reward("likeness", likenesses[-1], 1.0)
             gains = [after - before for before, after in pairwise(likenesses)]
             interaction.trace.info["likeness_gains"] = gains
 
 
-async def _converse(interaction: Any, sitting: Sitting) -> list[float]:
+async def _converse(interaction: Any, session: Session) -> list[float]:
     """The likeness at the start, and after each of the model's turns."""
-    easel, conversation, likenesses = sitting.easel, chat.Chat(sitting), [0.0]
+    easel, conversation, likenesses = session.easel, chat.Chat(session), [0.0]
     content = chat.opening(easel)
 
     def answer(text: str) -> chat.Content:
         before = len(easel.steps)
         replies = conversation.take(Turn(text=text, calls=chat.calls_in(text)))
-        likenesses.append(sitting.likeness() or 0.0)
+        likenesses.append(session.likeness() or 0.0)
         said: chat.Content = []
         for reply in replies:
             said += [reply.text, *reply.images]
@@ -116,7 +116,7 @@ async def _converse(interaction: Any, sitting: Sitting) -> list[float]:
             break
         else:
             await asyncio.to_thread(easel.end, "finished", "It reached a limit of the rollout.")
-            likenesses[-1] = sitting.likeness() or 0.0
+            likenesses[-1] = session.likeness() or 0.0
     return likenesses
 
 

@@ -1,19 +1,19 @@
 """`blank` draws nothing: the floor that every score is read against."""
 
-from impasto.core.agent import Agent, Entrant
+from impasto.core.agent import Agent, AgentFactory
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 
 
 async def draw_nothing(easel: Easel) -> None:
     easel.call("stop")
 
 
-class Blank(Entrant):
+class Blank(AgentFactory):
     local = True
 
-    def agent(self, task: Task, wallet: Wallet) -> Agent:
+    def agent(self, task: Task, caps: Caps) -> Agent:
         return draw_nothing
 
 

@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from impasto.core.action import Call
-from impasto.core.agent import Agent, AgentSpec, Entrant, performing
+from impasto.core.agent import Agent, AgentFactory, AgentSpec, scripted_agent
+from impasto.core.caps import Caps
 from impasto.core.spec import Identity
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 from impasto.errors import InputError
 from impasto.media.ink.options import ink_options
 from impasto.media.ink.strokes import DEFAULT_COLOUR, DEFAULT_WIDTH, STROKES
@@ -21,7 +21,7 @@ LANDING_ERROR, TRAVEL_ERROR = 0.003, 0.002
 """The noisy hand's error on each axis, as shares of the page: for a stroke, and a page crossed."""
 
 
-class Oracle(Entrant):
+class Oracle(AgentFactory):
     local = True
 
     def __init__(self, spec: AgentSpec) -> None:
@@ -33,9 +33,11 @@ class Oracle(Entrant):
         _check_playable(task)
         return Identity(name=self.spec.label or self.spec.name, settings={"version": VERSION})
 
-    def agent(self, task: Task, wallet: Wallet) -> Agent:
+    def agent(self, task: Task, caps: Caps) -> Agent:
         _check_playable(task)
-        return performing(lambda easel: oracle_calls(task, noisy=bool(self.spec.argument)), wallet)
+        return scripted_agent(
+            lambda easel: oracle_calls(task, noisy=bool(self.spec.argument)), caps
+        )
 
 
 def oracle_calls(task: Task, *, noisy: bool = False) -> Iterator[Call]:

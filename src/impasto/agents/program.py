@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from impasto.core.action import Call
-from impasto.core.agent import Agent, AgentSpec, Entrant, performing
+from impasto.core.agent import Agent, AgentFactory, AgentSpec, scripted_agent
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.spec import Identity
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 from impasto.errors import InputError
 from impasto.files import digest_of, read_text
 
 
-class Program(Entrant):
+class Program(AgentFactory):
     """In a folder, a task's program is NAME.js or NAME/painting.js, named by its id or title."""
 
     local = True
@@ -32,7 +32,7 @@ class Program(Entrant):
         name = self.spec.label or f"program:{self._path.resolve().name}"
         return Identity(name=name, settings={"program": digest_of(self._source(task))[:16]})
 
-    def agent(self, task: Task, wallet: Wallet) -> Agent:
+    def agent(self, task: Task, caps: Caps) -> Agent:
         source = self._source(task)
 
         def submit(easel: Easel) -> Iterator[Call]:
@@ -41,7 +41,7 @@ class Program(Entrant):
                 easel.end("forfeit", f"It breaks `completes`: {easel.steps[-1].text}")
             yield Call("stop")
 
-        return performing(submit, wallet)
+        return scripted_agent(submit, caps)
 
     def _source(self, task: Task) -> str:
         if self._files is None:

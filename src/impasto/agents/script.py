@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from impasto.core.action import Call
-from impasto.core.agent import Agent, AgentSpec, Entrant, performing
+from impasto.core.agent import Agent, AgentFactory, AgentSpec, scripted_agent
+from impasto.core.caps import Caps
 from impasto.core.spec import Identity
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 from impasto.errors import InputError, suggest
 from impasto.files import digest_of, read_text
 
 _EXAMPLE = '{"tool": "stop", "args": {}}'
 
 
-class Script(Entrant):
+class Script(AgentFactory):
     local = True
 
     def __init__(self, spec: AgentSpec) -> None:
@@ -28,8 +28,8 @@ class Script(Entrant):
     def identity(self, task: Task) -> Identity:
         return Identity(name=self.spec.label or self.spec.name, settings={"script": self._digest})
 
-    def agent(self, task: Task, wallet: Wallet) -> Agent:
-        return performing(lambda easel: self._calls, wallet)
+    def agent(self, task: Task, caps: Caps) -> Agent:
+        return scripted_agent(lambda easel: self._calls, caps)
 
 
 def read_script(path: Path) -> list[Call]:

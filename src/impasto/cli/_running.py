@@ -85,7 +85,7 @@ def print_dry_run(sweep: Sweep, jobs: Sequence[Job], as_json: bool) -> None:
                 "agent": job.spec.agent.name,
                 "repeat": job.spec.repeat,
                 "status": status,
-                "estimated_cost": 0.0 if status in FINAL else sweep.entrant(job).estimate(job.task),
+                "estimated_cost": 0.0 if status in FINAL else sweep.factory(job).estimate(job.task),
             }
         )
     if as_json:

@@ -8,7 +8,7 @@ from impasto.cli._options import flag
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
-    from impasto.scoring.judge.trial import Trial
+    from impasto.judge.reliability import Reliability
 
 
 def command(
@@ -37,15 +37,15 @@ def command(
     from dataclasses import asdict
 
     from impasto.cli._tables import print_json, printable
-    from impasto.core.rubric import read_rubric
     from impasto.core.task import Task
     from impasto.files import digest_of, slug
-    from impasto.models.ledger import Allowance
+    from impasto.judge.asking import Judge
+    from impasto.judge.choosing import fits, look_up, misfit
+    from impasto.judge.reliability import try_judge
+    from impasto.judge.rubric import read_rubric
+    from impasto.models.ledger import EpisodeCaps
     from impasto.runs.limits import INTERRUPTED, Watcher, interruptible, open_ledger
     from impasto.runs.plan import Plan
-    from impasto.scoring.judge.asking import Judge
-    from impasto.scoring.judge.choosing import fits, look_up, misfit
-    from impasto.scoring.judge.trial import try_judge
 
     task = Task.from_image(target)
     chosen = read_rubric(rubric) if rubric else look_up(task)
@@ -57,13 +57,13 @@ def command(
     settings = {"base_url": base_url, "effort": effort, "retries": retries}
     spec = o.model_from(judge, price, max_output_tokens=max_output_tokens, **settings)
     cap = Plan.parse({"max_cost": max_cost}).max_cost
-    watcher, allowance = Watcher(), Allowance()
-    tested = Judge(spec, allowance)
+    watcher, caps = Watcher(), EpisodeCaps()
+    tested = Judge(spec, caps)
     tested.preflight()
     folder = out / f"{task.id}_{slug(judge)}_{digest_of([tested.name, chosen.id])[:8]}"
     echo(f"Judging; the pictures and verdicts go to {folder}", err=True)
-    with interruptible(folder, watcher) as allowance.halt:
-        allowance.ledger = open_ledger(folder, cap, [], lambda: 0.0)
+    with interruptible(folder, watcher) as caps.halt:
+        caps.ledger = open_ledger(folder, cap, [], lambda: 0.0)
         trial = try_judge(
             tested, chosen, task.target.pixels, folder, repeats, criteria, concurrency
         )
@@ -77,7 +77,7 @@ def command(
         raise Exit(INTERRUPTED if watcher.interrupted else 1)
 
 
-def _print(trial: "Trial") -> None:
+def _print(trial: "Reliability") -> None:
     from impasto.cli._tables import dollars, print_table
 
     def shown(value: float | None, form: str) -> str:

@@ -9,7 +9,7 @@ from impasto.cli import _options as o
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
-    from impasto.adapters.sitting import Sitting
+    from impasto.adapters.session import Session
     from impasto.core.easel import Reply
 
 Folder = Annotated[Path, Argument(metavar="EPISODE", help="The folder that `start` printed.")]
@@ -35,13 +35,13 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Start an episode, or return to an unfinished one, and print its brief and tools."""
-    from impasto.adapters.sitting import Sitting
+    from impasto.adapters.session import Session
     from impasto.core.spec import Identity
 
     settings = {"mask": mask, "seed": seed, "size": size, "max_actions": max_actions}
     task = one.one_task(suite, task_id, target, prompt, medium, options, **settings)
     agent = Identity(name=label or "player", harness="shell")
-    _conclude(Sitting.begin(task, agent, out, resume=True), None, as_json)
+    _conclude(Session.begin(task, agent, out, resume=True), None, as_json)
 
 
 @command.command()
@@ -55,14 +55,14 @@ def call(
     as_json: AsJson = False,
 ) -> None:
     """Make one call, and print its reply and the path of the picture."""
-    from impasto.adapters.sitting import Sitting
+    from impasto.adapters.session import Session
     from impasto.core.episode import Episode
 
     arguments = _arguments(args or [])
     if (harness := Episode(folder).spec.agent.harness) != "shell":
         raise InputError(f"{folder} belongs to the {harness} harness; use `impasto play start`.")
-    sitting = Sitting.reopen(folder.absolute())
-    _conclude(sitting, sitting.call(tool, arguments), as_json)
+    session = Session.reopen(folder.absolute())
+    _conclude(session, session.call(tool, arguments), as_json)
 
 
 def _arguments(words: list[str]) -> object:
@@ -78,7 +78,7 @@ def _arguments(words: list[str]) -> object:
     return {name: value(text) for name, _, text in (word.partition("=") for word in words)}
 
 
-def _conclude(sitting: "Sitting", reply: "Reply | None", as_json: bool) -> None:
+def _conclude(session: "Session", reply: "Reply | None", as_json: bool) -> None:
     """Pictures are copies as the agent sees them, which may be with a grid."""
     from dataclasses import asdict
 
@@ -86,7 +86,7 @@ def _conclude(sitting: "Sitting", reply: "Reply | None", as_json: bool) -> None:
     from impasto.files import write_atomically
     from impasto.templates import fill
 
-    easel, folder = sitting.easel, sitting.folder
+    easel, folder = session.easel, session.folder
     assert folder
     views = {"canvas": easel.view("canvas")}
     if easel.task.target:
@@ -94,7 +94,7 @@ def _conclude(sitting: "Sitting", reply: "Reply | None", as_json: bool) -> None:
     paths = {name: str(folder / "view" / f"{name}.png") for name in views}
     for name, png in views.items():
         write_atomically(Path(paths[name]), png)
-    sitting.close()
+    session.close()
     state = {
         "episode": str(folder),
         **paths,

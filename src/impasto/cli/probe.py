@@ -10,8 +10,8 @@ from impasto.cli._options import flag
 from impasto.errors import InputError, describe
 
 if TYPE_CHECKING:
-    from impasto.core.rubric import Rubric
     from impasto.imaging import Pixels
+    from impasto.judge.rubric import Rubric
 
 
 def command(
@@ -36,7 +36,7 @@ def command(
     import json
 
     from impasto.core.agent import AgentError
-    from impasto.core.wallet import Wallet
+    from impasto.core.caps import Caps
     from impasto.files import read_text, write_atomically, write_json
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import canvas_size, parse_size
@@ -57,7 +57,7 @@ def command(
         from impasto.scoring.editability.editor import Editor
 
         spec = o.model_from(editor, base_url=base_url, effort=effort)
-        proposer = Editor(spec, Wallet(), out / "proposals.json" if out else None)
+        proposer = Editor(spec, Caps(), out / "proposals.json" if out else None)
     try:
         outcome = probe(
             source,
@@ -86,8 +86,8 @@ def command(
 
 
 def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> "Rubric | None":
-    from impasto.core.rubric import read_rubric
-    from impasto.core.rubric_library import find_rubric
+    from impasto.judge.rubric import read_rubric
+    from impasto.judge.rubric_library import find_rubric
 
     if path is None:
         found = None if pixels is None else find_rubric(pixels, "")
@@ -98,7 +98,7 @@ def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> 
     if not rubric.fingerprint or not rubric.elements:
         raise InputError(f"The rubric {path} is refused at elements: it has no regions to probe.")
     if pixels is not None and not rubric.fits(pixels, ""):
-        from impasto.scoring.judge.choosing import misfit
+        from impasto.judge.choosing import misfit
 
         raise misfit(rubric, path, str(target))
     return rubric

@@ -8,7 +8,7 @@ from impasto.cli._options import flag
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
-    from impasto.core.rubric import Rubric
+    from impasto.judge.rubric import Rubric
 
 
 def command(
@@ -38,13 +38,13 @@ def command(
     """Find or write the rubric for a picture or a prompt."""
     from impasto.cli._tables import dollars, printable
     from impasto.core.agent import AgentError
-    from impasto.core.rubric import read_rubric
+    from impasto.core.caps import Caps
     from impasto.core.task import Task
-    from impasto.core.wallet import Wallet
     from impasto.files import write_atomically
-    from impasto.scoring.judge.asking import Judge
-    from impasto.scoring.judge.choosing import fits, look_up, misfit
-    from impasto.scoring.judge.writing import write_rubric
+    from impasto.judge.asking import Judge
+    from impasto.judge.choosing import fits, look_up, misfit
+    from impasto.judge.rubric import read_rubric
+    from impasto.judge.writing import write_rubric
 
     if (target and prompt is not None) or not (target or prompt is not None or check):
         raise InputError("Give either a picture or --prompt.")
@@ -61,7 +61,7 @@ def command(
             raise InputError(f"Name a model to write a rubric for {subject}, with --model.")
         settings = {"base_url": base_url, "effort": effort, "retries": retries}
         spec = o.model_from(model, price, max_output_tokens=max_output_tokens, **settings)
-        author = Judge(spec, Wallet())
+        author = Judge(spec, Caps())
         author.preflight()
         try:
             written = write_rubric(task, author, rubric.version + 1 if rubric else 1)

@@ -1,4 +1,4 @@
-"""An agent is `async (easel) -> None`. An entrant is an agent as a run knows it."""
+"""An agent is `async (easel) -> None`. A factory is an agent as a run knows it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from impasto.core.action import Call
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.medium import Policy
 from impasto.core.spec import Identity
 from impasto.core.task import Task
-from impasto.core.wallet import Wallet
 
 Agent = Callable[[Easel], Awaitable[None]]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -62,7 +62,7 @@ class AgentSpec(BaseModel):
         return self.name.partition(":")[2]
 
 
-class Entrant(ABC):
+class AgentFactory(ABC):
     """Built from an `AgentSpec`, cheaply, in every process that runs its episodes."""
 
     local: bool = False
@@ -88,7 +88,7 @@ class Entrant(ABC):
         """Release connections, after the last episode."""
 
     @abstractmethod
-    def agent(self, task: Task, wallet: Wallet) -> Agent:
+    def agent(self, task: Task, caps: Caps) -> Agent:
         """The agent for one episode, which may be handed an easel with work already on it.
 
         Returning finishes the episode. `easel.end("forfeit", why)` gives it up. `PausedError`
@@ -96,12 +96,12 @@ class Entrant(ABC):
         """
 
 
-def performing(calls: Callable[[Easel], Iterable[Call]], wallet: Wallet) -> Agent:
+def scripted_agent(calls: Callable[[Easel], Iterable[Call]], caps: Caps) -> Agent:
     """An agent that makes a series of calls. A generator can look at the easel between them."""
 
     async def perform(easel: Easel) -> None:
         for call in calls(easel):
-            wallet.check()
+            caps.check()
             easel.call(*call)
             if easel.done:
                 return

@@ -17,7 +17,7 @@ class UpdateNotes(Action):
     """What to add. Beyond about 20,000 tokens, the oldest notes are dropped."""
 
 
-class Plan(Action):
+class WritePlan(Action):
     """Write down what you mean to do. It changes nothing on the page. Free."""
 
     tool = "plan"

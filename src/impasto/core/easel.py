@@ -12,10 +12,10 @@ from typing import Any, Self
 from impasto.core.action import RefusalError, Tool, as_tool
 from impasto.core.briefing import actions_for, instructions_for
 from impasto.core.call_arguments import abridged, decode
+from impasto.core.easel_state import EaselState
 from impasto.core.events import FINAL, End, Event, Remark, Result, Status, Step, Turn
 from impasto.core.fidelity import likeness_for
 from impasto.core.medium import Verdict, View, find_medium
-from impasto.core.page import Page
 from impasto.core.recorder import Recorder
 from impasto.core.spec import Identity, Spec
 from impasto.core.task import Task
@@ -62,7 +62,7 @@ class Easel:
         self.text_reader = None if task.is_question else find_medium(task.medium).text_reader(task)
         self._whole_task = task
         self._actions = actions_for(task)
-        self._page = Page(task)
+        self._state = EaselState(task)
         self._idle_in_a_row = self._idle = 0
         self._rewound: deque[Step] = deque()
         self._began = time.monotonic()
@@ -98,18 +98,18 @@ class Easel:
 
     @property
     def notes(self) -> str:
-        return self._page.notes
+        return self._state.notes
 
     @property
     def state(self) -> str:
-        return self._page.canvas.state()
+        return self._state.canvas.state()
 
     def cost_of(self, tool: str) -> int:
         return self._actions[tool].cost if tool in self._actions else 0
 
     def pixels(self) -> Pixels:
         """The canvas now: a read-only array that the next call may change."""
-        pixels = self._page.canvas.pixels().view()
+        pixels = self._state.canvas.pixels().view()
         pixels.flags.writeable = False
         return pixels
 
@@ -138,7 +138,7 @@ class Easel:
             return self.refuse(tool, args, str(refusal), call_id=call_id)
         step.call_id = call_id
         if "canvas" in step.shown:
-            told = (step.text, self._page.canvas.remarks(), self.feedback())
+            told = (step.text, self._state.canvas.remarks(), self.feedback())
             step.text = " ".join(filter(None, told))
         self._take(step)
         return Reply(step.text, images=[self.view(which) for which in step.shown])
@@ -175,7 +175,7 @@ class Easel:
         """End the episode, unless it is over. After `paused` or `error` it can go on."""
         if self.done:
             return
-        canvas = self._page.canvas
+        canvas = self._state.canvas
         verdict = (
             canvas.verdict() if status in FINAL and not self._whole_task.is_question else Verdict()
         )
@@ -219,7 +219,7 @@ class Easel:
         action = self._actions[tool].parse(args)
         if action.cost > self.actions_left:
             raise RefusalError(f"That takes {action.cost} actions, more than are left.")
-        outcome = self._page.apply(action)
+        outcome = self._state.apply(action)
         left = f" Actions left: {self.actions_left - action.cost}." if action.cost else ""
         return Step(
             tool=tool,
@@ -247,7 +247,7 @@ class Easel:
         self._idle += not step.spent
 
     def _end_if_due(self) -> None:
-        if self._page.stopped:
+        if self._state.stopped:
             self.end("finished", "It stopped.")
         elif self.actions_left <= 0:
             self.end("finished", "It used its budget.")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from impasto.core.agent import AgentSpec
+from impasto.core.caps import Caps
 from impasto.core.episode import Episode
 from impasto.core.grade import Scale
-from impasto.core.wallet import Wallet
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Grader:
     editor: AgentSpec | None = None
     """The model that proposes the editability probe's edits, if any."""
     rubric: Path | None = None
-    wallet: Wallet = field(default_factory=Wallet)
+    caps: Caps = field(default_factory=Caps)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from impasto.core.events import Turn
 from impasto.models.connection import EXCHANGE, Connection, Exchange
 from impasto.models.messages import Prompt
 from impasto.models.providers import Endpoint
-from impasto.models.retries import PassingError, TooLongError
+from impasto.models.retries import TooLongError, TransientError
 from impasto.models.sdks import build, without_schema_rewriting
 from impasto.models.translation import history_of, turn_of
 
@@ -115,12 +115,12 @@ class Backend:
         if isinstance(error, failures.ModelHTTPError):
             return self._explained_status(error)
         if isinstance(error, TimeoutError | failures.ModelTimeoutError):
-            return PassingError(f"{name} timed out.")
+            return TransientError(f"{name} timed out.")
         cause = self._quoted(str(error) or type(error).__name__)
         if isinstance(error, failures.UserError | failures.ModelRequestRejectedError):
             return AgentError(f"{name} cannot take the request: {cause}.")
         # The SDKs fail in any number of ways on a body that is not what they expect.
-        return PassingError(f"{name} gave no usable reply: {cause}.")
+        return TransientError(f"{name} gave no usable reply: {cause}.")
 
     def _explained_status(self, error: failures.ModelHTTPError) -> AgentError:
         status, said = error.status_code, self._quoted(_message_in(error.body))
@@ -132,7 +132,7 @@ class Backend:
             return AgentError(f"{message} Check {self._endpoint.key_variable}.")
         out_of_credit = isinstance(error, failures.ModelQuotaExceededError)
         if status >= 500 or (status in _PASSING_STATUSES and not out_of_credit):
-            return PassingError(message, error.retry_after)
+            return TransientError(message, error.retry_after)
         return AgentError(message)
 
     def _quoted(self, text: str) -> str:

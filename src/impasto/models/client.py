@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from impasto.core.agent import AgentSpec
+from impasto.core.caps import Caps
 from impasto.core.events import Tokens, Turn
-from impasto.core.wallet import Wallet
 from impasto.errors import InputError, suggest
 from impasto.models.messages import Prompt
 from impasto.models.prices import cost_of
@@ -49,21 +49,21 @@ class Client:
     async def ask(
         self,
         prompt: Prompt,
-        wallet: Wallet | None = None,
+        caps: Caps | None = None,
         keep: Callable[[Turn], Awaitable[None]] | None = None,
     ) -> Turn:
-        """One reply, after retries. Raises `AgentError`, or the wallet's `PausedError`.
+        """One reply, after retries. Raises `AgentError`, or the caps's `PausedError`.
 
-        `keep` gets the reply before the wallet is settled, so that no failure there can lose it.
+        `keep` gets the reply before the caps is settled, so that no failure there can lose it.
         """
-        wallet = wallet or Wallet()
+        caps = caps or Caps()
         estimate = self.cost_of(self._tokens_expected(prompt))
-        if estimate is None and wallet.capped:
+        if estimate is None and caps.capped:
             raise InputError(f"{self.spec.name} has no known price to cap; give one with --price.")
         backend = self._connected()
 
         async def attempt() -> Turn:
-            async with wallet.spending(self.spec.name, estimate or 0.0) as bill:
+            async with caps.spending(self.spec.name, estimate or 0.0) as bill:
                 began = time.monotonic()
                 turn = await backend.ask(prompt)
                 turn.seconds = round(time.monotonic() - began, 3)
@@ -76,7 +76,7 @@ class Client:
                 return turn
 
         retries = DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
-        return await retrying(attempt, retries, wallet)
+        return await retrying(attempt, retries, caps)
 
     async def close(self) -> None:
         if backend := self._backend:

@@ -10,7 +10,7 @@ from impasto.core.agent import AgentSpec
 from impasto.core.events import Turn
 from impasto.imaging.png import encode_png
 from impasto.models.client import Client
-from impasto.models.messages import Prompt, Said
+from impasto.models.messages import Prompt, UserMessage
 from impasto.templates import fill
 
 COLOURS = {
@@ -66,7 +66,9 @@ async def examine(spec: AgentSpec) -> Checkup:
     client = Client(spec)
     try:
         await client.preflight()
-        turn = await client.ask(Prompt("", [Said([question, picture])], [as_tool(NameColours)]))
+        turn = await client.ask(
+            Prompt("", [UserMessage([question, picture])], [as_tool(NameColours)])
+        )
         return Checkup(shown, turn, client.settings_sent)
     finally:
         await client.close()

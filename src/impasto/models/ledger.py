@@ -13,7 +13,7 @@ import psutil
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
-from impasto.core.wallet import Bill, PausedError, Wallet
+from impasto.core.caps import Bill, Caps, PausedError
 from impasto.files import write_atomically
 
 HOLD_SECONDS = 3600
@@ -38,7 +38,7 @@ class _Hold(BaseModel):
             return True
 
 
-class _Books(BaseModel):
+class _Totals(BaseModel):
     spent: float = 0.0
     dearest: dict[str, float] = {}
     holds: dict[str, _Hold] = {}
@@ -57,55 +57,55 @@ class Ledger:
 
     def carry_over(self, dollars: float) -> None:
         """Count what the run's journals show was spent before."""
-        with self._books() as books:
-            books.spent = max(books.spent, dollars)
+        with self._totals() as totals:
+            totals.spent = max(totals.spent, dollars)
 
     def hold(self, model: str, estimate: float) -> str | None:
         """A ticket to settle later, or None if the request must wait for others."""
-        with self._books() as books:
-            dollars = max(estimate, books.dearest.get(model, 0.0))
-            if books.spent + dollars > self.cap + 1e-12:
+        with self._totals() as totals:
+            dollars = max(estimate, totals.dearest.get(model, 0.0))
+            if totals.spent + dollars > self.cap + 1e-12:
                 raise PausedError(
                     f"The next request could pass the cost cap of ${self.cap:g}; "
                     "raise --max-cost to go on."
                 )
-            in_flight = books.holds.values()
-            untried = model not in books.dearest and any(h.model == model for h in in_flight)
+            in_flight = totals.holds.values()
+            untried = model not in totals.dearest and any(h.model == model for h in in_flight)
             held = 2 * sum(hold.dollars for hold in in_flight)
-            if untried or books.spent + held + dollars > self.cap + 1e-12:
+            if untried or totals.spent + held + dollars > self.cap + 1e-12:
                 return None
             ticket = uuid.uuid4().hex
-            books.holds[ticket] = _Hold(model=model, dollars=dollars)
+            totals.holds[ticket] = _Hold(model=model, dollars=dollars)
             return ticket
 
     def settle(self, ticket: str, model: str, cost: float) -> None:
-        with self._books() as books:
-            books.holds.pop(ticket, None)
-            books.spent += cost
+        with self._totals() as totals:
+            totals.holds.pop(ticket, None)
+            totals.spent += cost
             if cost:
-                books.dearest[model] = max(cost, books.dearest.get(model, 0.0))
+                totals.dearest[model] = max(cost, totals.dearest.get(model, 0.0))
 
     @contextmanager
-    def _books(self) -> Iterator[_Books]:
+    def _totals(self) -> Iterator[_Totals]:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix(".lock"), poll_interval=0.002):
             try:
                 stored = self.path.read_text()
-                books = _Books.model_validate_json(stored)
+                totals = _Totals.model_validate_json(stored)
             except (FileNotFoundError, ValidationError):
-                stored, books = "", _Books()
-            owners = {(hold.host, hold.pid): hold for hold in books.holds.values()}
+                stored, totals = "", _Totals()
+            owners = {(hold.host, hold.pid): hold for hold in totals.holds.values()}
             gone = {owner for owner, hold in owners.items() if hold.is_abandoned()}
-            for ticket, hold in list(books.holds.items()):
+            for ticket, hold in list(totals.holds.items()):
                 if (hold.host, hold.pid) in gone:
-                    books.spent += books.holds.pop(ticket).dollars  # It may have been billed.
-            yield books
-            if (updated := books.model_dump_json()) != stored:
+                    totals.spent += totals.holds.pop(ticket).dollars  # It may have been billed.
+            yield totals
+            if (updated := totals.model_dump_json()) != stored:
                 write_atomically(self.path, updated)
 
 
 @dataclass
-class Halt:
+class StopSignal:
     """A request to stop, which reaches other processes and machines as a file."""
 
     path: Path
@@ -121,10 +121,10 @@ class Halt:
 
 
 @dataclass
-class Allowance(Wallet):
-    """One episode's wallet: its own caps, and its run's."""
+class EpisodeCaps(Caps):
+    """One episode's caps: its own caps, and its run's."""
 
-    halt: Halt | None = None
+    halt: StopSignal | None = None
     ledger: Ledger | None = None
     max_cost: float | None = None
     max_seconds: float | None = None

@@ -12,7 +12,7 @@ Content = str | bytes
 
 
 @dataclass(frozen=True)
-class Said:
+class UserMessage:
     """A message from the user."""
 
     content: Sequence[Content]
@@ -27,7 +27,7 @@ class ToolResult:
     refused: bool = False
 
 
-Message = Said | ToolResult | Turn
+Message = UserMessage | ToolResult | Turn
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from impasto.core.action import RefusalError
 from impasto.core.call_arguments import decode
 from impasto.core.events import Request, Tokens, Turn
 from impasto.models.attachments import stand_in
-from impasto.models.messages import Content, Message, Said, ToolResult
+from impasto.models.messages import Content, Message, ToolResult, UserMessage
 from impasto.models.prices import reported_cost
 
 _NOT_STORED = {"usage", "provider_url", "request_timestamp", "duration"}
@@ -49,10 +49,10 @@ def _stored() -> TypeAdapter[ai.ModelResponse]:
 
 
 def _part_of(
-    message: Said | ToolResult, pictures: list[bytes]
+    message: UserMessage | ToolResult, pictures: list[bytes]
 ) -> ai.UserPromptPart | ai.ToolReturnPart:
     content = [_item_of(item, pictures) for item in message.content]
-    if isinstance(message, Said):
+    if isinstance(message, UserMessage):
         marker = [ai.CachePoint()] if message.stable else []
         return ai.UserPromptPart([*content[: message.stable], *marker, *content[message.stable :]])
     return ai.ToolReturnPart(

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from impasto.core.agent import Entrant
+from impasto.core.agent import AgentFactory
 from impasto.core.easel import Easel
 from impasto.errors import InputError, missing_extra
-from impasto.models.ledger import Allowance
+from impasto.models.ledger import EpisodeCaps
 from impasto.runs.job import Job, play_here, preflight_here
 from impasto.runs.workers import T, Workers
 
@@ -43,26 +43,26 @@ class Cluster(Workers):
     async def close(self) -> None:
         await self._client.close()
 
-    async def preflight(self, entrant: Entrant) -> None:
+    async def preflight(self, factory: AgentFactory) -> None:
         """Keys stay where they are used: in the workers' environment."""
-        await self.run(preflight_here, entrant.spec)
+        await self.run(preflight_here, factory.spec)
 
     async def play(
-        self, job: Job, entrant: Entrant, allowance: Allowance, watch: Callable[[Easel], None]
+        self, job: Job, factory: AgentFactory, caps: EpisodeCaps, watch: Callable[[Easel], None]
     ) -> None:
         job.folder.parent.mkdir(parents=True, exist_ok=True)
-        await self.run(_play_on_worker, job, allowance, entrant.local)
+        await self.run(_play_on_worker, job, caps, factory.local)
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
         result: T = await self._client.submit(function, *args, pure=False)
         return result
 
 
-def _play_on_worker(job: Job, allowance: Allowance, is_local: bool) -> None:
+def _play_on_worker(job: Job, caps: EpisodeCaps, is_local: bool) -> None:
     from distributed import secede
 
     if not Path(job.folder.parent).is_dir():
         raise InputError(f"A worker cannot see {job.folder.parent}; --out must be a shared folder.")
     if not is_local:
         secede()  # Waiting on a model should not occupy one of the worker's threads.
-    play_here(job, allowance)
+    play_here(job, caps)

@@ -10,7 +10,7 @@ from impasto.core.episode import Episode
 from impasto.core.events import FINAL
 from impasto.core.metric import Grader
 from impasto.errors import describe
-from impasto.models.ledger import Allowance
+from impasto.models.ledger import EpisodeCaps
 from impasto.runs.limits import Watcher, interruptible, open_ledger
 from impasto.runs.results import GradeNote, Row, read_row
 from impasto.runs.workers import open_workers
@@ -42,11 +42,11 @@ async def grade_all(
     workers = await open_workers(1 if is_paid else len(to_do), scheduler)
     slots = asyncio.Semaphore(max(workers.count, JUDGED_AT_ONCE if is_paid else 0))
 
-    async def grade(row: Row, allowance: Allowance) -> Row:
+    async def grade(row: Row, caps: EpisodeCaps) -> Row:
         async with slots:
             if watcher.interrupted:
                 return row
-            folder, own = Path(row.episode), replace(grader, wallet=replace(allowance))
+            folder, own = Path(row.episode), replace(grader, caps=replace(caps))
             try:
                 grades = await workers.run(grade_one, folder, metrics, own)
                 row = read_row(Episode(folder))
@@ -60,16 +60,16 @@ async def grade_all(
 
     try:
         with interruptible(root, watcher) as halt:
-            allowance = Allowance(halt=halt, ledger=open_ledger(root, max_cost, work, lambda: 0.0))
+            caps = EpisodeCaps(halt=halt, ledger=open_ledger(root, max_cost, work, lambda: 0.0))
             if grader.judge:
-                from impasto.scoring.judge.prepare import prepare_judging
+                from impasto.judge.prepare import prepare_judging
 
                 folders = [Path(row.episode) for row in to_do]
-                own = replace(grader, wallet=replace(allowance))
+                own = replace(grader, caps=replace(caps))
                 for problem in await asyncio.to_thread(prepare_judging, folders, own):
                     watcher.problem(problem)
             watcher.began(len(to_do), [])
-            graded = await asyncio.gather(*(grade(row, allowance) for row in to_do))
+            graded = await asyncio.gather(*(grade(row, caps) for row in to_do))
     finally:
         await workers.close()
     by_folder = {row.episode: row for row in graded}

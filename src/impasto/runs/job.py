@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from impasto.core.agent import AgentSpec, Entrant
+from impasto.core.agent import AgentFactory, AgentSpec
+from impasto.core.caps import PausedError
 from impasto.core.easel import Easel
 from impasto.core.spec import Spec
 from impasto.core.task import Task
-from impasto.core.wallet import PausedError
 from impasto.errors import describe
-from impasto.models.ledger import Allowance
-from impasto.runs.entrants import find_entrant
+from impasto.models.ledger import EpisodeCaps
+from impasto.runs.factories import find_factory
 
 
 @dataclass(frozen=True)
@@ -28,22 +28,22 @@ class Job:
 
 
 def jobs_of(
-    tasks: Iterable[Task], entrants: list[Entrant], repeats: Iterable[int], out: Path
+    tasks: Iterable[Task], factories: list[AgentFactory], repeats: Iterable[int], out: Path
 ) -> list[Job]:
     """Agents take turns on each task, so that a run that is cut short still compares them."""
-    pairs = [(task, entrant, entrant.identity(task)) for task in tasks for entrant in entrants]
+    pairs = [(task, factory, factory.identity(task)) for task in tasks for factory in factories]
     jobs = []
     for repeat in repeats:
-        for task, entrant, identity in pairs:
+        for task, factory, identity in pairs:
             spec = Spec.of(task, identity, repeat)
-            jobs.append(Job(task, entrant.spec, spec, spec.folder_in(out.absolute())))
+            jobs.append(Job(task, factory.spec, spec, spec.folder_in(out.absolute())))
     return jobs
 
 
 async def play(
     job: Job,
-    entrant: Entrant,
-    allowance: Allowance,
+    factory: AgentFactory,
+    caps: EpisodeCaps,
     watch: Callable[[Easel], None] | None = None,
 ) -> None:
     """Take the episode as far as it will go. Raises only if it cannot be recorded."""
@@ -53,16 +53,16 @@ async def play(
         job.folder,
         agent=job.spec.agent,
         repeat=job.spec.repeat,
-        rewind=entrant.local,
+        rewind=factory.local,
     )
     try:
         if watch:
             watch(easel)
         began = time.monotonic() - easel.result.seconds
-        wallet = replace(allowance, spent=easel.result.cost or 0.0, began=began)
+        caps = replace(caps, spent=easel.result.cost or 0.0, began=began)
         try:
             if not easel.done:
-                await entrant.agent(job.task, wallet)(easel)
+                await factory.agent(job.task, caps)(easel)
             await asyncio.to_thread(easel.end, "finished", "It returned.")
         except PausedError as pause:
             await asyncio.to_thread(easel.end, "paused", str(pause))
@@ -73,25 +73,25 @@ async def play(
             easel.close()
 
 
-def play_here(job: Job, allowance: Allowance) -> None:
+def play_here(job: Job, caps: EpisodeCaps) -> None:
     """`play` for a worker, which has no event loop of its own."""
 
     async def alone() -> None:
-        entrant = find_entrant(job.agent)
+        factory = find_factory(job.agent)
         try:
-            await play(job, entrant, allowance)
+            await play(job, factory, caps)
         finally:
-            await entrant.close()
+            await factory.close()
 
     asyncio.run(alone())
 
 
 def preflight_here(agent: AgentSpec) -> None:
     async def alone() -> None:
-        entrant = find_entrant(agent)
+        factory = find_factory(agent)
         try:
-            await entrant.preflight()
+            await factory.preflight()
         finally:
-            await entrant.close()
+            await factory.close()
 
     asyncio.run(alone())

@@ -12,7 +12,7 @@ from pathlib import Path
 from impasto.core.easel import Easel
 from impasto.core.spec import Spec
 from impasto.files import digest_of
-from impasto.models.ledger import Halt, Ledger
+from impasto.models.ledger import Ledger, StopSignal
 from impasto.runs.results import Row
 
 INTERRUPTED = 130
@@ -56,10 +56,10 @@ def open_ledger(
 
 
 @contextmanager
-def interruptible(out: Path, watcher: Watcher) -> Iterator[Halt]:
+def interruptible(out: Path, watcher: Watcher) -> Iterator[StopSignal]:
     """The first Ctrl-C or SIGTERM waits for replies that are paid for. A second does not."""
     out.mkdir(parents=True, exist_ok=True)
-    halt = Halt(out.absolute() / f".halt-{uuid.uuid4().hex[:8]}")
+    halt = StopSignal(out.absolute() / f".halt-{uuid.uuid4().hex[:8]}")
 
     first_signal: float | None = None
 

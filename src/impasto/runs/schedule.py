@@ -9,9 +9,9 @@ from functools import partial
 from impasto.core.episode import SPEC, Episode
 from impasto.core.events import FINAL, Result
 from impasto.core.recorder import BusyError
-from impasto.cores import core_count
+from impasto.cpus import cpu_count
 from impasto.errors import InputError, describe
-from impasto.models.ledger import Allowance
+from impasto.models.ledger import EpisodeCaps
 from impasto.runs.job import Job
 from impasto.runs.limits import Watcher, interruptible, open_ledger
 from impasto.runs.results import Row, read_row, row_without_folder
@@ -34,15 +34,15 @@ async def run_sweep(
     to_do = [job for job in jobs if job.spec.id not in rows]
     sweep.check_prices(to_play)
     _check_users_pictures(to_play)
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(max(8, 2 * core_count())))
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(max(8, 2 * cpu_count())))
 
     workers = await open_workers(len(to_do), scheduler if to_do else None)
     try:
-        for entrant in dict.fromkeys(map(sweep.entrant, to_play)):
-            await workers.preflight(entrant)
+        for factory in dict.fromkeys(map(sweep.factory, to_play)):
+            await workers.preflight(factory)
         watcher.began(len(to_do), list(rows.values()))
         with interruptible(sweep.plan.out, watcher) as halt:
-            allowance = Allowance(
+            caps = EpisodeCaps(
                 halt=halt,
                 ledger=open_ledger(
                     sweep.plan.out,
@@ -53,13 +53,13 @@ async def run_sweep(
                 max_cost=sweep.plan.max_episode_cost,
                 max_seconds=sweep.plan.max_episode_seconds,
             )
-            run = _Run(sweep, workers, allowance, watcher, {job.spec.id for job in to_play})
+            run = _Run(sweep, workers, caps, watcher, {job.spec.id for job in to_play})
             done = await asyncio.gather(*map(run.episode, to_do))
             rows |= {job.spec.id: row for job, row in zip(to_do, done, strict=True)}
     finally:
         await workers.close()
-        for entrant in sweep.entrants.values():
-            await entrant.close()
+        for factory in sweep.factories.values():
+            await factory.close()
     return [rows[job.spec.id] for job in jobs]
 
 
@@ -89,18 +89,18 @@ class _Run:
         self,
         sweep: Sweep,
         workers: Workers,
-        allowance: Allowance,
+        caps: EpisodeCaps,
         watcher: Watcher,
         unfinished: set[str],
     ) -> None:
         self._sweep, self._workers = sweep, workers
-        self._allowance, self._watcher, self._unfinished = allowance, watcher, unfinished
+        self._caps, self._watcher, self._unfinished = caps, watcher, unfinished
         self._metrics = sweep.metrics
         self._cores = asyncio.Semaphore(workers.count)
         self._grading = asyncio.Semaphore(workers.count)
         self._slots = {
-            entrant.spec.kind: asyncio.Semaphore(sweep.concurrency(entrant))
-            for entrant in sweep.entrants.values()
+            factory.spec.kind: asyncio.Semaphore(sweep.concurrency(factory))
+            for factory in sweep.factories.values()
         }
 
     async def episode(self, job: Job) -> Row:
@@ -115,25 +115,25 @@ class _Run:
             row = read_row(episode) if episode else row_without_folder(job, "paused", "Not begun.")
         except Exception as error:
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                assert self._allowance.halt
-                self._allowance.halt.set()
+                assert self._caps.halt
+                self._caps.halt.set()
             row = row_without_folder(job, "error", describe(error), result_of(stored_episode(job)))
         self._watcher.ended(row)
         return row
 
     async def _play(self, job: Job) -> bool:
         """False if another process holds the episode, which is then worth trying again."""
-        entrant = self._sweep.entrant(job)
-        async with self._cores if entrant.local else self._slots[job.agent.kind]:
+        factory = self._sweep.factory(job)
+        async with self._cores if factory.local else self._slots[job.agent.kind]:
             if self._halted():
                 return True
             watch = partial(self._watcher.drawing, job.spec)
             watch(None)
             try:
-                await self._workers.play(job, entrant, self._allowance, watch)
+                await self._workers.play(job, factory, self._caps, watch)
             except BusyError:
                 return False
         return True
 
     def _halted(self) -> bool:
-        return bool(self._allowance.halt and self._allowance.halt.is_set())
+        return bool(self._caps.halt and self._caps.halt.is_set())

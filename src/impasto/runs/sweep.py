@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from impasto.core.agent import Entrant
+from impasto.core.agent import AgentFactory
 from impasto.errors import InputError, suggest
-from impasto.runs.entrants import find_entrant
+from impasto.runs.factories import find_factory
 from impasto.runs.job import Job, jobs_of
 from impasto.runs.plan import Plan
 from impasto.runs.tasks import tasks_of
@@ -20,7 +20,7 @@ class Sweep:
     plan: Plan
     """The first plan, whose folder and caps hold for all."""
     jobs: list[Job]
-    entrants: dict[str, Entrant]
+    factories: dict[str, AgentFactory]
     missing: list[str]
     """A sentence for each task that could not be had."""
 
@@ -36,16 +36,16 @@ class Sweep:
         jobs: dict[str, Job] = {}
         for plan in plans:
             for agent in plan.agents:
-                if (key := agent.model_dump_json()) not in sweep.entrants:
-                    sweep.entrants[key] = find_entrant(agent)
-            entrants = [sweep.entrants[agent.model_dump_json()] for agent in plan.agents]
+                if (key := agent.model_dump_json()) not in sweep.factories:
+                    sweep.factories[key] = find_factory(agent)
+            factories = [sweep.factories[agent.model_dump_json()] for agent in plan.agents]
             tasks = tasks_of(plan, sweep.missing.append)
-            if len(tasks) * len(entrants) * plan.repeats > MAX_EPISODES:
+            if len(tasks) * len(factories) * plan.repeats > MAX_EPISODES:
                 raise InputError(f"A run may have at most {MAX_EPISODES:,} episodes.")
             done = asked[plan.model_dump_json()]
             asked[plan.model_dump_json()] += plan.repeats
             for job in jobs_of(
-                tasks, entrants, range(done + 1, done + plan.repeats + 1), first.out
+                tasks, factories, range(done + 1, done + plan.repeats + 1), first.out
             ):
                 other = jobs.setdefault(job.spec.id, job)
                 if other.agent.base_url != job.agent.base_url:
@@ -60,26 +60,26 @@ class Sweep:
     def metrics(self) -> list[str]:
         return list(dict.fromkeys([*automatic_metrics(), *self.plan.metrics]))
 
-    def entrant(self, job: Job) -> Entrant:
-        return self.entrants[job.agent.model_dump_json()]
+    def factory(self, job: Job) -> AgentFactory:
+        return self.factories[job.agent.model_dump_json()]
 
-    def concurrency(self, entrant: Entrant) -> int:
+    def concurrency(self, factory: AgentFactory) -> int:
         chosen = self.plan.concurrency
-        limit = chosen.get(entrant.spec.kind) if isinstance(chosen, dict) else chosen
-        return limit or entrant.concurrency
+        limit = chosen.get(factory.spec.kind) if isinstance(chosen, dict) else chosen
+        return limit or factory.concurrency
 
     def check_prices(self, jobs: Sequence[Job]) -> None:
         if self.plan.max_cost is None and self.plan.max_episode_cost is None:
             return
         for job in {job.agent.model_dump_json(): job for job in jobs}.values():
-            if self.entrant(job).estimate(job.task) is None:
+            if self.factory(job).estimate(job.task) is None:
                 raise InputError(
                     f"The price of {job.agent.name} is unknown, so its cost cannot be capped; "
                     "give it with --price INPUT,OUTPUT in dollars for a million tokens."
                 )
 
     def _check_concurrency(self) -> None:
-        kinds = {entrant.spec.kind for entrant in self.entrants.values()}
+        kinds = {factory.spec.kind for factory in self.factories.values()}
         chosen = self.plan.concurrency
         for kind in chosen.keys() - kinds if isinstance(chosen, dict) else ():
             hint = suggest(kind, kinds)

@@ -10,10 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
-from impasto.core.agent import Entrant
+from impasto.core.agent import AgentFactory
 from impasto.core.easel import Easel
-from impasto.cores import core_count, share_cores
-from impasto.models.ledger import Allowance
+from impasto.cpus import cpu_count, share_cpus
+from impasto.models.ledger import EpisodeCaps
 from impasto.runs.job import Job, play, play_here
 from impasto.scoring.grading import automatic_metrics
 
@@ -24,7 +24,7 @@ class Workers:
     """Agents that wait on a model share the event loop. CPU-bound work goes to processes."""
 
     def __init__(self, episodes: int) -> None:
-        self.count = max(1, min(core_count(), episodes))
+        self.count = max(1, min(cpu_count(), episodes))
         self._pool = self._new_pool() if episodes > 1 else None
 
     async def start(self) -> None:
@@ -37,16 +37,16 @@ class Workers:
         if self._pool:
             await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
 
-    async def preflight(self, entrant: Entrant) -> None:
-        await entrant.preflight()
+    async def preflight(self, factory: AgentFactory) -> None:
+        await factory.preflight()
 
     async def play(
-        self, job: Job, entrant: Entrant, allowance: Allowance, watch: Callable[[Easel], None]
+        self, job: Job, factory: AgentFactory, caps: EpisodeCaps, watch: Callable[[Easel], None]
     ) -> None:
-        if entrant.local:
-            await self.run(play_here, job, allowance)
+        if factory.local:
+            await self.run(play_here, job, caps)
         else:
-            await play(job, entrant, allowance, watch)
+            await play(job, factory, caps, watch)
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
         """Call a picklable function. Episodes and grades resume, so a dead worker's is retried."""
@@ -84,7 +84,7 @@ def _warm_up() -> None:
 def _serve_parent(processes: int) -> None:
     """Leave Ctrl-C to the parent, and die with it, so that no episode stays locked."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    share_cores(processes)
+    share_cpus(processes)
 
     def die_with_parent() -> None:
         parent = multiprocessing.parent_process()

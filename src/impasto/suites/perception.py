@@ -1,8 +1,10 @@
 """`perception`: can the agent see the figures? It says how many and where, and draws nothing."""
 
-from impasto.suites.figures.posing import Posing
 from impasto.suites.figures.suite import FigureSuite
+from impasto.suites.figures.tasks import FigureTasks
 
 SUITE = FigureSuite(
-    "perception", "The figures as questions: say how many, and where.", pose=Posing.perception
+    "perception",
+    "The figures as questions: say how many, and where.",
+    make_task=FigureTasks.perception,
 )

@@ -8,12 +8,12 @@ import pytest
 
 from impasto import Easel, Task
 from impasto.adapters.coding_cli.bridge import Bridge
-from impasto.adapters.coding_cli.desk import Desk
 from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.agent import AgentSpec, Price
 from impasto.core.events import Turn
-from impasto.models.ledger import Allowance
-from impasto.runs.entrants import find_entrant
+from impasto.models.ledger import EpisodeCaps
+from impasto.runs.factories import find_factory
 from tests.adapters.coding_clis.rig import KEY
 from tests.servers import Fault, ModelServer, Say, Usage
 
@@ -29,16 +29,16 @@ def ask(request, target, tmp_path, monkeypatch):
     """Sends one request. Returns the response, the turns, what was spent and what went on."""
     for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
         monkeypatch.setenv(variable, KEY)
-    task, wallet = Task.from_image(target, size=64), Allowance()
+    task, caps = Task.from_image(target, size=64), EpisodeCaps()
     path, body = REQUESTS[request.param]
 
     async def send(easel, server, changes, with_token):
         price = Price(input=0, output=1000)
         spec = AgentSpec(name=f"{request.param}:local", base_url=server.url, price=price)
-        desk = Desk(easel, task, tmp_path)
+        workspace = Workspace(easel, task, tmp_path)
         async with httpx2.AsyncClient(trust_env=False, timeout=60) as http:
-            meter = Meter(find_entrant(spec).api, http, desk, wallet)
-            bridge = Bridge(socket.create_server(("127.0.0.1", 0)), desk, meter)
+            meter = Meter(find_factory(spec).api, http, workspace, caps)
+            bridge = Bridge(socket.create_server(("127.0.0.1", 0)), workspace, meter)
             async with bridge.serving():
                 return await http.post(
                     (bridge.url if with_token else bridge.url[:-1]) + path,
@@ -50,7 +50,7 @@ def ask(request, target, tmp_path, monkeypatch):
         with ModelServer([answer], key=KEY) as server, Easel(task, tmp_path / "episode") as easel:
             response = asyncio.run(send(easel, server, changes, with_token))
             turns = [event for event in easel.events() if isinstance(event, Turn)]
-        return response, turns, wallet.spent, server.requests
+        return response, turns, caps.spent, server.requests
 
     return ask
 

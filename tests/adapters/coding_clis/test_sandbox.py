@@ -15,7 +15,7 @@ from impasto.adapters.coding_cli.process import Invocation, Process
 from impasto.adapters.coding_cli.sandbox import Sandbox
 from impasto.core.agent import AgentSpec
 from impasto.errors import InputError
-from impasto.runs.entrants import find_entrant
+from impasto.runs.factories import find_factory
 from tests.helpers import need
 
 
@@ -67,7 +67,7 @@ def program(tmp_path, monkeypatch):
 
 def test_the_preflight_says_what_is_missing(program, closed_port, monkeypatch):
     def check(name="codex:local", base_url=closed_port, **more):
-        asyncio.run(find_entrant(AgentSpec(name=name, base_url=base_url, **more)).preflight())
+        asyncio.run(find_factory(AgentSpec(name=name, base_url=base_url, **more)).preflight())
 
     with pytest.raises(InputError, match="npm install -g @openai/codex"):
         check()
@@ -101,4 +101,4 @@ def test_the_preflight_says_what_is_missing(program, closed_port, monkeypatch):
 )
 def test_what_cannot_work_is_refused_before_the_run(target, spec, task, message):
     with pytest.raises(InputError, match=message):
-        find_entrant(AgentSpec(**spec)).identity(Task.from_image(target, **task))
+        find_factory(AgentSpec(**spec)).identity(Task.from_image(target, **task))

@@ -8,9 +8,9 @@ import skimage.data
 from PIL import Image
 
 from impasto import Easel, Task
-from impasto.agents.baseline import code
 from impasto.imaging.likeness import Likeness
 from impasto.imaging.picture import Picture
+from impasto.media.code import baseline as code
 from impasto.media.code.engine import render
 from tests.media.code.lookalikes import checkerboard, line_art
 

@@ -8,7 +8,7 @@ from PIL import Image
 from impasto import Easel, Episode, InputError, Task
 from impasto.core.agent import AgentSpec, Price
 from impasto.core.metric import Grader
-from impasto.core.rubric import Element
+from impasto.judge.rubric import Element
 from impasto.media.code.engine import render
 from impasto.scoring.editability.edit import Change, Edit
 from impasto.scoring.editability.probe import probe

@@ -4,11 +4,11 @@ import zipfile
 
 import pytest
 
-from impasto.core.rubric_library import cache_rubric, shipped_rubrics
 from impasto.core.suite import Selection
 from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.imaging.fingerprint import Scan
+from impasto.judge.rubric_library import cache_rubric, shipped_rubrics
 from impasto.suites.museums import suite_at, work_task
 from impasto.suites.museums.bundle import works_folder
 from tests.suites.museums.loopback import Reply, picture

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from impasto.core.rubric_library import shipped_rubrics
 from impasto.core.suite import Selection
 from impasto.errors import InputError
+from impasto.judge.rubric_library import shipped_rubrics
 from impasto.suites import arena, core, masterpieces
 from impasto.suites.museums import is_work_reference, suite_at, work_task
 from impasto.suites.museums.manifest import shipped_manifest

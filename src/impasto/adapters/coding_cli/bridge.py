@@ -16,8 +16,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from impasto.adapters.coding_cli.desk import Desk
 from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.adapters.mcp_server import easel_server
 from impasto.core.call_arguments import MAX_ARGUMENT_BYTES
 from impasto.core.easel import Reply
@@ -28,8 +28,8 @@ _MAX_REQUEST_BYTES = 512 * 2**20
 class Bridge:
     """Serves one request at a time, so a turn is billed and journalled before its calls run."""
 
-    def __init__(self, listener: socket.socket, desk: Desk, meter: Meter) -> None:
-        self._listener, self._desk, self._meter = listener, desk, meter
+    def __init__(self, listener: socket.socket, workspace: Workspace, meter: Meter) -> None:
+        self._listener, self._workspace, self._meter = listener, workspace, meter
         # Unconfined, the socket is on a loopback that other users share.
         self._token = secrets.token_hex(16)
         self._in_order = asyncio.Lock()
@@ -87,7 +87,7 @@ class Bridge:
                     pass
                 elif path == "mcp":
                     return await self._mcp.handle_request(scope, receive, send)
-                elif not (self._desk.easel.done or self._desk.is_idle):
+                elif not (self._workspace.easel.done or self._workspace.is_idle):
                     request = Request(scope, receive)
                     self._exchange = asyncio.create_task(self._ask(path, request, answer))
                     await asyncio.wait([self._exchange])
@@ -102,7 +102,7 @@ class Bridge:
                 content += more
                 if len(content) > _MAX_REQUEST_BYTES:
                     return await answer.refuse(413, "The request is too large.")
-            await self._desk.do(self._desk.keep_draft)
+            await self._workspace.do(self._workspace.keep_draft)
             path, query = path.removeprefix("api"), request.url.query
             await self._meter.serve(path, query, request.headers, bytes(content), answer)
         except ClientDisconnect:
@@ -113,7 +113,7 @@ class Bridge:
 
     def _call(self, tool: str, args: Any) -> Reply:
         try:
-            return self._desk.call(tool, args)
+            return self._workspace.call(tool, args)
         except Exception as error:
             self.stopped_by = error
             raise
@@ -125,11 +125,11 @@ class Bridge:
             self.was_listed = True
             tools = [
                 types.Tool(name=t.name, description=t.description, input_schema=t.parameters)
-                for t in self._desk.tools
+                for t in self._workspace.tools
             ]
             return types.ListToolsResult(tools=tools)
 
-        server = easel_server(self._desk.easel, partial(self._desk.alone, self._call))
+        server = easel_server(self._workspace.easel, partial(self._workspace.locked, self._call))
         server.add_request_handler("tools/list", types.PaginatedRequestParams, list_tools)
         server.instructions = None  # They are in the prompt.
         return StreamableHTTPSessionManager(

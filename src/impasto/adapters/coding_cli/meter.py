@@ -1,4 +1,4 @@
-"""Between a CLI and its model: each request is paid from the wallet and journalled as a turn."""
+"""Between a CLI and its model: each request is paid from the caps and journalled as a turn."""
 
 import json
 import time
@@ -9,11 +9,11 @@ from typing import Any, Protocol
 import httpx2
 
 from impasto.adapters.coding_cli.api import Api
-from impasto.adapters.coding_cli.desk import Desk
 from impasto.adapters.coding_cli.transcript import readable, readable_turn
 from impasto.adapters.coding_cli.wires import Reading, read_reply
+from impasto.adapters.coding_cli.workspace import Workspace
+from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
-from impasto.core.wallet import Bill, Wallet
 from impasto.errors import describe
 from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE
 from impasto.models.prices import reported_cost
@@ -39,8 +39,8 @@ class Answer(Protocol):
 class Meter:
     api: Api
     http: httpx2.AsyncClient
-    desk: Desk
-    wallet: Wallet
+    workspace: Workspace
+    caps: Caps
     failure: str | None = None
     """What went wrong with the latest request."""
     own_failure: str | None = None
@@ -50,22 +50,20 @@ class Meter:
     async def serve(
         self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
     ) -> None:
-        """Raises the wallet's `PausedError` before anything is sent."""
+        """Raises the caps's `PausedError` before anything is sent."""
         paid_path = _PATHS[self.api.endpoint.provider.wire]
         if path not in (paid_path, f"{paid_path}/count_tokens"):
             return await answer.refuse(404, "There is nothing here.")
         try:
             body = self._admitted(content)
         except ValueError as error:
-            await self.desk.do(self.desk.remark, "refused request", str(error))
+            await self.workspace.do(self.workspace.remark, "refused request", str(error))
             return await answer.refuse(400, str(error))
         request = self._request(f"{path}?{query}" if query else path, headers, body)
         if path != paid_path:
             return await self._relay(request, answer, bytearray())
         expected = self._tokens_expected(body)
-        async with self.wallet.spending(
-            self.api.spec.name, self.api.cost_of(expected) or 0
-        ) as bill:
+        async with self.caps.spending(self.api.spec.name, self.api.cost_of(expected) or 0) as bill:
             began, received = time.monotonic(), bytearray()
             try:
                 await self._relay(request, answer, received)
@@ -73,9 +71,9 @@ class Meter:
                 # Only an error that came before any reply is surely free.
                 if received or not self.failure:
                     seconds = time.monotonic() - began
-                    await self.desk.do(self._keep, bytes(received), expected, seconds, bill)
+                    await self.workspace.do(self._keep, bytes(received), expected, seconds, bill)
         if self.failure:
-            await self.desk.do(self.desk.remark, "failed request", self.failure)
+            await self.workspace.do(self.workspace.remark, "failed request", self.failure)
         return None
 
     def _admitted(self, content: bytes) -> dict[str, Any]:
@@ -132,7 +130,7 @@ class Meter:
         # A server that reports no usage must not slip under a cap.
         bill.cost = (self.api.cost_of(expected) or 0) if turn.cost is None else turn.cost
         self.own_failure = reading.own_failure
-        self.desk.add_turn(turn)
+        self.workspace.add_turn(turn)
 
     def _cost(self, reading: Reading, expected: Tokens) -> float | None:
         tokens = reading.turn.tokens

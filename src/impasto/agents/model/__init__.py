@@ -1,5 +1,5 @@
 """`PROVIDER:MODEL`: a model that draws by calling tools."""
 
-from impasto.agents.model.entrant import ModelEntrant
+from impasto.agents.model.factory import ModelAgentFactory
 
-__all__ = ["ModelEntrant"]
+__all__ = ["ModelAgentFactory"]

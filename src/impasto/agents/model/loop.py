@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from impasto.agents.model.policies import Memory
 from impasto.agents.model.rounds import Round, rounds_in, verdict_on
+from impasto.core.caps import Caps
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Request, Turn
-from impasto.core.wallet import Wallet
 from impasto.models.client import Client
 from impasto.models.messages import Prompt, ending_of
 from impasto.models.retries import TooLongError
@@ -19,20 +19,20 @@ Result = TypeVar("Result")
 
 
 class Loop:
-    def __init__(self, client: Client, policy: Memory, easel: Easel, wallet: Wallet) -> None:
+    def __init__(self, client: Client, policy: Memory, easel: Easel, caps: Caps) -> None:
         self._client = client
         self._policy = policy
         self._easel = easel
-        self._wallet = wallet
+        self._caps = caps
         self._rounds: list[Round] = []
         self._settings_recorded: Any = None
 
     async def run(self) -> None:
         await _in_thread(self._resume)
         while prompt := await _in_thread(self._advance):
-            self._wallet.check()
+            self._caps.check()
             try:
-                await self._client.ask(prompt, self._wallet, self._keep)
+                await self._client.ask(prompt, self._caps, self._keep)
             except TooLongError:
                 if not await _in_thread(self._policy.shorten):
                     raise

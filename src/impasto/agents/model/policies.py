@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from impasto.agents.model.rounds import Round
-from impasto.agents.model.situation import VIEW_TOOLS, Viewer
+from impasto.agents.model.situation import VIEW_TOOLS, Presenter
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Event, Remark, Request, Step, Turn
 from impasto.core.medium import Policy, View
 from impasto.files import digest_of
-from impasto.models.messages import Content, Message, Prompt, Said, ToolResult, ending_of
+from impasto.models.messages import Content, Message, Prompt, ToolResult, UserMessage, ending_of
 
 # One budget for every provider, so that no model remembers more than another.
 MAX_PICTURES = 20
@@ -23,10 +23,10 @@ class Memory(ABC):
 
     name: Policy
 
-    def __init__(self, easel: Easel, viewer: Viewer) -> None:
+    def __init__(self, easel: Easel, presenter: Presenter) -> None:
         self._easel = easel
-        self._viewer = viewer
-        self._instructions = viewer.instructions(easel, self.name)
+        self._presenter = presenter
+        self._instructions = presenter.instructions(easel, self.name)
         self._tools = [] if easel.text_reader else easel.tools
         self._cache_key = digest_of([easel.task.id, self._instructions])[:32]
         self._shown: tuple[View, ...] = ()
@@ -55,8 +55,8 @@ class Stateless(Memory):
     name = "stateless"
 
     def prompt(self, last: Round | None) -> Prompt:
-        self._shown = self._viewer.views(self._easel, blank_canvas=not self._easel.text_reader)
-        situation = self._viewer.situation(self._easel, self._shown, last)
+        self._shown = self._presenter.views(self._easel, blank_canvas=not self._easel.text_reader)
+        situation = self._presenter.situation(self._easel, self._shown, last)
         tools = [tool for tool in self._tools if tool.name not in VIEW_TOOLS]
         return Prompt(self._instructions, [situation], tools, cache_key=self._cache_key)
 
@@ -70,8 +70,8 @@ class Conversation(Memory):
 
     name = "conversation"
 
-    def __init__(self, easel: Easel, viewer: Viewer) -> None:
-        super().__init__(easel, viewer)
+    def __init__(self, easel: Easel, presenter: Presenter) -> None:
+        super().__init__(easel, presenter)
         self._chapter: list[Message] = []
 
     def prompt(self, last: Round | None) -> Prompt:
@@ -86,7 +86,7 @@ class Conversation(Memory):
         return turn
 
     def add_result(self, call: Request, reply: Reply) -> None:
-        content: list[Content] = [reply.text, *map(self._viewer.picture, reply.images)]
+        content: list[Content] = [reply.text, *map(self._presenter.picture, reply.images)]
         self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
 
     def restore(self, events: Sequence[Event]) -> None:
@@ -95,7 +95,7 @@ class Conversation(Memory):
         start = max(starts, default=0)
         if self._easel.text_reader or not any(isinstance(e, Turn) for e in events[start:]):
             return
-        spare, last = Easel(self._viewer.task), None
+        spare, last = Easel(self._presenter.task), None
         for at, event in enumerate(events):
             if isinstance(event, Turn):
                 if at >= start:
@@ -120,10 +120,10 @@ class Conversation(Memory):
     def _lead_up_to_turn(self, easel: Easel, last: Round | None) -> None:
         self._shown = ()
         if not self._chapter:
-            self._shown = self._viewer.views(easel, blank_canvas=False)
-            self._chapter.append(self._viewer.situation(easel, self._shown, last))
+            self._shown = self._presenter.views(easel, blank_canvas=False)
+            self._chapter.append(self._presenter.situation(easel, self._shown, last))
         elif last and not last.steps:
-            self._chapter.append(Said([self._viewer.nudge(last)]))
+            self._chapter.append(UserMessage([self._presenter.nudge(last)]))
 
     def _prompt(self) -> Prompt:
         messages, continues = list(self._chapter), bool(self._tools)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from impasto.agents.model.rounds import Round
-from impasto.core.common_actions import Plan, UpdateNotes, ViewCanvas, ViewTarget
+from impasto.core.common_actions import UpdateNotes, ViewCanvas, ViewTarget, WritePlan
 from impasto.core.easel import Easel
 from impasto.core.events import Step
 from impasto.core.medium import View
 from impasto.core.task import Task
 from impasto.imaging import Size
-from impasto.models.messages import Content, Said, ending_of
+from impasto.models.messages import Content, UserMessage, ending_of
 from impasto.models.pictures import sendable
 from impasto.templates import fill
 
@@ -19,11 +19,11 @@ MAX_HISTORY_CHARACTERS = 30_000
 _MAX_RESULTS_CHARACTERS = 120_000
 _CHARACTERS_OF_A_CALL = 240
 VIEW_TOOLS = (ViewCanvas.tool, ViewTarget.tool)
-_NOT_HISTORY = (*VIEW_TOOLS, Plan.tool, UpdateNotes.tool)
+_NOT_HISTORY = (*VIEW_TOOLS, WritePlan.tool, UpdateNotes.tool)
 
 
 @dataclass(frozen=True)
-class Viewer:
+class Presenter:
     """How one model sees one episode."""
 
     task: Task
@@ -42,7 +42,7 @@ class Viewer:
         skips_canvas = untouched and (self.task.is_question or not blank_canvas)
         return target if skips_canvas else (*target, "canvas")
 
-    def situation(self, easel: Easel, views: tuple[View, ...], last: Round | None) -> Said:
+    def situation(self, easel: Easel, views: tuple[View, ...], last: Round | None) -> UserMessage:
         content: list[Content] = []
         for view in views:
             content += [self._fill("caption.md", view=view), self.picture(easel.view(view))]
@@ -60,7 +60,7 @@ class Viewer:
             results=results,
             nudge=self.nudge(last) if last and not recent else "",
         )
-        return Said([*content, status], stable=2 if "target" in views else 0)
+        return UserMessage([*content, status], stable=2 if "target" in views else 0)
 
     def nudge(self, last: Round) -> str:
         """What is said after a reply that called no tool."""

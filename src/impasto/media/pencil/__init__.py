@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from impasto.core.action import Action, Call
-from impasto.core.common_actions import Plan, Stop, ViewCanvas, ViewTarget
+from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget, WritePlan
 from impasto.core.medium import Canvas, Medium
 from impasto.core.task import Task
 from impasto.media.pencil.actions import (
@@ -27,7 +27,7 @@ class Pencil(Medium):
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
         setters: list[type[Action]] = [SetColor, SetBrush, SetPressure]
-        return [Plan, ViewTarget, ViewCanvas, *setters, Draw, Smudge, Erase, ClearCanvas, Stop]
+        return [WritePlan, ViewTarget, ViewCanvas, *setters, Draw, Smudge, Erase, ClearCanvas, Stop]
 
     def instructions(self, task: Task) -> str:
         return fill(__package__, "instructions.md", options=pencil_options(task), style=Style())

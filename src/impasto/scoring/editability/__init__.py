@@ -8,7 +8,7 @@ from impasto.core.grade import Scale
 from impasto.core.metric import Grader, Measurement, Metric
 
 if TYPE_CHECKING:
-    from impasto.core.rubric import Rubric
+    from impasto.judge.rubric import Rubric
 
 SALIENT = "salient"
 
@@ -27,12 +27,12 @@ class Editability(Metric):
         if grader.editor:
             from impasto.scoring.editability.editor import Editor
 
-            basis["editor"] = Editor(grader.editor, grader.wallet).name
+            basis["editor"] = Editor(grader.editor, grader.caps).name
         return basis
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         from impasto.core.agent import AgentError
-        from impasto.core.wallet import PausedError
+        from impasto.core.caps import PausedError
         from impasto.errors import describe
         from impasto.files import read_text
         from impasto.media.code.canvas import PROGRAM_FILE
@@ -43,7 +43,7 @@ class Editability(Metric):
         task, rubric = episode.task, _rubric_of(episode, grader)
         elements = rubric.elements_on(task.target.pixels) if rubric and task.target else ()
         store = folder / "proposals.json"
-        editor = Editor(grader.editor, grader.wallet, store) if grader.editor else None
+        editor = Editor(grader.editor, grader.caps, store) if grader.editor else None
         source = read_text(episode.folder / PROGRAM_FILE)
         try:
             outcome = probe(source, task.size, elements, proposer=editor)
@@ -59,7 +59,7 @@ class Editability(Metric):
 
 def _rubric_of(episode: Episode, grader: Grader) -> "Rubric | None":
     """Only a picture's rubric has regions."""
-    from impasto.scoring.judge.choosing import rubric_of
+    from impasto.judge.choosing import rubric_of
 
     rubric = rubric_of(episode, grader) if episode.task.target else None
     return rubric if rubric and rubric.fingerprint and rubric.elements else None

@@ -12,15 +12,15 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.caps import Caps
 from impasto.core.events import Turn
-from impasto.core.wallet import Wallet
 from impasto.files import digest_of, write_atomically
 from impasto.imaging import Pixels
+from impasto.judge.asking import Judge, add_costs, shown
 from impasto.models.client import Client
-from impasto.models.messages import Prompt, Said
+from impasto.models.messages import Prompt, UserMessage
 from impasto.scoring.editability.edit import Change, Edit, Kind
 from impasto.scoring.editability.regions import Region
-from impasto.scoring.judge.asking import Judge, add_costs, shown
 from impasto.templates import fill
 
 ASKS = 3
@@ -48,14 +48,14 @@ class _Paid(BaseModel):
 @dataclass
 class Editor:
     spec: AgentSpec
-    wallet: Wallet
+    caps: Caps
     store: Path | None = None
     """Where the reply is kept, so that it is paid for once."""
     cost: float | None = 0.0
 
     @property
     def name(self) -> str:
-        return Judge(self.spec, self.wallet).name
+        return Judge(self.spec, self.caps).name
 
     def __call__(
         self, source: str, picture: Pixels, regions: Sequence[Region]
@@ -67,7 +67,7 @@ class Editor:
         paid = self._stored(digest_of([self.name, instructions, listed, source, picture.shape]))
         self.cost = paid.cost
         if paid.proposals is None:
-            said = Said([shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"])
+            said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"])
             asyncio.run(self._ask(Prompt(instructions, [said]), paid))
         edits: dict[tuple[int, Kind], Edit] = {}
         for item in paid.proposals or []:
@@ -91,7 +91,7 @@ class Editor:
         client = Client(self.spec)
         try:
             for _ in range(ASKS):
-                await client.ask(prompt, self.wallet, keep)
+                await client.ask(prompt, self.caps, keep)
                 if paid.proposals is not None:
                     return
         finally:

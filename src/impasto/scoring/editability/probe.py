@@ -7,10 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
-from impasto.core.rubric import Element
-from impasto.cores import core_count
+from impasto.cpus import cpu_count
 from impasto.errors import InputError
 from impasto.imaging import Pixels, Size
+from impasto.judge.rubric import Element
 from impasto.media.code.engine import Render, render
 from impasto.media.code.invariants.syntax import parse
 from impasto.scoring.editability.edit import KINDS, Edit, Kind
@@ -91,7 +91,7 @@ def probe(
         return render(text, size, variation=variation, trace=True)
 
     # Twice the workers, so that some threads analyse while the others wait for a render.
-    with ThreadPoolExecutor(2 * core_count()) as threads:
+    with ThreadPoolExecutor(2 * cpu_count()) as threads:
         painting = threads.submit(paint, source)
         tree = parse(source)
         tables = find_tables(tree)

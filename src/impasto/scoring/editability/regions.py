@@ -13,8 +13,8 @@ from scipy import ndimage
 from skimage.color import rgb2lab
 from skimage.segmentation import felzenszwalb
 
-from impasto.core.rubric import Box, Element
 from impasto.imaging import Pixels
+from impasto.judge.rubric import Box, Element
 
 Mask = NDArray[np.bool_]
 

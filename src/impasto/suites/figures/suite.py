@@ -10,9 +10,9 @@ from impasto.imaging.read import canvas_size
 from impasto.suites.figures.difficulty import TIERS
 from impasto.suites.figures.families import built_in_families
 from impasto.suites.figures.frame import Frame
-from impasto.suites.figures.posing import Posing
 from impasto.suites.figures.sequence import TURNS, figure_at
 from impasto.suites.figures.sketch import Family
+from impasto.suites.figures.tasks import FigureTasks
 
 VERSION = 1
 SMOKE_TASKS = 8
@@ -30,13 +30,13 @@ class FigureSuite(Suite):
         families: Sequence[Family] | None = None,
         *,
         version: int = VERSION,
-        pose: Callable[[Posing], Task] = Posing.drawing,
+        make_task: Callable[[FigureTasks], Task] = FigureTasks.drawing,
     ) -> None:
         self.name = f"{name}-v{version}"
         self.description = description
         self._families = families
         self._frozen = f"v{version}"
-        self._pose = pose
+        self._make_task = make_task
 
     @property
     def families(self) -> Sequence[Family]:
@@ -69,4 +69,4 @@ class FigureSuite(Suite):
 
     def _task(self, stream: str, index: int, medium: str, size: int | Size | None) -> Task:
         figure = figure_at(self.families, stream, index)
-        return self._pose(Posing(figure, Frame(canvas_size(size)), medium, self.name))
+        return self._make_task(FigureTasks(figure, Frame(canvas_size(size)), medium, self.name))

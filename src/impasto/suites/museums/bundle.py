@@ -13,13 +13,13 @@ from typing import Annotated, Literal, Self
 from PIL import Image
 from pydantic import BaseModel, Field, ValidationError
 
-from impasto.core.rubric import Rubric, first_problem
-from impasto.core.rubric_library import shipped_rubrics
 from impasto.core.task import COPY_BRIEF, MAX_PROMPT_CHARACTERS
 from impasto.errors import InputError
 from impasto.files import cache_folder, digest_of, read_bytes, write_atomically, write_json
 from impasto.imaging import Pixels, Size
 from impasto.imaging.read import MAX_SIDE, MIN_SIDE, canvas_size, image_size, read_image
+from impasto.judge.rubric import Rubric, first_problem
+from impasto.judge.rubric_library import shipped_rubrics
 from impasto.suites.museums.work import Address, Line, UnavailableError, Work
 
 INDEX = "bundle.json"

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from impasto.core.rubric import first_problem
 from impasto.core.suite import Selection
 from impasto.errors import InputError, suggest
 from impasto.files import read_json, write_atomically
+from impasto.judge.rubric import first_problem
 from impasto.suites.museums.work import Line, Work
 
 SHIPPED = ("masterpieces", "arena")

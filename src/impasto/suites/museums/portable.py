@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from impasto.core.rubric_library import find_rubric
 from impasto.errors import InputError
 from impasto.files import cache_folder, read_json, slug
 from impasto.imaging.read import canvas_size, read_image
+from impasto.judge.rubric_library import find_rubric
 from impasto.suites.museums.bundle import (
     INDEX,
     MAX_INDEX_BYTES,

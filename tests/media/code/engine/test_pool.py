@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import psutil
 import pytest
 
-from impasto.cores import core_count
+from impasto.cpus import cpu_count
 from impasto.media.code.engine import EngineError, render
 from impasto.media.code.engine.pool import shared_pool
 
@@ -44,7 +44,7 @@ def test_threads_get_their_own_pictures_from_at_most_one_worker_a_core():
     with ThreadPoolExecutor(6) as threads:
         results = threads.map(lambda red: render(square(red), (9, 9)), range(12))
         assert [result.pixels[0, 0, 0] for result in results] == list(range(12))
-    assert 1 <= len(workers()) <= core_count()
+    assert 1 <= len(workers()) <= cpu_count()
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

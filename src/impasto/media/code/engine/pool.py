@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 import py_mini_racer
 
-from impasto.cores import core_count
+from impasto.cpus import cpu_count
 from impasto.media.code.engine import worker as script
 from impasto.media.code.engine.bundle import ASSETS, bundle
 from impasto.media.code.engine.limits import LIMITS
@@ -142,7 +142,7 @@ class Worker:
 
 class Pool:
     def __init__(self) -> None:
-        self._slots = threading.Semaphore(core_count())
+        self._slots = threading.Semaphore(cpu_count())
         self._idle: list[Worker] = []
         self._owner = os.getpid()
         atexit.register(self.stop_idle)

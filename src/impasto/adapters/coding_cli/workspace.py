@@ -1,0 +1,207 @@
+"""The easel as a CLI meets it: tools to draw with, or a program to leave in a file."""
+
+import asyncio
+import os
+import stat
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from impasto.adapters.coding_cli.transcript import readable
+from impasto.core.action import RefusalError, Tool
+from impasto.core.easel import Easel, Reply
+from impasto.core.events import Remark, Step, Turn
+from impasto.core.task import Task
+from impasto.media.code.actions import EditProgram, RenderProgram, WriteProgram
+from impasto.media.code.canvas import PROGRAM_FILE
+from impasto.media.code.engine import LIMITS
+from impasto.templates import fill
+
+MAX_IDLE_TURNS = 200
+"""Replies in a row that use no action, after which the work is taken as it stands."""
+_DRAFT = "draft"
+
+Result = TypeVar("Result")
+
+
+class Workspace:
+    """For media that are drawn call by call. One thread at a time may use it."""
+
+    has_shell = False
+    """With a shell, a script could trace the target's file."""
+
+    def __init__(self, easel: Easel, task: Task, work: Path) -> None:
+        self.easel, self._work = easel, work
+        self._is_question = task.is_question
+        self._lock = threading.Lock()
+        self._idle_turns = 0
+        self._actions_before_turn = easel.result.actions
+
+    @property
+    def tools(self) -> list[Tool]:
+        return self.easel.tools
+
+    @property
+    def is_idle(self) -> bool:
+        is_acting = self.easel.result.actions > self._actions_before_turn
+        return self._idle_turns >= MAX_IDLE_TURNS and not is_acting
+
+    def locked(self, work: Callable[..., Result], *args: Any) -> Result:
+        with self._lock:
+            return work(*args)
+
+    async def do(self, work: Callable[..., Result], *args: Any) -> Result:
+        """Cancelling waits for the work, so that a paid reply is always journalled."""
+        running = asyncio.ensure_future(asyncio.to_thread(self.locked, work, *args))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            await asyncio.wait([running])
+            raise
+
+    def prepare(self) -> tuple[str, dict[str, bytes]]:
+        """Fill the working folder. Returns the prompt and the pictures that go with it."""
+        easel, pictures = self.easel, {}
+        if easel.task.target:
+            pictures["reference.png"] = easel.view("target")
+        if easel.task.start or easel.result.actions:
+            pictures["canvas.png"] = easel.view("canvas")
+        for name, png in pictures.items():
+            (self._work / name).write_bytes(png)
+        prompt = fill(
+            __package__,
+            "prompt.md",
+            easel=easel,
+            pictures=pictures,
+            is_question=self._is_question,
+            has_shell=self.has_shell,
+            has_draft=(self._work / PROGRAM_FILE).exists(),
+        )
+        return prompt, pictures
+
+    def call(self, tool: str, args: Any) -> Reply:
+        limit = self.easel.task.settings.actions_per_turn
+        spent = self.easel.result.actions - self._actions_before_turn
+        if limit and not self.easel.done and spent + self.easel.cost_of(tool) > limit:
+            why = f"One reply may spend only {limit} of your actions; make this call in the next."
+            return self.easel.refuse(tool, args, why)
+        return self.easel.call(tool, args)
+
+    def add_turn(self, turn: Turn) -> None:
+        self.easel.record(turn)
+        has_acted = self.easel.result.actions > self._actions_before_turn
+        self._idle_turns = 1 if has_acted else self._idle_turns + 1
+        self._actions_before_turn = self.easel.result.actions
+
+    def remark(self, topic: str, data: Any) -> None:
+        if not self.easel.done:
+            self.easel.record(Remark(topic=topic, data=readable(data)))
+
+    def keep_draft(self) -> None:
+        """Journal any work that is not on the easel yet."""
+
+    def suspend(self) -> None:
+        """The CLI was cut short, and a later run will go on."""
+
+    def submit(self) -> str | None:
+        """The CLI has finished. Returns why it forfeits, if it does."""
+        if self._is_question:
+            return "It gave no answer."
+        return None if any(step.changed for step in self.easel.steps) else "It drew nothing."
+
+
+class SourceWorkspace(Workspace):
+    """For the code medium. The file is the program, and goes to the easel before it is needed."""
+
+    has_shell = True
+
+    def __init__(self, easel: Easel, task: Task, work: Path) -> None:
+        super().__init__(easel, task, work)
+        self._saved = self._draft = ""
+
+    @property
+    def tools(self) -> list[Tool]:
+        rendering = fill(__package__, "render.md")
+        return [
+            replace(tool, description=rendering) if tool.name == RenderProgram.tool else tool
+            for tool in self.easel.tools
+            if tool.name not in (WriteProgram.tool, EditProgram.tool)
+        ]
+
+    def prepare(self) -> tuple[str, dict[str, bytes]]:
+        for event in self.easel.events():
+            if isinstance(event, Remark) and event.topic == _DRAFT:
+                self._draft = event.data
+            elif isinstance(event, Step) and event.tool == WriteProgram.tool and not event.refused:
+                self._saved = self._draft = event.args["source"]
+        if self._draft:
+            (self._work / PROGRAM_FILE).write_bytes(self._draft.encode())
+        return super().prepare()
+
+    def call(self, tool: str, args: Any) -> Reply:
+        if self.easel.done:
+            return self.easel.call(tool, args)
+        try:
+            if tool in (WriteProgram.tool, EditProgram.tool):
+                raise RefusalError(f"Write the program in {PROGRAM_FILE} instead.")
+            if tool in (RenderProgram.tool, "stop"):
+                self._save()
+        except RefusalError as refusal:
+            return self.easel.refuse(tool, args, str(refusal))
+        return self.easel.call(tool, args)
+
+    def keep_draft(self) -> None:
+        try:
+            source = read_program(self._work / PROGRAM_FILE)
+        except RefusalError:
+            return
+        if source != self._draft and not self.easel.done:
+            self.easel.record(Remark(topic=_DRAFT, data=source))
+            self._draft = source
+
+    def suspend(self) -> None:
+        self.keep_draft()
+        # The last action would finish the episode, so then the draft waits in the journal.
+        if self._draft != self._saved and self.easel.actions_left > 1:
+            self.easel.call(WriteProgram.tool, {"source": self._draft})
+
+    def submit(self) -> str | None:
+        try:
+            self._save()
+        except RefusalError as refusal:
+            return str(refusal)
+        return None
+
+    def _save(self) -> None:
+        source = read_program(self._work / PROGRAM_FILE)
+        if source != self._saved:
+            if error := self.easel.call(WriteProgram.tool, {"source": source}).error:
+                raise RefusalError(error)
+            self._saved = self._draft = source
+
+
+def read_program(path: Path) -> str:
+    """Whatever the CLI has put there, this follows no link, waits on no pipe and reads little."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except FileNotFoundError:
+        raise RefusalError(f"There is no {path.name}.") from None
+    except OSError as error:
+        problem = "is a link" if os.path.islink(path) else f"cannot be read: {error.strerror}"  # noqa: PTH114
+        raise RefusalError(f"{path.name} {problem}.") from None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise RefusalError(f"{path.name} is not a regular file.")
+        if status.st_nlink > 1:
+            raise RefusalError(f"{path.name} is a link.")
+        content = os.read(descriptor, LIMITS.source_bytes + 1)
+    finally:
+        os.close(descriptor)
+    if len(content) > LIMITS.source_bytes:
+        raise RefusalError(f"{path.name} is over the limit of {LIMITS.source_bytes:,} bytes.")
+    if not content.strip():
+        raise RefusalError(f"{path.name} is empty.")
+    return content.decode(errors="replace")

@@ -1,0 +1,80 @@
+"""An episode that someone else drives: an MCP client, a shell, a training loop."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from impasto.core.easel import Easel, Reply
+from impasto.core.episode import SPEC, Episode
+from impasto.core.events import FINAL, Status
+from impasto.core.fidelity import likeness_for
+from impasto.core.recorder import BusyError
+from impasto.core.spec import Identity, Spec
+from impasto.core.task import Task
+from impasto.errors import InputError
+from impasto.scoring.grading import grade_episode
+
+
+@dataclass
+class Session:
+    """If it has a folder, the episode is graded and released as soon as it ends."""
+
+    task: Task
+    easel: Easel
+    folder: Path | None = None
+
+    @classmethod
+    def begin(
+        cls, task: Task, agent: Identity, out: Path | None, *, resume: bool = False
+    ) -> "Session":
+        """Take the first repeat that is new, or with `resume`, that is unfinished and free."""
+        if out is None:
+            return cls(task, Easel(task))
+        for repeat in count(1):
+            folder = Spec.of(task, agent, repeat).folder_in(out.absolute())
+            if (folder / SPEC).exists() and (not resume or Episode(folder).result.status in FINAL):
+                continue
+            try:
+                easel = Easel(task, folder, agent=agent, repeat=repeat)
+            except BusyError:
+                continue
+            if not easel.done and (resume or not easel.steps):
+                return cls(task, easel, folder)
+            cls(task, easel, folder).close()
+        raise AssertionError
+
+    @classmethod
+    def reopen(cls, folder: Path) -> "Session":
+        episode = Episode(folder)
+        spec = episode.spec
+        if Spec.of(episode.task, spec.agent, spec.repeat).id != spec.id:
+            raise InputError(f"{folder} was begun by another version of Impasto, and cannot go on.")
+        return cls(
+            episode.task, Easel(episode.task, folder, agent=spec.agent, repeat=spec.repeat), folder
+        )
+
+    def call(self, tool: str, args: Any = None) -> Reply:
+        was_done = self.easel.done
+        reply = self.easel.call(tool, args)
+        if self.easel.done and not was_done:
+            self.close()
+        return reply
+
+    def end(self, status: Status, reason: str) -> None:
+        try:
+            self.easel.end(status, reason)
+        finally:
+            self.close()
+
+    def likeness(self) -> float | None:
+        """The score that the page would get now, which is what training loops reward."""
+        if self.easel.result.verdict.disqualified:
+            return 0.0
+        likeness = likeness_for(self.task)
+        return likeness(self.easel.pixels()) if likeness else None
+
+    def close(self) -> None:
+        self.easel.close()
+        if self.folder and self.easel.done:
+            grade_episode(self.folder)

@@ -1,0 +1,44 @@
+"""`baseline`: classical drawing algorithms, with a model's view, tools and budget.
+
+Each medium has a module here with a `VERSION` and a generator, `calls(easel)`.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from impasto.core.action import Call
+from impasto.core.agent import Agent, AgentFactory, scripted_agent
+from impasto.core.caps import Caps
+from impasto.core.easel import Easel
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.errors import InputError
+
+
+class Baseline(AgentFactory):
+    local = True
+
+    def identity(self, task: Task) -> Identity:
+        version = _painter(task.medium).VERSION
+        return Identity(name=self.spec.label or "baseline", settings={"version": version})
+
+    def agent(self, task: Task, caps: Caps) -> Agent:
+        return scripted_agent(_calls, caps)
+
+
+def _painter(medium: str) -> ModuleType:
+    if not medium.isidentifier() or find_spec(f"impasto.media.{medium}.baseline") is None:
+        raise InputError(f"The baseline cannot draw in the medium {medium!r}.")
+    return import_module(f"impasto.media.{medium}.baseline")
+
+
+def _calls(easel: Easel) -> Iterator[Call]:
+    """It reads no words, so it stops at once if it is shown no target or asked a question."""
+    if easel.task.target and all(tool.name != "answer" for tool in easel.tools):
+        yield from _painter(easel.task.medium).calls(easel)
+    yield Call("stop")
+
+
+AGENT = Baseline

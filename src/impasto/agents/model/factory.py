@@ -1,0 +1,98 @@
+"""A model as a run knows it: its identity, its likely cost, and its agent."""
+
+import logging
+from functools import cache
+from importlib.resources import files
+
+from impasto.agents.model.loop import Loop
+from impasto.agents.model.policies import MAX_PICTURES, Conversation, Stateless
+from impasto.agents.model.situation import MAX_HISTORY_CHARACTERS, Presenter
+from impasto.core.agent import Agent, AgentFactory, AgentSpec
+from impasto.core.caps import Caps
+from impasto.core.events import Tokens
+from impasto.core.medium import Policy, find_medium
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.errors import InputError
+from impasto.files import digest_of
+from impasto.imaging import Size
+from impasto.imaging.read import DEFAULT_SIDE
+from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE, Client
+from impasto.models.pictures import size_seen
+
+_TOKENS_OF_INSTRUCTIONS = 2_000
+_TOKENS_OF_A_REPLY = 700
+_TOKENS_OF_A_PROGRAM = 12_000
+
+logger = logging.getLogger(__name__)
+
+
+class ModelAgentFactory(AgentFactory):
+    def __init__(self, spec: AgentSpec) -> None:
+        super().__init__(spec)
+        self._client = Client(spec)
+        self._has_warned = False
+
+    def identity(self, task: Task) -> Identity:
+        self._size_shown(task)
+        chosen = self.spec.model_dump(
+            include={"effort", "max_output_tokens", "extra_body"}, exclude_defaults=True
+        )
+        return Identity(
+            name=self.spec.label or self.spec.name,
+            model=self._client.endpoint.name,
+            settings={"policy": self._policy(task), **chosen, "prompts": _digest_of_prompts()},
+        )
+
+    def estimate(self, task: Task) -> float | None:
+        """As if the whole budget were used, at one action a turn."""
+        seen = _TOKENS_OF_INSTRUCTIONS + 2 * TOKENS_OF_A_PICTURE
+        if find_medium(task.medium).text_reader(task):
+            return self._client.cost_of(Tokens(input=seen, output=_TOKENS_OF_A_PROGRAM))
+        turns = 1 if task.is_question else task.budget
+        if self._policy(task) == "stateless":
+            history = min(20 * turns, MAX_HISTORY_CHARACTERS // CHARACTERS_IN_A_TOKEN)
+            typical = Tokens(input=seen + history, cached=seen // 2, output=_TOKENS_OF_A_REPLY)
+        else:
+            new = _TOKENS_OF_A_REPLY + TOKENS_OF_A_PICTURE // 2
+            earlier = seen + new * min(turns // 2, MAX_PICTURES)
+            typical = Tokens(input=earlier + new, cached=earlier, output=_TOKENS_OF_A_REPLY)
+        cost = self._client.cost_of(typical)
+        return None if cost is None else cost * turns
+
+    async def preflight(self) -> None:
+        await self._client.preflight()
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    def agent(self, task: Task, caps: Caps) -> Agent:
+        presenter = Presenter(task, self._size_shown(task))
+        policy = Stateless if self._policy(task) == "stateless" else Conversation
+        return lambda easel: Loop(self._client, policy(easel, presenter), easel, caps).run()
+
+    def _policy(self, task: Task) -> Policy:
+        return self.spec.policy or find_medium(task.medium).default_policy
+
+    def _size_shown(self, task: Task) -> Size:
+        """A provider shrinks pictures without telling the model, so it is never left to."""
+        endpoint = self._client.endpoint
+        width, height = size = size_seen(endpoint.kind, endpoint.model, task.size)
+        if size == task.size:
+            return size
+        problem = f"{self.spec.name} would see a {task.size[0]}x{task.size[1]} canvas shrunk"
+        if max(task.size) > DEFAULT_SIDE:
+            raise InputError(f"{problem}, which shifts its coordinates; use --size {max(size)}.")
+        if not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                f"{problem}, so it is shown {width}x{height} and told the scale. "
+                f"--size {max(size)} spares it that."
+            )
+        return size
+
+
+@cache
+def _digest_of_prompts() -> str:
+    prompts = (file for file in files(__package__).iterdir() if file.name.endswith(".md"))
+    return digest_of({file.name: file.read_text("utf-8") for file in prompts})[:12]

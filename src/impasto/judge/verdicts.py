@@ -1,0 +1,96 @@
+"""A judge's verdicts: reading them from its reply, and adding them up."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from impasto.judge.ontology import DIMENSIONS
+from impasto.judge.rubric import Leaf
+
+CREDIT = {"met": 1.0, "partly": 0.5, "unmet": 0.0}
+MAX_MISSING_SHARE = 0.2
+"""Of a dimension's weight. With more than this unjudged, the dimension has no score."""
+MAX_REASON_CHARACTERS = 500
+
+
+class Finding(BaseModel, frozen=True):
+    verdict: Literal["met", "partly", "unmet"]
+    reason: str
+
+
+def reply_schema(ids: Sequence[str]) -> dict[str, Any]:
+    entry = object_schema(
+        id={"type": "string", "enum": list(ids)},
+        reason={"type": "string"},
+        verdict={"type": "string", "enum": list(CREDIT)},
+    )
+    return object_schema(verdicts={"type": "array", "items": entry})
+
+
+def object_schema(**properties: Any) -> dict[str, Any]:
+    """An object in the strict form of JSON Schema that providers accept."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def read_findings(reply: str, ids: Collection[str]) -> dict[str, Finding]:
+    """Keep every sound verdict, even of a reply that is cut off or wrapped in prose.
+
+    A criterion that is given two different verdicts has none.
+    """
+    found: dict[str, Finding] = {}
+    contradicted = set()
+    for entry in json_objects(reply, having="verdict"):
+        name, reason = str(entry.get("id")).strip(), entry.get("reason")
+        if name not in ids or not isinstance(reason, str) or not reason.strip():
+            continue
+        reason = reason.strip()[:MAX_REASON_CHARACTERS].encode(errors="replace").decode()
+        try:
+            finding = Finding.model_validate(
+                {"verdict": str(entry["verdict"]).strip().lower(), "reason": reason}
+            )
+        except ValidationError:
+            continue
+        if found.setdefault(name, finding).verdict != finding.verdict:
+            contradicted.add(name)
+    return {name: finding for name, finding in found.items() if name not in contradicted}
+
+
+def json_objects(text: str, *, having: str) -> Iterator[dict[str, Any]]:
+    """The whole JSON objects in a text that have a certain key, at any depth."""
+    decoder, position = json.JSONDecoder(strict=False), 0
+    while (start := text.find("{", position)) >= 0:
+        position = start + 1
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            continue
+        if having in value:
+            position = end
+            yield value
+
+
+def scores_of(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> dict[str, float | None]:
+    """Each dimension's weighted share of credit, of 100, and their mean as `visual`."""
+    scores = {
+        dimension: _score([leaf for leaf in leaves if leaf.dimension == dimension], findings)
+        for dimension in DIMENSIONS
+    }
+    known = [score for score in scores.values() if score is not None]
+    return {**scores, "visual": fmean(known) if len(known) == len(scores) else None}
+
+
+def _score(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> float | None:
+    judged = [leaf for leaf in leaves if leaf.id in findings]
+    weight, total = (sum(leaf.criterion.weight for leaf in some) for some in (judged, leaves))
+    if not judged or total - weight > MAX_MISSING_SHARE * total:
+        return None
+    credit = sum(leaf.criterion.weight * CREDIT[findings[leaf.id].verdict] for leaf in judged)
+    return 100 * (credit / weight)

@@ -1,0 +1,58 @@
+"""From an agent's name to its factory."""
+
+import asyncio
+import inspect
+from pathlib import Path
+
+from impasto.core.agent import Agent, AgentFactory, AgentSpec
+from impasto.core.caps import Caps
+from impasto.core.easel import Easel
+from impasto.core.plugins import AGENTS
+from impasto.core.spec import Identity
+from impasto.core.task import Task
+from impasto.errors import InputError
+from impasto.files import digest_of
+from impasto.models.providers import PROVIDERS
+
+
+def find_factory(spec: AgentSpec) -> AgentFactory:
+    if spec.kind in PROVIDERS:
+        from impasto.agents.model import ModelAgentFactory
+
+        return ModelAgentFactory(spec)
+    found = AGENTS.find(spec.name if spec.kind == "python" else spec.kind, also=tuple(PROVIDERS))
+    if isinstance(found, type) and issubclass(found, AgentFactory):
+        return found(spec)
+    agent = found() if isinstance(found, type) else found
+    if not callable(agent):
+        raise InputError(f"{spec.name} is not an agent, which is `async def agent(easel)`.")
+    return _Function(spec, agent)
+
+
+class _Function(AgentFactory):
+    """A user's own agent. Its source, where that can be read, is part of its identity."""
+
+    def __init__(self, spec: AgentSpec, function: Agent) -> None:
+        super().__init__(spec)
+        self._function = function
+        file = getattr(inspect.getmodule(function), "__file__", None)
+        source = Path(file).read_bytes().hex() if file and Path(file).is_file() else ""
+        self._digest = digest_of(source)[:16]
+
+    def identity(self, task: Task) -> Identity:
+        name = self.spec.label or self.spec.name
+        return Identity(name=name, harness="python", settings={"source": self._digest})
+
+    def agent(self, task: Task, caps: Caps) -> Agent:
+        async def until_paused(easel: Easel) -> None:
+            if not inspect.isawaitable(started := self._function(easel)):
+                return
+            work = asyncio.ensure_future(started)
+            try:
+                while not (await asyncio.wait([work], timeout=0.1))[0]:
+                    caps.check()
+                work.result()
+            finally:
+                work.cancel()
+
+        return until_paused
