@@ -51,3 +51,12 @@ def invoke(*args):
     from impasto.cli import build_app
 
     return CliRunner().invoke(build_app(args[0]), list(map(str, args)), catch_exceptions=False)
+
+
+def likeness_for(task):
+    """The task's likeness, as a function of pixels."""
+    from types import SimpleNamespace
+
+    from impasto.core.medium import scorer_for
+
+    return lambda pixels: scorer_for(task).likeness(SimpleNamespace(pixels=lambda: pixels))

@@ -1,11 +1,13 @@
 """The public names for writing a medium, a suite, a family of figures or a metric."""
 
 from impasto.core.action import Action, Call, RefusalError
+from impasto.core.canvas import Canvas, Outcome
 from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget
 from impasto.core.conformance import check_medium
 from impasto.core.grade import Scale
-from impasto.core.medium import Canvas, Medium, Outcome
+from impasto.core.medium import Medium
 from impasto.core.metric import Measurement, Metric
+from impasto.core.scorer import Scorer
 from impasto.core.suite import Selection, Suite
 from impasto.core.values import Colour, Number, Points
 from impasto.imaging.picture import Picture
@@ -28,6 +30,7 @@ __all__ = [
     "Points",
     "RefusalError",
     "Scale",
+    "Scorer",
     "Selection",
     "Sketch",
     "Stop",

@@ -6,20 +6,9 @@ import numpy as np
 import pytest
 
 from impasto import Episode
-from impasto.adapters.chat import calls_in
 from impasto.runs.results import read_results
 from tests.adapters.script import CALLS, SIZE, expected
 from tests.servers import ModelServer, Say
-
-
-def test_calls_are_found_in_prose():
-    text = """First the roof: ```json
-    {"tool": "update_notes", "args": {"notes": "not {\\"tool\\": \\"stop\\"}"}}
-    ``` and then {"tool": "draw_line", "args": {"x1": 1,
-    { "tool": "stop" }"""
-    notes, broken, stop = calls_in(text)
-    assert (notes.tool, broken.tool, stop.tool) == ("update_notes", "draw_line", "stop")
-    assert (type(notes.args), type(broken.args), stop.args) == (dict, str, None)
 
 
 @pytest.mark.skipif(

@@ -34,7 +34,7 @@ def drawn(task):
     easel = Easel(task)
     for call in PAINTERS[task.medium].calls(easel):
         if easel.done:
-            assert not easel.cost_of(call.tool)
+            assert not easel.uses_budget(call.tool)
             break
         reply = easel.call(*call)
         assert not reply.error

@@ -2,7 +2,7 @@ import pytest
 
 from impasto.agents.model import ModelAgentFactory
 from impasto.agents.model.situation import MAX_HISTORY_CHARACTERS
-from impasto.core.agent import AgentSpec, Price
+from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.answer_key import AnswerKey
 from impasto.core.events import Remark, Step, Turn
 from impasto.core.task import Task

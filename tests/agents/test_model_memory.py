@@ -8,7 +8,8 @@ from itertools import count, pairwise
 import pytest
 
 from impasto.agents.model import ModelAgentFactory, policies
-from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.agent import AgentError
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.events import Remark, Turn

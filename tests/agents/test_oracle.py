@@ -7,7 +7,7 @@ import pytest
 
 from impasto import Easel, InputError, Task
 from impasto.agents.oracle import Oracle
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.scoring.lines.match import StrokeMatcher
 from tests.figures import figure, first, frozen
@@ -43,7 +43,7 @@ def test_it_refuses_what_it_cannot_play():
     task, oracle = figure("waves", 2), Oracle(AgentSpec(name="oracle"))
     for posed, cause in [
         (Task.from_prompt("A cat"), "no true strokes"),
-        (replace(task, medium="code"), "not in code"),
+        (replace(task, medium="code"), "cannot draw in code"),
         (replace(task, options={"max_spline_points": 8}), "more points"),
     ]:
         with pytest.raises(InputError, match=cause):

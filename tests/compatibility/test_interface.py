@@ -7,7 +7,7 @@ import typer
 
 import impasto
 from impasto.cli import build_app
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.medium import find_medium
 from impasto.core.plugins import AGENTS, MEDIA, METRICS, SUITES
 from impasto.models.providers import PROVIDERS

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from impasto import Easel, Task
-from impasto.core.agent import AgentSpec, Price
+from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.episode import Episode
 from impasto.core.metric import Grader
 from impasto.core.spec import Identity

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.imaging.read import read_image
 from impasto.judge.asking import Judge

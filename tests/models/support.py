@@ -3,7 +3,7 @@ import asyncio
 import numpy as np
 
 from impasto.agents.model import ModelAgentFactory
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.task import Task

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from impasto.core.agent import Price
+from impasto.core.agent_spec import Price
 from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
 from impasto.errors import InputError

@@ -3,7 +3,7 @@ import pytest
 from typer.testing import CliRunner
 
 from impasto.cli import build_app
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError
 from impasto.imaging.read import read_image
 from impasto.models.client import Client

@@ -7,11 +7,11 @@ import pytest
 from impasto import Easel, Task
 from impasto.core.episode import Episode
 from impasto.core.events import Turn
-from impasto.core.fidelity import likeness_for
 from impasto.imaging.picture import Picture
 from impasto.imaging.read import read_image
 from impasto.scoring import curve
 from impasto.scoring.grading import grade_episode
+from tests.helpers import likeness_for
 
 
 def line(x1, y1, x2, y2, width=2):

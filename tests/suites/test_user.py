@@ -6,10 +6,10 @@ from PIL import Image, ImageDraw
 from skimage import data
 
 from impasto import Easel, InputError, Task
-from impasto.core.fidelity import likeness_for
 from impasto.core.suite import Selection
 from impasto.suites.inpainting import inpainting
 from impasto.suites.user import load_user_suite
+from tests.helpers import likeness_for
 
 HOLE = np.s_[20:61, 30:81]
 

@@ -1,13 +1,12 @@
 """A session as one growing conversation, for frameworks that call the model themselves."""
 
 import base64
-import json
-import re
 
 from impasto.adapters.session import Session
 from impasto.agents.model.rounds import Round, verdict_on
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Request, Turn
+from impasto.core.views import is_of_target
 
 Content = list[str | bytes]
 """Text and PNG files."""
@@ -17,30 +16,14 @@ NUDGE = "Your reply called no tool. Call one to go on, or call `stop` if the wor
 
 def opening(easel: Easel) -> Content:
     """The first message, which follows the easel's instructions."""
-    content: Content = ["The target:", easel.view("target")] if easel.task.target else []
-    if easel.task.start:
-        content += ["Your canvas:", easel.view("canvas")]
+    content: Content = []
+    for view in easel.opening_views():
+        content += ["The target:" if is_of_target(view) else "Your canvas:", easel.view(view)]
     return [*content, "Begin."]
 
 
 def data_url(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
-
-
-def calls_in(text: str) -> list[Request]:
-    """Each `{"tool": ...}` object in prose. A malformed one is a call too, to be refused."""
-    calls: list[Request] = []
-    end = 0
-    for start in re.finditer(r'\{\s*"tool"\s*:\s*"(\w*)"', text):
-        if start.start() < end:
-            continue
-        try:
-            call, end = json.JSONDecoder().raw_decode(text, start.start())
-            args = call.get("args")
-        except (ValueError, RecursionError):
-            args = text[start.start() :].partition("\n")[0]
-        calls.append(Request(id=f"call-{len(calls) + 1}", tool=start[1], args=args))
-    return calls
 
 
 class Chat:
@@ -51,8 +34,12 @@ class Chat:
         self._rounds: list[Round] = []
 
     def take(self, turn: Turn) -> list[Reply]:
-        """Record a model's turn, and answer each of its calls."""
+        """Record a model's turn, and answer each call. One that has none is read for calls."""
         easel = self.session.easel
+        if not turn.calls:
+            read = enumerate(easel.calls_in(turn.text), 1)
+            calls = [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in read]
+            turn = turn.model_copy(update={"calls": calls})
         easel.record(turn)
         before = len(easel.steps)
         replies = [easel.call(call.tool, call.args, call_id=call.id) for call in turn.calls]

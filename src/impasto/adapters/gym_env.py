@@ -2,7 +2,7 @@
 
 import json
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -83,8 +83,9 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         """Dense rewards add up to the final likeness, which is all that a final reward is."""
         session = self._started()
         easel, steps = session.easel, len(session.easel.steps)
-        reply = session.call(*self._call(action))
-        info: Info = {"text": reply.text, "refused": reply.error is not None}
+        replies = [session.call(*call) for call in self._calls(action)]
+        text = "\n".join(reply.text for reply in replies)
+        info: Info = {"text": text, "refused": any(reply.error for reply in replies)}
         reward = 0.0
         if easel.done or (self._dense and any(step.changed for step in easel.steps[steps:])):
             info["likeness"] = likeness = session.likeness() or 0.0
@@ -104,13 +105,12 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         seed, index = (int(number) for number in self.np_random.integers(2**31, size=2))
         return training_task(seed, index, self._medium, self._size)
 
-    def _call(self, action: Any) -> Call:
+    def _calls(self, action: Any) -> list[Call]:
         """What is not a call goes to the easel as an unknown tool, to be refused and counted."""
-        try:
-            call = json.loads(action) if isinstance(action, str) else action
-            return Call(call["tool"], call.get("args"))
-        except (ValueError, TypeError, KeyError, IndexError, RecursionError):
-            return Call('(not {"tool": ..., "args": ...})')
+        if isinstance(action, Mapping) and "tool" in action:
+            return [Call(action["tool"], action.get("args"))]
+        text = action if isinstance(action, str) else ""
+        return self._started().easel.calls_in(text) or [Call('(not {"tool": ..., "args": ...})')]
 
     def _started(self) -> Session:
         if self._session is None:
@@ -138,9 +138,9 @@ class Curves(ToolCalls):
         super().__init__("ink", **{"ban_white": False, **settings})
         self.action_space = spaces.Box(-1, 1, (12,), np.float32)
 
-    def _call(self, action: Any) -> Call:
+    def _calls(self, action: Any) -> list[Call]:
         shares = (np.clip(np.asarray(action, float), -1, 1) + 1) / 2
         points = (shares[:8] * np.tile(self._size, 4)).round(2).tolist()
         names = ("x1", "y1", "cx1", "cy1", "cx2", "cy2", "x2", "y2")
         style = {"width": round(0.5 + 9.5 * shares[8], 2), "color": (shares[9:] * 255).tolist()}
-        return Call("draw_curve", dict(zip(names, points, strict=True)) | style)
+        return [Call("draw_curve", dict(zip(names, points, strict=True)) | style)]

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +107,7 @@ async def _converse(state: TaskState, session: Session) -> None:
     tools = [
         ToolInfo(name=t.name, description=t.description, parameters=ToolParams(**t.parameters))
         for t in easel.tools
+        if not easel.is_one_shot
     ]
     state.messages = [
         ChatMessageSystem(content=easel.instructions),
@@ -117,11 +118,14 @@ async def _converse(state: TaskState, session: Session) -> None:
         turn = _turn(state.output, str(model))
         replies = await asyncio.to_thread(conversation.take, turn)
         state.messages.append(state.output.message)
-        for call, reply in zip(turn.calls, replies, strict=True):
-            content = _content([reply.text, *reply.images])
-            state.messages.append(
+        contents = [_content([reply.text, *reply.images]) for reply in replies]
+        if turn.calls:
+            state.messages += [
                 ChatMessageTool(content=content, tool_call_id=call.id, function=call.tool)
-            )
+                for call, content in zip(turn.calls, contents, strict=True)
+            ]
+        elif replies and not easel.done:
+            state.messages.append(ChatMessageUser(content=[*chain(*contents)]))
         if not replies and not easel.done:
             state.messages.append(ChatMessageUser(content=chat.NUDGE))
 

@@ -8,7 +8,7 @@ from typing import Any
 from impasto.core.easel import Easel, Reply
 from impasto.core.episode import SPEC, Episode
 from impasto.core.events import FINAL, Status
-from impasto.core.fidelity import likeness_for
+from impasto.core.medium import scorer_for
 from impasto.core.recorder import BusyError
 from impasto.core.spec import Identity, Spec
 from impasto.core.task import Task
@@ -69,10 +69,10 @@ class Session:
 
     def likeness(self) -> float | None:
         """The score that the page would get now, which is what training loops reward."""
-        if self.easel.result.verdict.disqualified:
+        easel, scorer = self.easel, scorer_for(self.task)
+        if (easel.result.verdict if easel.done else easel.verdict()).disqualified:
             return 0.0
-        likeness = likeness_for(self.task)
-        return likeness(self.easel.pixels()) if likeness else None
+        return scorer.likeness(easel.drawing) if scorer else None
 
     def close(self) -> None:
         self.easel.close()

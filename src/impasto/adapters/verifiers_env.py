@@ -8,7 +8,7 @@ import asyncio
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count, filterfalse, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from impasto.core.easel import Easel
 from impasto.core.events import Turn
 from impasto.core.spec import Identity
 from impasto.core.task import Task
+from impasto.core.views import is_of_target, shows_canvas
 from impasto.errors import describe
 from impasto.suites.figures import training_task
 from impasto.templates import fill
@@ -97,14 +98,15 @@ async def _converse(interaction: Any, session: Session) -> list[float]:
 
     def answer(text: str) -> chat.Content:
         before = len(easel.steps)
-        replies = conversation.take(Turn(text=text, calls=chat.calls_in(text)))
+        replies = conversation.take(Turn(text=text))
         likenesses.append(session.likeness() or 0.0)
         said: chat.Content = []
         for reply in replies:
             said += [reply.text, *reply.images]
         taken = easel.steps[before:]
-        if any(step.changed for step in taken) and "canvas" not in taken[-1].shown:
-            said += ["Your canvas:", easel.view("canvas")]
+        if any(step.changed for step in taken) and not shows_canvas(taken[-1].shown):
+            own = filterfalse(is_of_target, easel.opening_views())
+            said += ["Your canvas:", *map(easel.view, own)]
         return said or [chat.NUDGE]
 
     while not easel.done:

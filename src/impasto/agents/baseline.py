@@ -1,19 +1,17 @@
-"""`baseline`: classical drawing algorithms, with a model's view, tools and budget.
-
-Each medium has a module here with a `VERSION` and a generator, `calls(easel)`.
-"""
+"""`baseline`: classical drawing algorithms, with a model's view, tools and budget."""
 
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 from impasto.core.action import Call
 from impasto.core.agent import Agent, AgentFactory, scripted_agent
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
+from impasto.core.medium import find_medium
 from impasto.core.spec import Identity
 from impasto.core.task import Task
+from impasto.core.views import is_of_target
 from impasto.errors import InputError
 
 
@@ -29,14 +27,15 @@ class Baseline(AgentFactory):
 
 
 def _painter(medium: str) -> ModuleType:
-    if not medium.isidentifier() or find_spec(f"impasto.media.{medium}.baseline") is None:
+    if (module := find_medium(medium).baseline) is None:
         raise InputError(f"The baseline cannot draw in the medium {medium!r}.")
-    return import_module(f"impasto.media.{medium}.baseline")
+    return import_module(module)
 
 
 def _calls(easel: Easel) -> Iterator[Call]:
     """It reads no words, so it stops at once if it is shown no target or asked a question."""
-    if easel.task.target and all(tool.name != "answer" for tool in easel.tools):
+    sees_target = any(map(is_of_target, easel.opening_views()))
+    if sees_target and all(tool.name != "answer" for tool in easel.tools):
         yield from _painter(easel.task.medium).calls(easel)
     yield Call("stop")
 

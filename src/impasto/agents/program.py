@@ -2,20 +2,27 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from impasto.core.action import Call
-from impasto.core.agent import Agent, AgentFactory, AgentSpec, scripted_agent
+from impasto.core.agent import Agent, AgentFactory, scripted_agent
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
+from impasto.core.medium import find_medium
+from impasto.core.plugins import MEDIA
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.files import digest_of, read_text
 
 
-class Program(AgentFactory):
-    """In a folder, a task's program is NAME.js or NAME/painting.js, named by its id or title."""
+class SourceSubmitter(AgentFactory):
+    """In a folder, a task's file is NAME.js or NAME/painting.js, named by its id or title.
+
+    The medium says what its source file is called.
+    """
 
     local = True
 
@@ -24,11 +31,9 @@ class Program(AgentFactory):
         if not spec.argument:
             raise InputError("The program agent needs a file or folder, as in program:wave.js.")
         self._path = Path(spec.argument).expanduser()
-        self._files = _programs_in(self._path) if self._path.is_dir() else None
+        self._programs = cache(partial(_programs_in, self._path))
 
     def identity(self, task: Task) -> Identity:
-        if task.medium != "code":
-            raise InputError(f"{self.spec.name} paints only in code; add --medium code.")
         name = self.spec.label or f"program:{self._path.resolve().name}"
         return Identity(name=name, settings={"program": digest_of(self._source(task))[:16]})
 
@@ -44,10 +49,13 @@ class Program(AgentFactory):
         return scripted_agent(submit, caps)
 
     def _source(self, task: Task) -> str:
-        if self._files is None:
+        if (source := find_medium(task.medium).source) is None:
+            media = " or ".join(name for name in MEDIA.names() if find_medium(name).source)
+            raise InputError(f"{self.spec.name} paints only in {media}; add --medium {media}.")
+        if not self._path.is_dir():
             return read_text(self._path)
         for name in (task.id, task.id.rpartition("/")[2], task.title):
-            match self._files.get(_plain(name), []):
+            match self._programs(source.file).get(_plain(name), []):
                 case [path]:
                     return read_text(path)
                 case [one, other, *_]:
@@ -58,14 +66,14 @@ class Program(AgentFactory):
         )
 
 
-def _programs_in(folder: Path) -> dict[str, list[Path]]:
+def _programs_in(folder: Path, file: str) -> dict[str, list[Path]]:
     found: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
             continue
-        if (path / "painting.js").is_file():
-            found.setdefault(_plain(path.name), []).append(path / "painting.js")
-        elif path.suffix.lower() == ".js":
+        if (path / file).is_file():
+            found.setdefault(_plain(path.name), []).append(path / file)
+        elif path.suffix.lower() == Path(file).suffix:
             found.setdefault(_plain(path.stem), []).append(path)
     return found
 
@@ -75,4 +83,4 @@ def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
 
 
-AGENT = Program
+AGENT = SourceSubmitter

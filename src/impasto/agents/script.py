@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from impasto.core.action import Call
-from impasto.core.agent import Agent, AgentFactory, AgentSpec, scripted_agent
+from impasto.core.agent import Agent, AgentFactory, scripted_agent
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.spec import Identity
 from impasto.core.task import Task

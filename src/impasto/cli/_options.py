@@ -8,7 +8,7 @@ from typer import Option
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
-    from impasto.core.agent import AgentSpec
+    from impasto.core.agent_spec import AgentSpec
 
 
 def flag(name: str, metavar: str | None, text: str) -> Any:

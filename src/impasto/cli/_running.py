@@ -9,7 +9,7 @@ import typer
 
 from impasto.cli._progress import Progress
 from impasto.cli._tables import dollars, print_json, print_summary, print_table
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import FINAL
 from impasto.runs.job import Job
 from impasto.runs.limits import INTERRUPTED

@@ -15,7 +15,13 @@ from rich.text import Text
 if TYPE_CHECKING:
     from impasto.runs.results import Row
 
-STATUS_STYLES = {"finished": "green", "forfeit": "yellow", "error": "red", "paused": "cyan"}
+STATUS_STYLES = {
+    "finished": "green",
+    "forfeit": "yellow",
+    "filtered": "magenta",
+    "error": "red",
+    "paused": "cyan",
+}
 
 _SCORE_COLUMNS = {
     "likeness": ("Likeness", "{:.3f}"),

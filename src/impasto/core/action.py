@@ -86,6 +86,10 @@ class Action(Arguments):
     cost: ClassVar[int] = 1
     """How much of the action budget one call uses."""
 
+    def spends(self) -> int:
+        """Override if the cost depends on the arguments. It is 0 exactly when `cost` is."""
+        return self.cost
+
 
 @cache
 def as_tool(action: type[Action]) -> Tool:

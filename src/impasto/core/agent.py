@@ -2,64 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Annotated, Any
-
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from impasto.core.action import Call
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
-from impasto.core.medium import Policy
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 
 Agent = Callable[[Easel], Awaitable[None]]
-Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class AgentError(Exception):
     """A failure of the provider or the harness, in one sentence. The episode is an `error`."""
-
-
-class Price(BaseModel):
-    """Dollars for a million tokens. The cache's rates default to the input rate."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    input: Dollars
-    output: Dollars
-    cached: Dollars | None = None
-    cache_write: Dollars | None = None
-
-
-class AgentSpec(BaseModel):
-    """An agent or a judge as the user asked for it. Each kind takes the settings that apply."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    name: str
-    """`KIND` or `KIND:ARGUMENT`."""
-    label: str | None = None
-    """The name in results, to tell apart two servers that offer one model name."""
-    base_url: str | None = None
-    effort: str | None = None
-    policy: Policy | None = None
-    price: Price | None = None
-    max_output_tokens: PositiveInt | None = None
-    retries: int | None = Field(default=None, ge=0)
-    request_timeout: float | None = Field(default=None, gt=0)
-    extra_body: dict[str, Any] = {}
-    """Added to every request, for a server's own parameters."""
-    unconfined: bool = False
-    """Let a coding CLI run without bubblewrap."""
-
-    @property
-    def kind(self) -> str:
-        return self.name.partition(":")[0]
-
-    @property
-    def argument(self) -> str:
-        return self.name.partition(":")[2]
 
 
 class AgentFactory(ABC):

@@ -1,4 +1,4 @@
-"""What an agent is told and offered for a task."""
+"""The views and the actions that an agent is offered for a task."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,17 @@ from impasto.core.answer_key import Answer
 from impasto.core.common_actions import Stop, ViewTarget
 from impasto.core.medium import find_medium
 from impasto.core.task import Task
-from impasto.templates import fill
+from impasto.core.views import View, is_of_target
+
+
+def views_for(task: Task) -> tuple[View, ...]:
+    views = find_medium(task.medium).views(task)
+    return tuple(view for view in views if task.target_shown or not is_of_target(view))
 
 
 def actions_for(task: Task) -> dict[str, type[Action]]:
     offered: Sequence[type[Action]] = (Answer, ViewTarget, Stop)
     if not task.is_question:
         offered = find_medium(task.medium).actions(task)
-    has_target = task.target is not None and task.target_shown
+    has_target = any(map(is_of_target, views_for(task)))
     return {action.tool: action for action in offered if has_target or action is not ViewTarget}
-
-
-def instructions_for(task: Task) -> str:
-    medium = "" if task.is_question else find_medium(task.medium).instructions(task)
-    return fill(__package__, "briefing.md", task=task, medium=medium)

@@ -1,8 +1,11 @@
 """Permission to spend. This one has no limits; `models.ledger` adds them."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+
+notices = logging.getLogger("impasto.notices")
 
 
 class PausedError(Exception):
@@ -25,6 +28,10 @@ class Caps:
 
     def check(self) -> None:
         """Raise `PausedError` if the work should stop now. Cheap enough to poll."""
+
+    def notice(self, sentence: str) -> None:
+        """Put the reason why work is slow on the progress line. An empty sentence clears it."""
+        notices.info(sentence)
 
     @asynccontextmanager
     async def spending(self, model: str, estimate: float) -> AsyncIterator[Bill]:

@@ -2,23 +2,25 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from impasto.core.action import RefusalError, Tool, as_tool
-from impasto.core.briefing import actions_for, instructions_for
+from impasto.core.action import Call, RefusalError, Tool, as_tool
+from impasto.core.briefing import actions_for
 from impasto.core.call_arguments import abridged, decode
+from impasto.core.canvas import Drawing, Verdict
 from impasto.core.easel_state import EaselState
-from impasto.core.events import FINAL, End, Event, Remark, Result, Status, Step, Turn
-from impasto.core.fidelity import likeness_for
-from impasto.core.medium import Verdict, View, find_medium
+from impasto.core.events import FINAL, SCORED, End, Event, Remark, Result, Status, Step, Turn
+from impasto.core.medium import find_medium, scorer_for
 from impasto.core.recorder import Recorder
+from impasto.core.reply_parser import calls_in, one_shot_calls
 from impasto.core.spec import Identity, Spec
 from impasto.core.task import Task
+from impasto.core.views import View, is_of_target, shows_canvas
 from impasto.errors import InputError, suggest
 from impasto.imaging import Pixels
 from impasto.imaging.grid import with_grid
@@ -59,7 +61,9 @@ class Easel:
         self.result = Result()
         self.steps: list[Step] = []
         """The calls so far, with long arguments abridged."""
-        self.text_reader = None if task.is_question else find_medium(task.medium).text_reader(task)
+        self._medium = find_medium(task.medium)
+        self.is_one_shot = not task.is_question and self._medium.is_one_shot(task)
+        self._target_views: dict[View, bytes] = {}
         self._whole_task = task
         self._actions = actions_for(task)
         self._state = EaselState(task)
@@ -78,7 +82,7 @@ class Easel:
 
     @cached_property
     def instructions(self) -> str:
-        return instructions_for(self._whole_task)
+        return self._medium.briefing(self._whole_task)
 
     @property
     def folder(self) -> Path | None:
@@ -104,8 +108,24 @@ class Easel:
     def state(self) -> str:
         return self._state.canvas.state()
 
-    def cost_of(self, tool: str) -> int:
-        return self._actions[tool].cost if tool in self._actions else 0
+    @property
+    def drawing(self) -> Drawing:
+        return self._state.canvas
+
+    def uses_budget(self, tool: str) -> bool:
+        return tool in self._actions and self._actions[tool].cost > 0
+
+    def opening_views(self, *, blank_canvas: bool = False) -> tuple[View, ...]:
+        """What to show at the start of a turn. An untouched canvas is left out unless asked for."""
+        is_untouched = self.task.start is None and not self.result.actions
+        if is_untouched and (self._whole_task.is_question or not blank_canvas):
+            return tuple(filter(is_of_target, self._state.views))
+        return self._state.views
+
+    def calls_in(self, reply: str) -> list[Call]:
+        """The calls that a reply's text holds."""
+        source = self._medium.source
+        return one_shot_calls(reply, source) if self.is_one_shot and source else calls_in(reply)
 
     def pixels(self) -> Pixels:
         """The canvas now: a read-only array that the next call may change."""
@@ -116,16 +136,32 @@ class Easel:
     def png(self) -> bytes:
         return encode_png(self.pixels())
 
-    def view(self, which: View) -> bytes:
+    def view(self, view: View) -> bytes:
         """A PNG as the agent sees it, which is with the grid if that option is set."""
-        if which == "canvas":
-            return encode_png(with_grid(self.pixels())) if self.task.settings.grid else self.png()
-        return self._target_view
+        if view in self._target_views:
+            return self._target_views[view]
+        if is_of_target(view) and not any(map(is_of_target, self._state.views)):
+            raise InputError("This task shows no target.")
+        pixels = self._medium.render_view(view, self._whole_task, self._state.canvas)
+        if self.task.settings.grid and view in ("target", "canvas"):
+            pixels = with_grid(pixels)
+        target = self.task.target
+        png = target.png if target and pixels is target.pixels else encode_png(pixels)
+        if is_of_target(view) and view in self._state.views:
+            self._target_views[view] = png
+        return png
 
     def feedback(self) -> str:
         """A sentence with the likeness now, or nothing unless that option is set."""
-        likeness = likeness_for(self._whole_task) if self.task.settings.feedback else None
-        return f"Its likeness to the target is {likeness(self.pixels()):.3f}." if likeness else ""
+        scorer = scorer_for(self._whole_task) if self.task.settings.feedback else None
+        return (
+            f"Its likeness to the target is {scorer.likeness(self.drawing):.3f}." if scorer else ""
+        )
+
+    def verdict(self) -> Verdict:
+        """The medium's check of the work as it stands."""
+        verdict = Verdict() if self._whole_task.is_question else self._state.canvas.verdict()
+        return verdict.model_copy(update={"version": self._medium.rules_version})
 
     def call(self, tool: str, args: Any = None, *, call_id: str | None = None) -> Reply:
         """Carry out a call, whose arguments are a mapping or JSON text. A bad one is refused."""
@@ -137,11 +173,22 @@ class Easel:
         except RefusalError as refusal:
             return self.refuse(tool, args, str(refusal), call_id=call_id)
         step.call_id = call_id
-        if "canvas" in step.shown:
+        if shows_canvas(step.shown):
             told = (step.text, self._state.canvas.remarks(), self.feedback())
             step.text = " ".join(filter(None, told))
         self._take(step)
         return Reply(step.text, images=[self.view(which) for which in step.shown])
+
+    def call_in_reply(
+        self, tool: str, args: Any, earlier: Sequence[Step], *, call_id: str | None = None
+    ) -> Reply:
+        """Like `call`, within the limit on one reply, whose steps so far are `earlier`."""
+        limit = self.task.settings.actions_per_turn
+        is_full = limit and sum(step.spent > 0 for step in earlier) >= limit
+        if is_full and self.uses_budget(tool) and not self.done:
+            why = f"One reply may use the budget in only {limit} of its calls; make this one next."
+            return self.refuse(tool, args, why, call_id=call_id)
+        return self.call(tool, args, call_id=call_id)
 
     def refuse(self, tool: str, args: Any, why: str, *, call_id: str | None = None) -> Reply:
         """Record a call as refused, without trying it."""
@@ -175,16 +222,13 @@ class Easel:
         """End the episode, unless it is over. After `paused` or `error` it can go on."""
         if self.done:
             return
-        canvas = self._state.canvas
-        verdict = (
-            canvas.verdict() if status in FINAL and not self._whole_task.is_question else Verdict()
-        )
+        verdict = self.verdict() if status in SCORED else Verdict()
         if verdict.disqualified and status == "finished":
             status, reason = "forfeit", verdict.disqualified
         if self._recorder and not self._rewound:
             # What failed may be the canvas itself, and the failure must still be recorded.
-            with suppress(*[Exception] if status == "error" else []):
-                self._recorder.save_picture(self.png(), canvas.files())
+            with suppress(*[] if status in FINAL else [Exception]):
+                self._recorder.save_picture(self.png(), self.drawing.files())
         self._write(End(status=status, reason=reason, verdict=verdict))
         if self._recorder and not self._rewound:
             self._recorder.save_result(self.result)
@@ -205,27 +249,20 @@ class Easel:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @cached_property
-    def _target_view(self) -> bytes:
-        target = self.task.target
-        if target is None:
-            raise InputError("This task shows no target.")
-        return encode_png(with_grid(target.pixels)) if self.task.settings.grid else target.png
-
     def _apply(self, tool: str, args: dict[str, Any]) -> Step:
         if not isinstance(tool, str) or tool not in self._actions:
             hint = suggest(str(tool)[:100], self._actions)
             raise RefusalError(f"There is no tool called {tool!r:.100}; {hint}")
         action = self._actions[tool].parse(args)
-        if action.cost > self.actions_left:
-            raise RefusalError(f"That takes {action.cost} actions, more than are left.")
+        if (cost := action.spends()) > self.actions_left:
+            raise RefusalError(f"That takes {cost} actions, more than are left.")
         outcome = self._state.apply(action)
-        left = f" Actions left: {self.actions_left - action.cost}." if action.cost else ""
+        left = f" Actions left: {self.actions_left - cost}." if cost else ""
         return Step(
             tool=tool,
             args=args,
             text=outcome.text + left,
-            spent=action.cost,
+            spent=cost,
             changed=outcome.changed,
             shown=outcome.show,
         )

@@ -1,9 +1,12 @@
 """The state that calls act on: a canvas, its undo stack and the notes."""
 
 from collections.abc import Callable
+from itertools import filterfalse
 
 from impasto.core.action import Action, RefusalError
 from impasto.core.answer_key import Answer
+from impasto.core.briefing import views_for
+from impasto.core.canvas import Outcome
 from impasto.core.common_actions import (
     Reset,
     Stop,
@@ -13,8 +16,9 @@ from impasto.core.common_actions import (
     ViewTarget,
     WritePlan,
 )
-from impasto.core.medium import Outcome, find_medium
+from impasto.core.medium import find_medium
 from impasto.core.task import Task
+from impasto.core.views import is_of_target
 
 MAX_NOTE_CHARACTERS = 80_000
 """About 20,000 tokens."""
@@ -26,12 +30,14 @@ class EaselState:
         self._undos: list[Callable[[], None]] = []
         self._notes_in_a_row = 0
         self.canvas = find_medium(task.medium).canvas(task)
+        self.views = views_for(task)
         self.notes = ""
         self.stopped = False
 
     def apply(self, action: Action) -> Outcome:
         outcome = self._carry_out(action)
-        self._notes_in_a_row = self._notes_in_a_row + 1 if isinstance(action, UpdateNotes) else 0
+        is_note = isinstance(action, UpdateNotes | WritePlan)
+        self._notes_in_a_row = self._notes_in_a_row + 1 if is_note else 0
         if outcome.undo:
             self._undos.append(outcome.undo)
         return outcome
@@ -41,9 +47,9 @@ class EaselState:
             case UpdateNotes(notes=text) | WritePlan(text=text):
                 return self._note(text)
             case ViewTarget():
-                return Outcome("The target.", show=("target",))
+                return Outcome("The target.", show=tuple(filter(is_of_target, self.views)))
             case ViewCanvas():
-                return Outcome("Your canvas.", show=("canvas",))
+                return Outcome("Your canvas.", show=tuple(filterfalse(is_of_target, self.views)))
             case Undo():
                 if not self._undos:
                     raise RefusalError("There is no stroke to undo.")

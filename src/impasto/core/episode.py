@@ -9,10 +9,11 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from impasto.core.answer_key import AnswerKey
+from impasto.core.canvas import Drawing
 from impasto.core.events import Event, Result, Step
 from impasto.core.grade import Grade
 from impasto.core.journal import read_journal
-from impasto.core.medium import find_medium
+from impasto.core.medium import Medium, find_medium
 from impasto.core.spec import FORMAT, Spec
 from impasto.core.task import Task
 from impasto.errors import InputError
@@ -21,7 +22,7 @@ from impasto.imaging import Pixels
 from impasto.imaging.read import read_image
 
 SPEC, KEY, JOURNAL = "spec.json", "key.json", "journal.jsonl"
-RESULT, FINAL_PNG, GRADES = "result.json", "final.png", "grades"
+RESULT, FINAL_PNG, BEST_PNG, GRADES = "result.json", "final.png", "best.png", "grades"
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -54,12 +55,21 @@ class Episode:
         return read_image(self.folder / FINAL_PNG)
 
     @property
+    def drawing(self) -> Drawing:
+        return _StoredDrawing(self)
+
+    @property
+    def medium(self) -> Medium | None:
+        """None if it is a plug-in that is not installed."""
+        try:
+            return find_medium(self.spec.medium)
+        except InputError:
+            return None
+
+    @property
     def replays_exactly(self) -> bool:
         """Whether the medium is installed in the version that drew the episode."""
-        try:
-            return find_medium(self.spec.medium).version == self.spec.medium_version
-        except InputError:
-            return False
+        return self.medium is not None and self.medium.version == self.spec.medium_version
 
     def events(self) -> Iterator[Event]:
         return read_journal(self.folder / JOURNAL)
@@ -76,6 +86,20 @@ class Episode:
             except InputError:
                 continue
         return dict(sorted(found.items(), key=lambda item: item[1].graded_at))
+
+
+class _StoredDrawing(Drawing):
+    def __init__(self, episode: Episode) -> None:
+        self._episode = episode
+
+    def pixels(self) -> Pixels:
+        return self._episode.final
+
+    def files(self) -> dict[str, bytes]:
+        own = {SPEC, KEY, JOURNAL, RESULT, FINAL_PNG, BEST_PNG}
+        own |= {f"{role}.png" for role in self._episode.spec.pictures}
+        paths = (path for path in self._episode.folder.glob("[!.]*") if path.name not in own)
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def episode_folders(root: Path) -> list[Path]:

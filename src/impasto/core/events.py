@@ -5,10 +5,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from impasto.core.medium import Verdict, View
+from impasto.core.canvas import Verdict
+from impasto.core.views import View
 
-Status = Literal["finished", "forfeit", "error", "paused"]
-FINAL: tuple[Status, ...] = ("finished", "forfeit")
+Status = Literal["finished", "forfeit", "filtered", "error", "paused"]
+SCORED: tuple[Status, ...] = ("finished", "forfeit")
+FINAL: tuple[Status, ...] = (*SCORED, "filtered")
+"""An episode with one of these is never resumed."""
+HINT = "hint"
+"""The topic of a remark whose sentence is shown with the results."""
 _NOT_ENDED = "It has not ended."
 
 
@@ -66,6 +71,10 @@ class Turn(_Timed):
     cost: float | None = None
     """Dollars, or None if the price is unknown."""
     seconds: float = 0.0
+    truncated: bool = False
+    """Whether the output limit cut it off."""
+    served: str | None = None
+    """The model's name, as the provider reports it."""
     raw: Any = None
     """What the agent needs in order to go on from here, such as signed reasoning."""
 
@@ -100,6 +109,9 @@ class Result(BaseModel):
     refused: int = 0
     actions: int = 0
     turns: int = 0
+    truncated: int = 0
+    served: list[str] = []
+    hints: list[str] = []
     seconds: float = 0.0
     tokens: Tokens = Tokens()
     cost: float | None = 0.0
@@ -130,6 +142,11 @@ class Result(BaseModel):
             self.actions += event.spent
         elif isinstance(event, Turn):
             self.turns += 1
+            self.truncated += event.truncated
+            if event.served and event.served not in self.served:
+                self.served = [*self.served, event.served]
             self.tokens += event.tokens
             unknown = self.cost is None or event.cost is None
             self.cost = None if unknown else round((self.cost or 0) + (event.cost or 0), 10)
+        elif isinstance(event, Remark) and event.topic == HINT and event.data not in self.hints:
+            self.hints = [*self.hints, str(event.data)]

@@ -13,6 +13,8 @@ class Scale(BaseModel, frozen=True):
     high: float | None = 1.0
     higher_is_better: bool | None = True
     """None for a figure that describes rather than ranks, such as a count of views."""
+    listed: bool | None = None
+    """Whether the summary's tables have a column for it. By default they do if it ranks."""
 
 
 class Grade(BaseModel, frozen=True):

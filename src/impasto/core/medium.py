@@ -1,111 +1,110 @@
-"""What a medium provides: actions, and a canvas that they change."""
+"""What a medium provides: actions, a canvas that they change, and whatever else it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, PositiveInt
+import numpy as np
+from numpy.typing import NDArray
 
-from impasto.core.action import Action, Arguments, Call
-from impasto.core.plugins import MEDIA, as_instance
+from impasto.core.action import Action, Call
+from impasto.core.canvas import Canvas
+from impasto.core.options import MediumDefaults, medium_defaults
+from impasto.core.picture_scorer import PictureScorer
+from impasto.core.scorer import Scorer
+from impasto.core.task import Task
+from impasto.core.views import View
+from impasto.errors import InputError
 from impasto.imaging import Pixels
+from impasto.templates import fill
 
-if TYPE_CHECKING:
-    from impasto.core.task import Task
-
-View = Literal["canvas", "target"]
 Policy = Literal["stateless", "conversation"]
 
 
-class Options(Arguments):
-    """The options of every medium. A medium with more of its own subclasses this."""
-
-    grid: bool = False
-    """Lay a labelled grid over what the agent sees."""
-    feedback: bool = False
-    """Tell the agent its likeness whenever it sees the canvas."""
-    actions_per_turn: PositiveInt | None = None
-    """How many actions a model may spend in one reply."""
-    max_consecutive_notes: PositiveInt | None = None
-    """Refuse more notes than this in a row."""
-
-
 @dataclass(frozen=True)
-class Outcome:
-    """What came of an action."""
+class SourceFile:
+    """The text that a canvas is rendered from. The medium has the tools in `source_actions`."""
 
-    text: str
-    changed: bool = False
-    """Whether the picture may now differ."""
-    show: tuple[View, ...] = ()
-    undo: Callable[[], None] | None = None
-
-
-class Verdict(BaseModel, frozen=True):
-    """A medium's check of finished work."""
-
-    disqualified: str | None = None
-    """Why the work breaks the medium's rules, if it does."""
-    details: dict[str, Any] = {}
+    file: str
+    """Its name among the canvas's files."""
+    language: str
+    """Its name in Pygments, which also knows the names that a fenced block may give it."""
+    max_bytes: int
 
 
-class Canvas(ABC):
-    """One picture in progress. The same actions always give the same pixels."""
+@dataclass
+class DrawnStroke:
+    """A line that an agent drew, as points in pixels."""
 
-    @abstractmethod
-    def apply(self, action: Action) -> Outcome:
-        """Carry out an action, or raise `RefusalError` having changed nothing."""
-
-    @abstractmethod
-    def pixels(self) -> Pixels:
-        """The picture now. The array may be reused, so callers copy what they keep."""
-
-    def state(self) -> str:
-        """What an agent with no memory must be told besides the picture, such as its colour."""
-        return ""
-
-    def remarks(self) -> str:
-        """What to tell an agent along with the picture. A replay never asks for it."""
-        return ""
-
-    def verdict(self) -> Verdict:
-        return Verdict()
-
-    def files(self) -> dict[str, str]:
-        """Text files to keep in the episode's folder, by name."""
-        return {}
+    points: NDArray[np.float64]
+    step: int
+    """Counted from 1."""
+    kept: bool = True
+    """False once it is undone, erased or cleared."""
 
 
-class Medium(ABC):
+class Medium(MediumDefaults, ABC):
     version: int | str
     """Change it whenever the same actions would give other pixels."""
-    default_budget: int
+    rules_version: int = 1
+    """Raise it whenever the same work could get another `Canvas.verdict`."""
     default_policy: Policy = "conversation"
-    options: type[Options] = Options
+    scorer: type[Scorer] = PictureScorer
+    source: SourceFile | None = None
+    baseline: str | None = None
+    """The name of a module with a `VERSION` and a generator, `calls(easel)`."""
 
     @abstractmethod
-    def actions(self, task: "Task") -> Sequence[type[Action]]:
+    def actions(self, task: Task) -> Sequence[type[Action]]:
         """The medium's own actions, and those that it wants of `common_actions`."""
 
     @abstractmethod
-    def instructions(self, task: "Task") -> str:
+    def instructions(self, task: Task) -> str:
         """How the medium works, for the agent."""
 
     @abstractmethod
-    def canvas(self, task: "Task") -> Canvas: ...
+    def canvas(self, task: Task) -> Canvas: ...
 
     @abstractmethod
     def examples(self) -> Sequence[Call]:
         """Valid calls that draw something on a 128 px canvas, for the conformance test."""
 
-    def text_reader(self, task: "Task") -> Callable[[str], Sequence[Call]] | None:
-        """If the task takes one reply in prose instead of tool calls, what turns it into calls."""
+    def briefing(self, task: Task) -> str:
+        """All that the agent is told: the brief, the canvas, the budget and `instructions`."""
+        own = "" if task.is_question else self.instructions(task)
+        return fill(__package__, "briefing.md", task=task, medium=own)
+
+    def views(self, task: Task) -> tuple[View, ...]:
+        """The views that open a turn. The easel leaves out those of a hidden target."""
+        return ("target", "canvas") if task.target else ("canvas",)
+
+    def render_view(self, view: View, task: Task, canvas: Canvas) -> Pixels:
+        """The picture for one of `views`, or for a view that an action shows."""
+        return task.target.pixels if view == "target" and task.target else canvas.pixels()
+
+    def is_one_shot(self, task: Task) -> bool:
+        """Whether a model gives the whole `source` in one reply, without tools."""
+        return False
+
+    def oracle(self, task: Task, *, noisy: bool = False) -> Iterable[Call]:
+        """The calls that draw the answer key. Raises `InputError` at once if there are none."""
+        raise InputError(f"The oracle cannot draw in {task.medium}.")
+
+    def strokes(
+        self, task: Task, calls: Iterable[tuple[int, Call]], limit: int
+    ) -> list[DrawnStroke] | None:
+        """The first strokes of the accepted calls, or None if the medium does not draw lines."""
         return None
 
 
-@cache
 def find_medium(name: str) -> Medium:
-    medium: Medium = as_instance(MEDIA.find(name), Medium, name)
+    medium = medium_defaults(name)
+    assert isinstance(medium, Medium)
     return medium
+
+
+def scorer_for(task: Task) -> Scorer | None:
+    """None for a task with no target, and for a question, where nothing is drawn."""
+    scorer = find_medium(task.medium).scorer
+    return scorer(task) if not task.is_question and scorer.applies(task) else None

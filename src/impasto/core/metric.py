@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.episode import Episode
 from impasto.core.grade import Scale
@@ -39,6 +39,10 @@ class Metric(ABC):
     scales: Mapping[str, Scale]
     automatic: bool = False
     """Whether every run computes it, unasked."""
+
+    def for_episode(self, episode: Episode) -> "Metric":
+        """Override if the version or the scales depend on the episode's medium."""
+        return self
 
     def applies(self, episode: Episode, grader: Grader) -> bool:
         return True

@@ -63,11 +63,11 @@ AGENTS = Registry("agent", "impasto.agents", ("impasto.agents", "impasto.adapter
 METRICS = Registry("metric", "impasto.metrics", ("impasto.scoring",))
 
 
-def as_instance(found: Any, kind: type, name: str) -> Any:
+def as_instance(found: Any, kind: type, name: str, noun: str = "") -> Any:
     """A plug-in may be given as an instance of `kind`, or as a subclass to be made into one."""
     instance = found() if isinstance(found, type) and issubclass(found, kind) else found
     if not isinstance(instance, kind):
-        raise InputError(f"{name!r} is not a {kind.__name__}.")
+        raise InputError(f"{name!r} is not a {noun or kind.__name__}.")
     return instance
 
 

@@ -62,10 +62,10 @@ class Recorder:
             self._summary_stands = False
         self._journal.append(event)
 
-    def save_picture(self, png: bytes, files: Mapping[str, str]) -> None:
+    def save_picture(self, png: bytes, files: Mapping[str, str | bytes]) -> None:
         write_atomically(self.folder / FINAL_PNG, png)
-        for name, text in files.items():
-            write_atomically(self.folder / name, text)
+        for name, content in files.items():
+            write_atomically(self.folder / name, content)
 
     def save_result(self, result: Result) -> None:
         write_atomically(self.folder / RESULT, result.model_dump_json(indent=1))

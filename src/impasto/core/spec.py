@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from impasto.core.answer_key import AnswerKey
-from impasto.core.briefing import actions_for, instructions_for
+from impasto.core.briefing import actions_for
 from impasto.core.medium import find_medium
 from impasto.core.task import Task
 from impasto.files import digest_of, slug
@@ -58,7 +58,7 @@ class Spec(BaseModel, frozen=True):
             "medium_version": find_medium(task.medium).version,
             "size": task.size,
             "max_actions": task.budget,
-            "instructions": instructions_for(task),
+            "instructions": find_medium(task.medium).briefing(task),
             "pictures": {role: picture.digest for role, picture in task.pictures().items()},
             "target_shown": task.target_shown,
         }

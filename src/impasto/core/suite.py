@@ -44,6 +44,8 @@ class Suite(ABC):
 
     description: str
     default_medium: str = "ink"
+    headline: str | None = None
+    """The score that ranks agents. By default it is likeness, or else the first that can rank."""
     subsets: tuple[str, ...] = ()
 
     @abstractmethod

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from impasto.core.action import RefusalError
 from impasto.core.answer_key import AnswerKey
-from impasto.core.medium import Options, find_medium
+from impasto.core.options import Options, medium_defaults
 from impasto.errors import InputError
 from impasto.files import digest_of, slug
 from impasto.imaging import Size
@@ -17,6 +17,7 @@ from impasto.imaging.picture import Picture
 from impasto.imaging.read import canvas_size, image_size, parse_size
 
 COPY_BRIEF = "Reproduce the target picture as faithfully as you can."
+PROMPT_BRIEF = "Draw this:"
 MAX_PROMPT_CHARACTERS = 20_000
 PICTURE_ROLES = ("target", "start", "mask")
 
@@ -28,6 +29,8 @@ class Task:
     medium: str
     size: Size
     brief: str = COPY_BRIEF
+    built_in_wording: tuple[str, ...] = (COPY_BRIEF,)
+    """The parts of the brief that Impasto wrote. Rewording them does not make another task."""
     target: Picture | None = None
     target_shown: bool = True
     start: Picture | None = None
@@ -40,6 +43,8 @@ class Task:
     title: str = ""
     suite: str | None = None
     """The suite's name and version, such as `figures-v1`."""
+    headline: str | None = None
+    """The score that its suite is ranked by."""
     labels: Mapping[str, Any] = field(default_factory=dict)
     """What results can be grouped by: family, tier, genre and so on."""
     provenance: Mapping[str, Any] = field(default_factory=dict)
@@ -87,7 +92,8 @@ class Task:
             title=prompt,
             medium=medium,
             size=canvas_size(parse_size(size) if isinstance(size, str) else size),
-            brief=f"Draw this: {prompt}",
+            brief=f"{PROMPT_BRIEF} {prompt}",
+            built_in_wording=(PROMPT_BRIEF,),
             max_actions=max_actions,
             options=options,
             provenance={"prompt": prompt},
@@ -95,7 +101,7 @@ class Task:
 
     @property
     def budget(self) -> int:
-        return self.max_actions or find_medium(self.medium).default_budget
+        return self.max_actions or medium_defaults(self.medium).default_budget
 
     @property
     def is_question(self) -> bool:
@@ -106,7 +112,7 @@ class Task:
     def settings(self) -> Options:
         """The options, validated by the medium and with its defaults."""
         try:
-            return find_medium(self.medium).options.parse(dict(self.options))
+            return medium_defaults(self.medium).options.parse(dict(self.options))
         except RefusalError as error:
             problem = str(error).replace("argument", "option")
             raise InputError(f"In the options of {self.medium}: {problem}") from None

@@ -12,7 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
-from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.agent import AgentError
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps, PausedError
 from impasto.core.events import Turn
 from impasto.errors import describe

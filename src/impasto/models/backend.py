@@ -13,7 +13,8 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.agent import AgentError
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import Turn
 from impasto.models.connection import EXCHANGE, Connection, Exchange
 from impasto.models.messages import Prompt

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from impasto.core.action import Action, as_tool
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import Turn
 from impasto.imaging.png import encode_png
 from impasto.models.client import Client

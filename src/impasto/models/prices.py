@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from impasto.core.agent import Price
+from impasto.core.agent_spec import Price
 from impasto.core.events import Tokens
 from impasto.models.providers import Endpoint
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 from urllib.parse import unquote, urlsplit
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError, suggest
 
 Wire = Literal["responses", "chat", "messages", "gemini"]

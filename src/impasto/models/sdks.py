@@ -5,7 +5,7 @@ from typing import Any
 from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.models.connection import Connection, tls_context
 from impasto.models.providers import Endpoint
 

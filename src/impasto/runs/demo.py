@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task, file_task
 from impasto.media.code.examples import example_programs

@@ -4,7 +4,8 @@ import asyncio
 import inspect
 from pathlib import Path
 
-from impasto.core.agent import Agent, AgentFactory, AgentSpec
+from impasto.core.agent import Agent, AgentFactory
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.plugins import AGENTS

@@ -7,9 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from impasto.core.agent import AgentFactory, AgentSpec
+from impasto.core.agent import AgentFactory
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import PausedError
 from impasto.core.easel import Easel
+from impasto.core.interruption import checked_by
 from impasto.core.spec import Spec
 from impasto.core.task import Task
 from impasto.errors import describe
@@ -61,8 +63,9 @@ async def play(
         began = time.monotonic() - easel.result.seconds
         caps = replace(caps, spent=easel.result.cost or 0.0, began=began)
         try:
-            if not easel.done:
-                await factory.agent(job.task, caps)(easel)
+            with checked_by(caps.check):
+                if not easel.done:
+                    await factory.agent(job.task, caps)(easel)
             await asyncio.to_thread(easel.end, "finished", "It returned.")
         except PausedError as pause:
             await asyncio.to_thread(easel.end, "paused", str(pause))

@@ -13,7 +13,7 @@ from pydantic import (
     field_validator,
 )
 
-from impasto.core.agent import AgentSpec, Price
+from impasto.core.agent_spec import AgentSpec, Price
 from impasto.errors import InputError, suggest
 from impasto.files import located
 from impasto.imaging import Size

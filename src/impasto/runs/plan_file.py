@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError, suggest
 from impasto.files import located, read_toml
 from impasto.runs.plan import Plan, located_agent

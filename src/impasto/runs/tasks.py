@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
-    """`limit` counts tasks, each of which is then posed in every medium."""
+    """`limit` counts tasks, each of which is then set in every medium."""
     if not (plan.suites or plan.targets or plan.prompts):
         raise InputError("There is nothing to draw: name a suite, a --target or a --prompt.")
     if plan.mask and not plan.targets:
@@ -42,21 +42,22 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
             offline=plan.offline or not is_first,
             on_missing=on_missing if is_first else lambda _: None,
         )
-        for task in islice(_posed(plan, selection), plan.limit):
+        for task in islice(_tasks_in(plan, selection), plan.limit):
             budget = plan.max_actions or task.max_actions
             tasks.append(replace(task, max_actions=budget, options={**task.options, **options}))
     _warn_of_enlargement(tasks)
     return tasks
 
 
-def _posed(plan: Plan, selection: Selection) -> Iterator[Task]:
+def _tasks_in(plan: Plan, selection: Selection) -> Iterator[Task]:
     for name in plan.suites:
         suite, subset = find_suite(name)
         wanted = replace(selection, subset=subset)
         if plan.task_ids:
-            yield from _named(suite, replace(wanted, limit=None), plan.task_ids)
+            tasks = _named(suite, replace(wanted, limit=None), plan.task_ids)
         else:
-            yield from (task for task in suite.tasks(wanted) if selection.matches(task.labels))
+            tasks = (task for task in suite.tasks(wanted) if selection.matches(task.labels))
+        yield from (replace(task, headline=task.headline or suite.headline) for task in tasks)
     for target in plan.targets:
         yield target_task(target, selection, Path(plan.mask) if plan.mask else None)
     for prompt in plan.prompts:

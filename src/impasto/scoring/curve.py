@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from impasto.core.canvas import Drawing
 from impasto.core.easel import Easel
 from impasto.core.episode import Episode
 from impasto.imaging import Pixels
@@ -35,7 +36,7 @@ class Curve:
     def __init__(
         self,
         episode: Episode,
-        likeness: Callable[[Pixels], float],
+        likeness: Callable[[Drawing], float],
         changes: Sequence[int],
         wanted: Iterable[int],
     ) -> None:
@@ -88,10 +89,9 @@ class Curve:
             if step:
                 easel.redo(next(journal))
             if step in steps:
-                pixels = easel.pixels()
-                score = self.points[step] = self._likeness(pixels)
+                score = self.points[step] = self._likeness(easel.drawing)
                 if (score, -step) >= (self.peak, -self.peak_step):
-                    self.peak_step, self.best = step, pixels.copy()
+                    self.peak_step, self.best = step, easel.pixels().copy()
         self.points = dict(sorted(self.points.items()))
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from impasto.core.episode import GRADES, Episode
-from impasto.core.events import FINAL
+from impasto.core.events import SCORED
 from impasto.core.grade import Grade, Scale
 from impasto.core.metric import Grader, Measurement, Metric
 from impasto.core.plugins import METRICS, as_instance
@@ -34,7 +34,7 @@ def grade_episode(
 ) -> list[Grade]:
     """Compute the grades that are missing, failed or outdated; with `again`, all of them."""
     episode, grader = Episode(folder), grader or Grader()
-    if episode.result.status not in FINAL:
+    if episode.result.status not in SCORED:
         return []
     stored = {} if again else episode.grades()
     grades = []
@@ -59,7 +59,8 @@ def is_graded(episode: Episode, metrics: Sequence[str] | None = None) -> bool:
 
 
 def _applicable(episode: Episode, names: Sequence[str] | None, grader: Grader) -> list[Metric]:
-    metrics = map(find_metric, automatic_metrics() if names is None else names)
+    names = automatic_metrics() if names is None else names
+    metrics = (find_metric(name).for_episode(episode) for name in names)
     return [metric for metric in metrics if metric.applies(episode, grader)]
 
 

@@ -6,17 +6,17 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from impasto.core.episode import Episode
+from impasto.core.episode import BEST_PNG, Episode
 from impasto.core.events import Step, Turn
-from impasto.core.fidelity import likeness_for
 from impasto.core.grade import Scale
+from impasto.core.medium import scorer_for
 from impasto.core.metric import Grader, Measurement, Metric
+from impasto.core.picture_scorer import PictureScorer
+from impasto.core.scorer import Scorer
+from impasto.core.views import shows_canvas
 from impasto.files import write_atomically
-from impasto.imaging.likeness import VERSION
 from impasto.imaging.png import encode_png
 from impasto.scoring.curve import Curve
-
-BEST_PNG = "best.png"
 
 
 def _figure(label: str) -> Scale:
@@ -25,12 +25,11 @@ def _figure(label: str) -> Scale:
 
 class Process(Metric):
     name = "process"
-    version = VERSION
     automatic = True
     scales = MappingProxyType(
         {
-            "peak_likeness": Scale(label="Peak likeness"),
-            "below_peak": Scale(label="Final below peak", higher_is_better=False),
+            "peak_likeness": Scale(label="Peak likeness", listed=False),
+            "below_peak": Scale(label="Final below peak", higher_is_better=False, listed=False),
             "peak_step": _figure("Step of the peak"),
             "plateau_step": _figure("Step of the plateau"),
             "worst_step": _figure("Step that did most harm"),
@@ -40,6 +39,15 @@ class Process(Metric):
         }
     )
 
+    def __init__(self, scorer: type[Scorer] = PictureScorer) -> None:
+        self.version = scorer.version
+
+    def for_episode(self, episode: Episode) -> Metric:
+        return Process(episode.medium.scorer) if episode.medium else self
+
+    def applies(self, episode: Episode, grader: Grader) -> bool:
+        return episode.medium is not None
+
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         work = _Work.of(episode)
         scores: dict[str, float | None] = {
@@ -48,8 +56,8 @@ class Process(Metric):
             "seconds": episode.result.seconds,
         }
         details: dict[str, Any] = {"tools": dict(Counter(work.tools).most_common())}
-        likeness = likeness_for(episode.task)
-        if likeness is None:
+        scorer = scorer_for(episode.task)
+        if scorer is None:
             return Measurement(scores, details)
         if not episode.replays_exactly:
             # Grading again must not lose a curve that can no longer be drawn.
@@ -59,7 +67,7 @@ class Process(Metric):
             drawn_by = f"version {episode.spec.medium_version} of {episode.spec.medium}"
             return Measurement(scores, details | {"note": f"A curve needs {drawn_by}."})
 
-        curve = Curve(episode, likeness, work.changes, [seen for _, seen in work.views])
+        curve = Curve(episode, scorer.likeness, work.changes, [seen for _, seen in work.views])
         write_atomically(episode.folder / BEST_PNG, encode_png(curve.best))
         harms = curve.harms()
         scores |= {
@@ -92,7 +100,7 @@ class _Work:
                 work.tools.append(event.tool)
                 if event.changed:
                     work.changes.append(len(work.tools))
-            if isinstance(event, Step | Turn) and "canvas" in event.shown:
+            if isinstance(event, Step | Turn) and shows_canvas(event.shown):
                 work.views.append((len(work.tools), work.changes[-1] if work.changes else 0))
         return work
 

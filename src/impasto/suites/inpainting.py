@@ -36,10 +36,12 @@ def inpainting(task: Task, mask_path: Path, *, show_target: bool = True) -> Task
     wipe = partial(_wiped, task.target, mask, str(mask_path))
     start = Picture(digest_of([task.target.digest, mask.digest]), task.size, wipe)
     kind = "inpainting-shown" if show_target else "inpainting-hidden"
+    brief = BRIEF.format(", as it is in the target" if show_target else "")
     return replace(
         task,
         id=f"{task.id}-mask-{drawn.digest[:6]}",
-        brief=BRIEF.format(", as it is in the target" if show_target else ""),
+        brief=brief,
+        built_in_wording=(brief,),
         start=start,
         mask=mask,
         target_shown=show_target,

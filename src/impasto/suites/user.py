@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from impasto.core.medium import find_medium
 from impasto.core.suite import Selection, Suite
-from impasto.core.task import MAX_PROMPT_CHARACTERS, Task, file_task
+from impasto.core.task import MAX_PROMPT_CHARACTERS, PROMPT_BRIEF, Task, file_task
 from impasto.errors import InputError, suggest
 from impasto.files import located, read_toml, slug
 from impasto.imaging import Size
@@ -91,7 +91,9 @@ class UserSuite(Suite):
             mask = located(entry.mask, self.folder)
             task = inpainting(task, mask, show_target=entry.show_target)
         elif not entry.show_target:
-            task = replace(task, brief="Draw this:", target_shown=False)
+            task = replace(
+                task, brief=PROMPT_BRIEF, built_in_wording=(PROMPT_BRIEF,), target_shown=False
+            )
         guidance = entry.prompt.strip() if entry.target else ""
         credits = {"credit": entry.credit, "url": entry.url}
         return replace(

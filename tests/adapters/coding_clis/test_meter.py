@@ -10,7 +10,7 @@ from impasto import Easel, Task
 from impasto.adapters.coding_cli.bridge import Bridge
 from impasto.adapters.coding_cli.meter import Meter
 from impasto.adapters.coding_cli.workspace import Workspace
-from impasto.core.agent import AgentSpec, Price
+from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.events import Turn
 from impasto.models.ledger import EpisodeCaps
 from impasto.runs.factories import find_factory

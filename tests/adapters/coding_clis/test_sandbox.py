@@ -13,7 +13,7 @@ from impasto import Task
 from impasto.adapters.coding_cli import sandbox as module
 from impasto.adapters.coding_cli.process import Invocation, Process
 from impasto.adapters.coding_cli.sandbox import Sandbox
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError
 from impasto.runs.factories import find_factory
 from tests.helpers import need

@@ -1,5 +1,6 @@
 """The code medium, through the easel."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -135,15 +136,18 @@ def test_a_mark_line_ends_and_a_fence_are_dropped():
         SQUARE,
         f"Use `ctx`:\n```\nctx\n```\nHere it is.\n\n```javascript\n{SQUARE}```\nEnjoy!",
         f"It is cut short.\r\n```js\r\n{SQUARE}",
+        f"<think>```js\n{'// a longer draft ' * 20}\n```</think>\n```js\n{SQUARE}```",
+        f"```text\n{'a longer plan ' * 20}\n```\n1. Then:\n    ```js\n    {SQUARE}    ```",
+        json.dumps({"name": "write_program", "arguments": {"source": SQUARE}}),
         f"```html\n<canvas></canvas>\n<script>\n{SQUARE}</script>\n```",
     ],
-    ids=["bare", "fenced", "unclosed", "page"],
+    ids=["bare", "fenced", "unclosed", "thought", "indented", "call", "page"],
 )
 def test_one_shot_takes_the_program_from_a_reply(reply):
     easel = Easel(prompt(one_shot=True))
     assert "one reply" in easel.instructions
     assert "render" not in [tool.name for tool in easel.tools]
-    for call in easel.text_reader(reply):
+    for call in easel.calls_in(reply):
         easel.call(*call)
     assert easel.result.status == "finished"
     assert easel.pixels()[20, 20].tolist() == NAVY

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from impasto import Easel, Episode, InputError, Task
-from impasto.core.agent import AgentSpec, Price
+from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.metric import Grader
 from impasto.judge.rubric import Element
 from impasto.media.code.engine import render

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 
-from impasto.core.agent import AgentSpec
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import Tokens
 from impasto.models.prices import cost_of
 from impasto.models.providers import Endpoint

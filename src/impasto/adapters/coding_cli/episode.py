@@ -16,6 +16,7 @@ from impasto.adapters.coding_cli.workspace import SourceWorkspace, Workspace
 from impasto.core.agent import AgentError
 from impasto.core.caps import Caps, PausedError
 from impasto.core.easel import Easel
+from impasto.core.medium import find_medium
 from impasto.core.task import Task
 from impasto.models.connection import tls_context
 
@@ -35,7 +36,7 @@ async def run_cli(cli: CodingCli, task: Task, caps: Caps, easel: Easel) -> None:
     # An episode is RUN/episodes/NAME.
     run = easel.folder.absolute().parents[:2] if easel.folder else ()
     with Sandbox.fresh(program, confined, *run) as sandbox:
-        is_program = task.medium == "code" and not task.is_question
+        is_program = find_medium(task.medium).source and not task.is_question
         workspace = (SourceWorkspace if is_program else Workspace)(easel, task, sandbox.work)
         began = {"name": cli.harness, "version": version, "confined": confined}
         await workspace.do(workspace.remark, "cli", began)

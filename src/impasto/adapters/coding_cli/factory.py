@@ -16,7 +16,8 @@ from typing import Any, ClassVar
 from impasto.adapters.coding_cli.api import Api
 from impasto.adapters.coding_cli.process import Invocation, Process
 from impasto.adapters.coding_cli.sandbox import Sandbox
-from impasto.core.agent import Agent, AgentFactory, AgentSpec
+from impasto.core.agent import Agent, AgentFactory
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens
 from impasto.core.medium import find_medium
@@ -100,7 +101,9 @@ class CodingCli(AgentFactory):
     def estimate(self, task: Task) -> float | None:
         """As if the whole budget were used, at one action a turn."""
         turns = 1 if task.is_question else task.budget
-        reply = _TOKENS_OF_A_REPLY_IN_CODE if task.medium == "code" else _TOKENS_OF_A_REPLY
+        reply = (
+            _TOKENS_OF_A_REPLY_IN_CODE if find_medium(task.medium).source else _TOKENS_OF_A_REPLY
+        )
         earlier = _TOKENS_OF_A_PROMPT + min(reply * turns, _TOKENS_BEFORE_COMPACTING // 2)
         cost = self.api.cost_of(Tokens(input=earlier + 2 * reply, cached=earlier, output=reply))
         return None if cost is None else cost * turns
@@ -154,7 +157,7 @@ class CodingCli(AgentFactory):
 
     def _check_fit(self, task: Task) -> None:
         endpoint = self.api.endpoint
-        if not task.is_question and find_medium(task.medium).text_reader(task):
+        if not task.is_question and find_medium(task.medium).is_one_shot(task):
             raise InputError(
                 f"{self.title} cannot take a task of one reply without tools; use {endpoint.name}."
             )

@@ -13,10 +13,11 @@ from impasto.adapters.coding_cli.transcript import readable
 from impasto.core.action import RefusalError, Tool
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Step, Turn
+from impasto.core.medium import find_medium
+from impasto.core.source_actions import EditProgram, RenderProgram, WriteProgram
 from impasto.core.task import Task
-from impasto.media.code.actions import EditProgram, RenderProgram, WriteProgram
-from impasto.media.code.canvas import PROGRAM_FILE
-from impasto.media.code.engine import LIMITS
+from impasto.core.views import is_of_target
+from impasto.files import slug
 from impasto.templates import fill
 
 MAX_IDLE_TURNS = 200
@@ -38,6 +39,8 @@ class Workspace:
         self._lock = threading.Lock()
         self._idle_turns = 0
         self._actions_before_turn = easel.result.actions
+        self._steps_before_turn = len(easel.steps)
+        self._source = None if task.is_question else find_medium(task.medium).source
 
     @property
     def tools(self) -> list[Tool]:
@@ -64,10 +67,9 @@ class Workspace:
     def prepare(self) -> tuple[str, dict[str, bytes]]:
         """Fill the working folder. Returns the prompt and the pictures that go with it."""
         easel, pictures = self.easel, {}
-        if easel.task.target:
-            pictures["reference.png"] = easel.view("target")
-        if easel.task.start or easel.result.actions:
-            pictures["canvas.png"] = easel.view("canvas")
+        for view in easel.opening_views():
+            name = slug(view).replace("target", "reference", is_of_target(view))
+            pictures[f"{name}.png"] = easel.view(view)
         for name, png in pictures.items():
             (self._work / name).write_bytes(png)
         prompt = fill(
@@ -77,23 +79,20 @@ class Workspace:
             pictures=pictures,
             is_question=self._is_question,
             has_shell=self.has_shell,
-            has_draft=(self._work / PROGRAM_FILE).exists(),
+            source=self._source,
+            has_draft=self._source and (self._work / self._source.file).exists(),
         )
         return prompt, pictures
 
     def call(self, tool: str, args: Any) -> Reply:
-        limit = self.easel.task.settings.actions_per_turn
-        spent = self.easel.result.actions - self._actions_before_turn
-        if limit and not self.easel.done and spent + self.easel.cost_of(tool) > limit:
-            why = f"One reply may spend only {limit} of your actions; make this call in the next."
-            return self.easel.refuse(tool, args, why)
-        return self.easel.call(tool, args)
+        return self.easel.call_in_reply(tool, args, self.easel.steps[self._steps_before_turn :])
 
     def add_turn(self, turn: Turn) -> None:
         self.easel.record(turn)
         has_acted = self.easel.result.actions > self._actions_before_turn
         self._idle_turns = 1 if has_acted else self._idle_turns + 1
         self._actions_before_turn = self.easel.result.actions
+        self._steps_before_turn = len(self.easel.steps)
 
     def remark(self, topic: str, data: Any) -> None:
         if not self.easel.done:
@@ -113,17 +112,19 @@ class Workspace:
 
 
 class SourceWorkspace(Workspace):
-    """For the code medium. The file is the program, and goes to the easel before it is needed."""
+    """For a medium with a source file, which goes to the easel before it is needed."""
 
     has_shell = True
 
     def __init__(self, easel: Easel, task: Task, work: Path) -> None:
         super().__init__(easel, task, work)
+        assert self._source
+        self._path, self._max_bytes = work / self._source.file, self._source.max_bytes
         self._saved = self._draft = ""
 
     @property
     def tools(self) -> list[Tool]:
-        rendering = fill(__package__, "render.md")
+        rendering = fill(__package__, "render.md", file=self._path.name)
         return [
             replace(tool, description=rendering) if tool.name == RenderProgram.tool else tool
             for tool in self.easel.tools
@@ -137,7 +138,7 @@ class SourceWorkspace(Workspace):
             elif isinstance(event, Step) and event.tool == WriteProgram.tool and not event.refused:
                 self._saved = self._draft = event.args["source"]
         if self._draft:
-            (self._work / PROGRAM_FILE).write_bytes(self._draft.encode())
+            self._path.write_bytes(self._draft.encode())
         return super().prepare()
 
     def call(self, tool: str, args: Any) -> Reply:
@@ -145,7 +146,7 @@ class SourceWorkspace(Workspace):
             return self.easel.call(tool, args)
         try:
             if tool in (WriteProgram.tool, EditProgram.tool):
-                raise RefusalError(f"Write the program in {PROGRAM_FILE} instead.")
+                raise RefusalError(f"Write the program in {self._path.name} instead.")
             if tool in (RenderProgram.tool, "stop"):
                 self._save()
         except RefusalError as refusal:
@@ -154,7 +155,7 @@ class SourceWorkspace(Workspace):
 
     def keep_draft(self) -> None:
         try:
-            source = read_program(self._work / PROGRAM_FILE)
+            source = read_program(self._path, self._max_bytes)
         except RefusalError:
             return
         if source != self._draft and not self.easel.done:
@@ -175,14 +176,14 @@ class SourceWorkspace(Workspace):
         return None
 
     def _save(self) -> None:
-        source = read_program(self._work / PROGRAM_FILE)
+        source = read_program(self._path, self._max_bytes)
         if source != self._saved:
             if error := self.easel.call(WriteProgram.tool, {"source": source}).error:
                 raise RefusalError(error)
             self._saved = self._draft = source
 
 
-def read_program(path: Path) -> str:
+def read_program(path: Path, max_bytes: int) -> str:
     """Whatever the CLI has put there, this follows no link, waits on no pipe and reads little."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
@@ -197,11 +198,11 @@ def read_program(path: Path) -> str:
             raise RefusalError(f"{path.name} is not a regular file.")
         if status.st_nlink > 1:
             raise RefusalError(f"{path.name} is a link.")
-        content = os.read(descriptor, LIMITS.source_bytes + 1)
+        content = os.read(descriptor, max_bytes + 1)
     finally:
         os.close(descriptor)
-    if len(content) > LIMITS.source_bytes:
-        raise RefusalError(f"{path.name} is over the limit of {LIMITS.source_bytes:,} bytes.")
+    if len(content) > max_bytes:
+        raise RefusalError(f"{path.name} is over the limit of {max_bytes:,} bytes.")
     if not content.strip():
         raise RefusalError(f"{path.name} is empty.")
     return content.decode(errors="replace")

@@ -7,7 +7,8 @@ from importlib.resources import files
 from impasto.agents.model.loop import Loop
 from impasto.agents.model.policies import MAX_PICTURES, Conversation, Stateless
 from impasto.agents.model.situation import MAX_HISTORY_CHARACTERS, Presenter
-from impasto.core.agent import Agent, AgentFactory, AgentSpec
+from impasto.core.agent import Agent, AgentFactory
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens
 from impasto.core.medium import Policy, find_medium
@@ -47,7 +48,7 @@ class ModelAgentFactory(AgentFactory):
     def estimate(self, task: Task) -> float | None:
         """As if the whole budget were used, at one action a turn."""
         seen = _TOKENS_OF_INSTRUCTIONS + 2 * TOKENS_OF_A_PICTURE
-        if find_medium(task.medium).text_reader(task):
+        if find_medium(task.medium).is_one_shot(task):
             return self._client.cost_of(Tokens(input=seen, output=_TOKENS_OF_A_PROGRAM))
         turns = 1 if task.is_question else task.budget
         if self._policy(task) == "stateless":

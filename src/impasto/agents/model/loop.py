@@ -1,19 +1,22 @@
 """Ask, journal the reply, carry out its calls, and again. All its state is in the journal."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from impasto.agents.model.policies import Memory
 from impasto.agents.model.rounds import Round, rounds_in, verdict_on
 from impasto.core.caps import Caps
-from impasto.core.easel import Easel, Reply
+from impasto.core.easel import Easel
 from impasto.core.events import Remark, Request, Turn
 from impasto.models.client import Client
 from impasto.models.messages import Prompt, ending_of
 from impasto.models.retries import TooLongError
 
 SETTINGS = "settings"
+_SECONDS_UNINTERRUPTED = 1.0
+"""A reply's calls get this long before a pause leaves the rest for the next run."""
 
 Result = TypeVar("Result")
 
@@ -48,11 +51,14 @@ class Loop:
     def _advance(self) -> Prompt | None:
         """Finish the last turn's calls, and make the next prompt unless the episode is over."""
         last = self._rounds[-1] if self._rounds else None
+        began = time.monotonic()
         if last:
             for call in self._calls_of(last.turn)[len(last.steps) :]:
                 if self._easel.done:
                     break
-                reply = self._perform(call, last)
+                if time.monotonic() - began > _SECONDS_UNINTERRUPTED:
+                    self._caps.check()
+                reply = self._easel.call_in_reply(call.tool, call.args, last.steps, call_id=call.id)
                 last.steps.append(self._easel.steps[-1])
                 self._policy.add_result(call, reply)
         if verdict := verdict_on(self._rounds, self._easel):
@@ -60,18 +66,10 @@ class Loop:
         return None if self._easel.done else self._policy.prompt(last)
 
     def _calls_of(self, turn: Turn) -> list[Request]:
-        if read := self._easel.text_reader:
-            declined = not turn.text.strip() or ending_of(turn) == "content_filter"
-            calls = enumerate([] if declined else read(turn.text), 1)
+        if self._easel.is_one_shot and ending_of(turn) != "content_filter":
+            calls = enumerate(self._easel.calls_in(turn.text), 1)
             return [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in calls]
         return turn.calls
-
-    def _perform(self, call: Request, round_: Round) -> Reply:
-        limit = self._easel.task.settings.actions_per_turn
-        if limit and round_.spent + self._easel.cost_of(call.tool) > limit:
-            why = f"One reply may spend only {limit} of your actions; make this call in the next."
-            return self._easel.refuse(call.tool, call.args, why, call_id=call.id)
-        return self._easel.call(call.tool, call.args, call_id=call.id)
 
     async def _keep(self, turn: Turn) -> None:
         await _in_thread(lambda: self._record(turn))

@@ -7,7 +7,8 @@ from impasto.agents.model.rounds import Round
 from impasto.agents.model.situation import VIEW_TOOLS, Presenter
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Event, Remark, Request, Step, Turn
-from impasto.core.medium import Policy, View
+from impasto.core.medium import Policy
+from impasto.core.views import View
 from impasto.files import digest_of
 from impasto.models.messages import Content, Message, Prompt, ToolResult, UserMessage, ending_of
 
@@ -27,7 +28,7 @@ class Memory(ABC):
         self._easel = easel
         self._presenter = presenter
         self._instructions = presenter.instructions(easel, self.name)
-        self._tools = [] if easel.text_reader else easel.tools
+        self._tools = [] if easel.is_one_shot else easel.tools
         self._cache_key = digest_of([easel.task.id, self._instructions])[:32]
         self._shown: tuple[View, ...] = ()
 
@@ -55,7 +56,9 @@ class Stateless(Memory):
     name = "stateless"
 
     def prompt(self, last: Round | None) -> Prompt:
-        self._shown = self._presenter.views(self._easel, blank_canvas=not self._easel.text_reader)
+        self._shown = self._presenter.views(
+            self._easel, last, blank_canvas=not self._easel.is_one_shot
+        )
         situation = self._presenter.situation(self._easel, self._shown, last)
         tools = [tool for tool in self._tools if tool.name not in VIEW_TOOLS]
         return Prompt(self._instructions, [situation], tools, cache_key=self._cache_key)
@@ -93,7 +96,7 @@ class Conversation(Memory):
         """The journal has no pictures, so the last chapter's are drawn again on a spare easel."""
         starts = [at for at, e in enumerate(events) if isinstance(e, Remark) and e.topic == CHAPTER]
         start = max(starts, default=0)
-        if self._easel.text_reader or not any(isinstance(e, Turn) for e in events[start:]):
+        if self._easel.is_one_shot or not any(isinstance(e, Turn) for e in events[start:]):
             return
         spare, last = Easel(self._presenter.task), None
         for at, event in enumerate(events):
@@ -120,7 +123,7 @@ class Conversation(Memory):
     def _lead_up_to_turn(self, easel: Easel, last: Round | None) -> None:
         self._shown = ()
         if not self._chapter:
-            self._shown = self._presenter.views(easel, blank_canvas=False)
+            self._shown = self._presenter.views(easel, last, blank_canvas=False)
             self._chapter.append(self._presenter.situation(easel, self._shown, last))
         elif last and not last.steps:
             self._chapter.append(UserMessage([self._presenter.nudge(last)]))

@@ -39,7 +39,7 @@ def verdict_on(rounds: Sequence[Round], easel: Easel) -> tuple[Status, str] | No
     def last(count: int, all_are: Callable[[Round], bool]) -> bool:
         return len(rounds) >= count and all(map(all_are, rounds[-count:]))
 
-    if easel.text_reader and rounds:
+    if easel.is_one_shot and rounds:
         if rounds[-1].spent:
             return "finished", "It gave its one reply."
         return "forfeit", _failure(rounds[-1].turn) or "Its one reply held nothing to draw."

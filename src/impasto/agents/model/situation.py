@@ -8,8 +8,8 @@ from impasto.agents.model.rounds import Round
 from impasto.core.common_actions import UpdateNotes, ViewCanvas, ViewTarget, WritePlan
 from impasto.core.easel import Easel
 from impasto.core.events import Step
-from impasto.core.medium import View
 from impasto.core.task import Task
+from impasto.core.views import View, is_of_target, shows_canvas
 from impasto.imaging import Size
 from impasto.models.messages import Content, UserMessage, ending_of
 from impasto.models.pictures import sendable
@@ -18,6 +18,7 @@ from impasto.templates import fill
 MAX_HISTORY_CHARACTERS = 30_000
 _MAX_RESULTS_CHARACTERS = 120_000
 _CHARACTERS_OF_A_CALL = 240
+_MAX_VIEWS_ASKED = 8
 VIEW_TOOLS = (ViewCanvas.tool, ViewTarget.tool)
 _NOT_HISTORY = (*VIEW_TOOLS, WritePlan.tool, UpdateNotes.tool)
 
@@ -35,12 +36,11 @@ class Presenter:
     def picture(self, png: bytes) -> bytes:
         return sendable(png, None if self.size == self.task.size else self.size)
 
-    def views(self, easel: Easel, *, blank_canvas: bool) -> tuple[View, ...]:
-        """The pictures worth showing."""
-        target: tuple[View, ...] = ("target",) if easel.task.target else ()
-        untouched = easel.task.start is None and not easel.result.actions
-        skips_canvas = untouched and (self.task.is_question or not blank_canvas)
-        return target if skips_canvas else (*target, "canvas")
+    def views(self, easel: Easel, last: Round | None, *, blank_canvas: bool) -> tuple[View, ...]:
+        """Those that open a turn, and the latest others that the last turn's calls asked for."""
+        opening = easel.opening_views(blank_canvas=blank_canvas)
+        asked = dict.fromkeys(view for step in (last.steps if last else ()) for view in step.shown)
+        return (*opening, *[view for view in asked if view not in opening][-_MAX_VIEWS_ASKED:])
 
     def situation(self, easel: Easel, views: tuple[View, ...], last: Round | None) -> UserMessage:
         content: list[Content] = []
@@ -54,13 +54,15 @@ class Presenter:
         status = self._fill(
             "situation.md",
             easel=easel,
-            feedback=easel.feedback() if "canvas" in views else "",
+            feedback=easel.feedback() if shows_canvas(views) else "",
             history=history,
             left_out=len(kept) - len(history),
             results=results,
             nudge=self.nudge(last) if last and not recent else "",
         )
-        return UserMessage([*content, status], stable=2 if "target" in views else 0)
+        return UserMessage(
+            [*content, status], stable=2 * sum(map(is_of_target, easel.opening_views()))
+        )
 
     def nudge(self, last: Round) -> str:
         """What is said after a reply that called no tool."""
@@ -68,7 +70,15 @@ class Presenter:
 
     def instructions(self, easel: Easel, policy: str) -> str:
         scale = self.task.size[0] / self.size[0]
-        return self._fill("instructions.md", easel=easel, policy=policy, shown=self.size, by=scale)
+        has_target = any(map(is_of_target, easel.opening_views()))
+        return self._fill(
+            "instructions.md",
+            easel=easel,
+            has_target=has_target,
+            policy=policy,
+            shown=self.size,
+            by=scale,
+        )
 
     def _fill(self, name: str, **values: object) -> str:
         return fill(__package__, name, is_question=self.task.is_question, **values)

@@ -1,14 +1,16 @@
 """Code: one JavaScript canvas program that paints the picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from impasto.core.action import Action, Call
+from impasto.core.canvas import Canvas
 from impasto.core.common_actions import Stop, ViewTarget
-from impasto.core.medium import Canvas, Medium, Options
+from impasto.core.medium import Medium, SourceFile
+from impasto.core.options import Options
+from impasto.core.source_actions import EditProgram, RenderProgram, WriteProgram
 from impasto.core.task import Task
-from impasto.media.code.actions import EditProgram, RenderProgram, WriteProgram
-from impasto.media.code.one_shot import read_reply
+from impasto.media.code.engine.limits import LIMITS
 from impasto.templates import fill
 
 
@@ -21,17 +23,21 @@ class Code(Medium):
     version = 1
     default_budget = 20
     options = CodeOptions
+    source = SourceFile("painting.js", "javascript", LIMITS.source_bytes)
+    baseline = f"{__name__}.baseline"
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
-        if _is_one_shot(task):
+        if self.is_one_shot(task):
             return [WriteProgram, ViewTarget, Stop]
         return [WriteProgram, EditProgram, RenderProgram, ViewTarget, Stop]
 
     def instructions(self, task: Task) -> str:
-        from impasto.media.code.engine import LIMITS
-
         return fill(
-            __package__, "instructions.md", task=task, one_shot=_is_one_shot(task), limits=LIMITS
+            __package__,
+            "instructions.md",
+            task=task,
+            one_shot=self.is_one_shot(task),
+            limits=LIMITS,
         )
 
     def canvas(self, task: Task) -> Canvas:
@@ -47,12 +53,8 @@ class Code(Medium):
             Call("render"),
         ]
 
-    def text_reader(self, task: Task) -> Callable[[str], Sequence[Call]] | None:
-        return read_reply if _is_one_shot(task) else None
-
-
-def _is_one_shot(task: Task) -> bool:
-    return cast(CodeOptions, task.settings).one_shot
+    def is_one_shot(self, task: Task) -> bool:
+        return cast(CodeOptions, task.settings).one_shot
 
 
 MEDIUM = Code()

@@ -3,11 +3,11 @@
 import numpy as np
 
 from impasto.core.action import Action, RefusalError
-from impasto.core.medium import Canvas, Outcome, Verdict
+from impasto.core.canvas import Canvas, Outcome, Verdict
+from impasto.core.source_actions import EditProgram, WriteProgram
 from impasto.core.task import Task
 from impasto.imaging import Pixels
 from impasto.imaging.picture import white_page
-from impasto.media.code.actions import EditProgram, WriteProgram
 from impasto.media.code.engine import LIMITS, clean_source
 from impasto.media.code.invariants import Inspection, describe
 from impasto.templates import fill

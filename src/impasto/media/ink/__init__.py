@@ -1,10 +1,11 @@
 """Ink: opaque, anti-aliased pen strokes, one to an action."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from impasto.core.action import Action, Call
+from impasto.core.canvas import Canvas
 from impasto.core.common_actions import Reset, Stop, Undo, UpdateNotes, ViewCanvas, ViewTarget
-from impasto.core.medium import Canvas, Medium
+from impasto.core.medium import DrawnStroke, Medium
 from impasto.core.task import Task
 from impasto.media.ink.options import InkOptions, ink_options
 from impasto.media.ink.strokes import STROKES
@@ -16,6 +17,7 @@ class Ink(Medium):
     default_budget = 200
     default_policy = "stateless"
     options = InkOptions
+    baseline = f"{__name__}.baseline"
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
         options = ink_options(task)
@@ -41,6 +43,18 @@ class Ink(Medium):
             Call("update_notes", {"notes": "The roof is done."}),
             Call("draw_spline", {"points": [[5, 60], [40, 30], [80, 90], [140, 40]]}),
         ]
+
+    def oracle(self, task: Task, *, noisy: bool = False) -> Iterable[Call]:
+        from impasto.media.ink.oracle import oracle_calls
+
+        return oracle_calls(task, noisy=noisy)
+
+    def strokes(
+        self, task: Task, calls: Iterable[tuple[int, Call]], limit: int
+    ) -> list[DrawnStroke]:
+        from impasto.media.ink.drawn import drawn_strokes
+
+        return drawn_strokes(task, calls, limit)
 
 
 MEDIUM = Ink()

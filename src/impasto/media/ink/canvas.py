@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impasto.core.action import Action, RefusalError
-from impasto.core.medium import Canvas, Outcome
+from impasto.core.canvas import Canvas, Outcome
 from impasto.core.task import Task
 from impasto.core.values import Rgb
 from impasto.imaging import Pixels

@@ -2,7 +2,7 @@ from typing import cast
 
 from pydantic import Field, PositiveInt
 
-from impasto.core.medium import Options
+from impasto.core.options import Options
 from impasto.core.task import Task
 
 

@@ -1,10 +1,11 @@
 """Coloured pencil: batches of translucent marks on toothed paper."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from impasto.core.action import Action, Call
+from impasto.core.canvas import Canvas
 from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget, WritePlan
-from impasto.core.medium import Canvas, Medium
+from impasto.core.medium import DrawnStroke, Medium
 from impasto.core.task import Task
 from impasto.media.pencil.actions import (
     ClearCanvas,
@@ -24,6 +25,7 @@ class Pencil(Medium):
     version = 1
     default_budget = 200
     options = PencilOptions
+    baseline = f"{__name__}.baseline"
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
         setters: list[type[Action]] = [SetColor, SetBrush, SetPressure]
@@ -57,6 +59,18 @@ class Pencil(Medium):
             Call("smudge", {"x1": 90, "y1": 140, "x2": 10, "y2": 50}),
             Call("erase", {"x1": -10, "y1": -10, "x2": 40, "y2": 40}),
         ]
+
+    def oracle(self, task: Task, *, noisy: bool = False) -> Iterable[Call]:
+        from impasto.media.pencil.oracle import oracle_calls
+
+        return oracle_calls(task, noisy=noisy)
+
+    def strokes(
+        self, task: Task, calls: Iterable[tuple[int, Call]], limit: int
+    ) -> list[DrawnStroke]:
+        from impasto.media.pencil.drawn import drawn_strokes
+
+        return drawn_strokes(task, calls, limit)
 
 
 MEDIUM = Pencil()

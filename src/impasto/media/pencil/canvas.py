@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from impasto.core.action import Action, RefusalError
-from impasto.core.medium import Canvas, Outcome
+from impasto.core.canvas import Canvas, Outcome
 from impasto.core.task import Task
 from impasto.imaging import Pixels
 from impasto.imaging.picture import white_page

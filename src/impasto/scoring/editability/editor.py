@@ -11,7 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from impasto.core.agent import AgentError, AgentSpec
+from impasto.core.agent import AgentError
+from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Turn
 from impasto.files import digest_of, write_atomically

@@ -1,4 +1,4 @@
-"""The tools of the code medium."""
+"""The tools of a medium whose canvas is rendered from a source text."""
 
 from collections.abc import Mapping
 from typing import ClassVar

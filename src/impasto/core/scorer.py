@@ -1,0 +1,35 @@
+"""What a medium provides to compare a drawing with its task's target."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from impasto.core.canvas import Drawing
+from impasto.core.grade import Scale
+from impasto.core.task import Task
+
+LIKENESS = Scale(label="Likeness", listed=True)
+
+
+class Scorer(ABC):
+    """Grades, rewards and feedback all come from here. One serves many episodes and threads."""
+
+    version: int = 1
+    """Raise it whenever the same drawing would get other scores."""
+    scales: Mapping[str, Scale] = MappingProxyType({"likeness": LIKENESS})
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    @classmethod
+    def applies(cls, task: Task) -> bool:
+        """Whether the task has something to compare a drawing with."""
+        return True
+
+    @abstractmethod
+    def likeness(self, drawing: Drawing) -> float:
+        """From 0 to 1."""
+
+    def scores(self, drawing: Drawing) -> Mapping[str, float | None]:
+        """A value for each of `scales`."""
+        return {"likeness": self.likeness(drawing)}
