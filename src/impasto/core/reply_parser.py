@@ -17,6 +17,7 @@ _THOUGHTS = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL)
 _OBJECT = re.compile(r'\{\s*"')
 _STARTS_LIKE_A_CALL = re.compile(r'\{\s*"(?:tool|name|args|arguments|parameters)"\s*:')
 _TOOL_NAME = re.compile(r'"(?:tool|name)"\s*:\s*"([^"\n]{0,100})"')
+_INDENT_OF_A_FENCE = re.compile(r"^[ \t]+(?=```|~~~)", re.MULTILINE)
 _SCRIPT = re.compile(r"<script\b[^<>]*>(.*?)(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
@@ -53,7 +54,7 @@ def one_shot_calls(text: str, source: SourceFile) -> list[Call]:
         return []
     names = {*get_lexer_by_name(source.language).aliases, source.file.rpartition(".")[2]}
     # A fence counts however it is indented, and after any tag.
-    tokens = MarkdownIt().disable(["code", "html_block", "list"]).parse(text)
+    tokens = MarkdownIt().disable("html_block").parse(_INDENT_OF_A_FENCE.sub("", text))
     fences = (token for token in tokens if token.type == "fence")
     blocks = [(t.info.strip().lower().partition(" ")[0], t.content) for t in fences]
     blocks = [(language, content) for language, content in blocks if content.strip()]
