@@ -2,8 +2,8 @@
 
 import pytest
 
-from impasto.media.code.invariants.syntax import parse
 from impasto.media.code.invariants.tables import tables_in
+from impasto.media.code.syntax import parse
 
 
 def tables(source):

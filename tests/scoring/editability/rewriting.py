@@ -1,6 +1,6 @@
 """The same program in other words."""
 
-from impasto.media.code.invariants.syntax import parse, text_of, walk
+from impasto.media.code.syntax import parse, text_of, walk
 from impasto.scoring.editability.edit import Change, changed
 
 GLOBALS = {"canvas", "ctx", "Math", "Object", "undefined"}

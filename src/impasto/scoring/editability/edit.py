@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.program import is_body, is_in_block
 
 Kind = Literal["recolour", "move", "remove"]

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from impasto.imaging import Pixels
 from impasto.media.code.engine import Render
-from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.media.code.syntax import text_of, walk
 from impasto.scoring.editability.edit import Edit
 from impasto.scoring.editability.literals import leading_number
 from impasto.scoring.editability.marks import Floats, Marks

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.media.code.syntax import text_of, walk
 from impasto.scoring.editability.edit import Change
 from impasto.scoring.editability.program import children, field
 

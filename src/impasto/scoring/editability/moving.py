@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.media.code.syntax import text_of, walk
 from impasto.scoring.editability.edit import Change, Edit
 from impasto.scoring.editability.literals import Number, leading_number, number_lists
 from impasto.scoring.editability.program import children

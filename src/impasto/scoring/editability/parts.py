@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.marks import SAMPLES, Indices
 from impasto.scoring.editability.program import Program, field, is_body, method_of
 from impasto.scoring.editability.regions import Mask, Region

@@ -12,7 +12,7 @@ from impasto.errors import InputError
 from impasto.imaging import Pixels, Size
 from impasto.judge.rubric import Element
 from impasto.media.code.engine import Render, render
-from impasto.media.code.invariants.syntax import parse
+from impasto.media.code.syntax import parse
 from impasto.scoring.editability.edit import KINDS, Edit, Kind
 from impasto.scoring.editability.effect import VISIBLE, Effect, difference, has_generator, ramp
 from impasto.scoring.editability.marks import Marks

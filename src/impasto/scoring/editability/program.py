@@ -13,7 +13,7 @@ import numpy as np
 from tree_sitter import Node
 
 from impasto.media.code.engine import Position
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.marks import Marks
 from impasto.scoring.editability.regions import Mask
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.media.code.syntax import text_of, walk
 from impasto.scoring.editability.program import BLOCKS, FUNCTIONS, children, field
 
 MOST_NODES = 5_000

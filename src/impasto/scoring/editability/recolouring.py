@@ -9,7 +9,7 @@ import numpy as np
 from PIL import ImageColor
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of, walk
+from impasto.media.code.syntax import text_of, walk
 from impasto.scoring.editability.edit import Change, Edit
 from impasto.scoring.editability.literals import Number, number_lists
 from impasto.scoring.editability.marks import Floats

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.edit import Change, Edit, quoted, statement_of
 from impasto.scoring.editability.parts import own_lead_in
 from impasto.scoring.editability.program import children, field, is_body

@@ -10,7 +10,7 @@ import numpy as np
 from tree_sitter import Node
 
 from impasto.media.code.engine import Render
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.edit import Change, changed
 from impasto.scoring.editability.program import Program, children, field, method_of
 from impasto.scoring.editability.regions import Mask

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 from impasto.scoring.editability.edit import Change, bracketed
 from impasto.scoring.editability.marks import Floats, Indices, Owners
 from impasto.scoring.editability.parts import Part, lead_in, steps_to_bracket

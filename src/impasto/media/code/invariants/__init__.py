@@ -12,7 +12,7 @@ from impasto.imaging.picture import Picture
 from impasto.media.code.engine import LIMITS, Render, Violation, render
 from impasto.media.code.invariants.replay import find_replay
 from impasto.media.code.invariants.static import first_varying_line, static_violations
-from impasto.media.code.invariants.syntax import parse
+from impasto.media.code.syntax import parse
 
 INVARIANTS = {
     "completes": "It ends within the limits, and paints something.",

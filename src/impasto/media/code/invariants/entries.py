@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from impasto.media.code.invariants.syntax import text_of
+from impasto.media.code.syntax import text_of
 
 Kind = Literal["number", "colour", "name", "character"]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from impasto.media.code.engine import Violation
-from impasto.media.code.invariants.syntax import line_of, text_of, walk
+from impasto.media.code.syntax import line_of, text_of, walk
 
 _PAYLOADS = (
     (
