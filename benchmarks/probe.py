@@ -9,12 +9,13 @@ from pathlib import Path
 
 from benchmarks.measure import Comparison, side_by_side
 from impasto.cpus import cpu_count
+from impasto.editability.probe import probe
+from impasto.editability.record import record
+from impasto.media.code import MEDIUM as CODE
 from impasto.media.code.engine import render
-from impasto.scoring.editability.probe import probe
-from impasto.scoring.editability.record import record
 
 PROGRAMS = [
-    (Path(__file__).parents[1] / "tests/scoring/editability/harbour.js", (1024, 768)),
+    (Path(__file__).parents[1] / "tests/editability/harbour.js", (1024, 768)),
     (files("impasto.media.code.examples") / "great-wave.js", (1024, 706)),
 ]
 
@@ -22,7 +23,7 @@ PROGRAMS = [
 def comparisons():
     for path, size in PROGRAMS:
         source = path.read_text(encoding="utf-8")
-        renders = probe(source, size).renders
+        renders = [source] * probe(CODE, source, size).renders
         whole, alone = partial(_probe, source, size), partial(_render_all, renders, size)
         times = side_by_side(whole, alone, rounds=1, clock=time.perf_counter)
         yield Comparison(f"Probing {path.name}", f"its {len(renders)} renders alone", *times, 1.3)
@@ -30,7 +31,7 @@ def comparisons():
 
 def _probe(source, size):
     with tempfile.TemporaryDirectory() as folder:
-        record(probe(source, size), "salient", Path(folder))
+        record(probe(CODE, source, size), "salient", Path(folder))
 
 
 def _render_all(sources, size):

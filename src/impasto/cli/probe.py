@@ -10,6 +10,7 @@ from impasto.cli._options import flag
 from impasto.errors import InputError, describe
 
 if TYPE_CHECKING:
+    from impasto.editability.medium import EditableMedium
     from impasto.imaging import Pixels
     from impasto.judge.rubric import Rubric
 
@@ -37,32 +38,37 @@ def command(
 
     from impasto.core.agent import AgentError
     from impasto.core.caps import Caps
+    from impasto.editability.probe import probe
+    from impasto.editability.record import SALIENT, record
     from impasto.files import read_text, write_atomically, write_json
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import canvas_size, parse_size
-    from impasto.media.code.engine import EngineError, clean_source
-    from impasto.scoring.editability import SALIENT
-    from impasto.scoring.editability.probe import probe
-    from impasto.scoring.editability.record import record
+    from impasto.media.code.engine import EngineError
 
-    source = clean_source(read_text(program))
+    source = read_text(program)
+    medium = _medium_of(program)
+    assert medium.source
     if out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, not a folder.")
     asked = None if size is None else parse_size(size)
     picture = Picture.from_file(target, asked) if target else None
     pixels = picture.pixels if picture else None
     chosen = _rubric(rubric, target, pixels)
+    elements = chosen.elements_on(pixels) if chosen else ()
     proposer = None
     if editor:
-        from impasto.scoring.editability.editor import Editor
+        from impasto.scoring.model_editor import ModelEditor
 
         spec = o.model_from(editor, base_url=base_url, effort=effort)
-        proposer = Editor(spec, Caps(), out / "proposals.json" if out else None)
+        proposer = ModelEditor(
+            spec, Caps(), medium.source.language, out / "proposals.json" if out else None
+        )
     try:
         outcome = probe(
+            medium,
             source,
             picture.size if picture else canvas_size(asked),
-            chosen.elements_on(pixels) if chosen else (),
+            {element.name: element.region for element in elements if element.region},
             renders=renders,
             proposer=proposer,
         )
@@ -83,6 +89,17 @@ def command(
     if outcome.problem:
         echo(f"impasto: {program} cannot be probed. {outcome.problem}", err=True)
         raise Exit(1)
+
+
+def _medium_of(path: Path) -> "EditableMedium":
+    """The editable medium whose source file has this suffix, or else the first by name."""
+    from impasto.core.medium import find_medium
+    from impasto.core.plugins import MEDIA
+    from impasto.editability.medium import EditableMedium
+
+    media = [each for each in map(find_medium, MEDIA.names()) if isinstance(each, EditableMedium)]
+    by_suffix = {Path(each.source.file).suffix: each for each in reversed(media) if each.source}
+    return by_suffix.get(path.suffix.lower(), media[0])
 
 
 def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> "Rubric | None":

@@ -6,10 +6,12 @@ from typing import cast
 from impasto.core.action import Action, Call
 from impasto.core.canvas import Canvas
 from impasto.core.common_actions import Stop, ViewTarget
-from impasto.core.medium import Medium, SourceFile
+from impasto.core.medium import SourceFile
 from impasto.core.options import Options
 from impasto.core.source_actions import EditProgram, RenderProgram, WriteProgram
 from impasto.core.task import Task
+from impasto.editability.medium import EditableMedium, EditableSource
+from impasto.imaging import Size
 from impasto.media.code.engine.limits import LIMITS
 from impasto.templates import fill
 
@@ -19,7 +21,7 @@ class CodeOptions(Options):
     """Take the program from a single reply, with no tools and no preview."""
 
 
-class Code(Medium):
+class Code(EditableMedium):
     version = 1
     default_budget = 20
     options = CodeOptions
@@ -44,6 +46,11 @@ class Code(Medium):
         from impasto.media.code.canvas import CodeCanvas
 
         return CodeCanvas(task)
+
+    def open_source(self, text: str, size: Size) -> EditableSource:
+        from impasto.media.code.edits.source import EditableProgram
+
+        return EditableProgram(text, size)
 
     def examples(self) -> Sequence[Call]:
         source = "ctx.fillStyle = 'navy';\nctx.fillRect(20, 30, 80, 60);\n"

@@ -6,17 +6,19 @@ from typing import Any
 
 from PIL import Image
 
+from impasto.editability.edit import KINDS, diff_of
+from impasto.editability.effect import VISIBLE, EditEffect, difference
+from impasto.editability.medium import MOST_PLACES
+from impasto.editability.probe import ElementResult, ProbeResult
 from impasto.files import write_atomically
 from impasto.imaging import Pixels
-from impasto.scoring.editability.edit import KINDS, diff_of
-from impasto.scoring.editability.effect import VISIBLE, Effect, difference
-from impasto.scoring.editability.parts import MOST_STEPS
-from impasto.scoring.editability.probe import Finding, Outcome
 
 PICTURE_SIDE = 512
+SALIENT = "salient"
+"""What a record gives as its `regions` when no rubric named them."""
 
 
-def record(outcome: Outcome, regions: str, folder: Path | None = None) -> dict[str, Any]:
+def record(outcome: ProbeResult, regions: str, folder: Path | None = None) -> dict[str, Any]:
     """`regions` says where the elements came from. Pictures are kept only if there is a folder."""
     before = None
     if folder and outcome.picture is not None:
@@ -32,7 +34,7 @@ def record(outcome: Outcome, regions: str, folder: Path | None = None) -> dict[s
         "editability": round(outcome.editability, 4),
         "problem": outcome.problem,
         "regions": regions,
-        "renders": len(outcome.renders),
+        "renders": outcome.renders,
         "elements": [
             {
                 "name": finding.region.name,
@@ -47,11 +49,11 @@ def record(outcome: Outcome, regions: str, folder: Path | None = None) -> dict[s
 
 
 def _edit(
-    outcome: Outcome, finding: Finding, effect: Effect | None, stem: Path | None
+    outcome: ProbeResult, finding: ElementResult, effect: EditEffect | None, stem: Path | None
 ) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "description": effect.edit.description if effect else "No small edit was found",
-        "diff": diff_of(outcome.source, effect.edit.changes) if effect else "",
+        "diff": diff_of(outcome.source, effect.edit.changes, outcome.file) if effect else "",
         **{
             name: round(float(getattr(effect, name, 0)), 4)
             for name in ("score", "coverage", "locality")
@@ -72,14 +74,14 @@ def _edit(
     return entry
 
 
-def _note(outcome: Outcome, finding: Finding, effect: Effect) -> str | None:
+def _note(outcome: ProbeResult, finding: ElementResult, effect: EditEffect) -> str | None:
     if effect.failure:
-        return f"The edited program fails: {effect.failure}"
+        return f"The edited source fails: {effect.failure}"
     if effect.upset is not None and effect.locality < 0.99:
         if effect.erratic and outcome.has_generator:
             return "A shared random stream spreads the change: later marks draw other numbers."
         return "Shared state spreads the change: other elements are painted relative to this one."
-    if finding.places > MOST_STEPS:
+    if finding.places > MOST_PLACES:
         return f"The element is spread over {finding.places} or more separate statements or rows."
     if effect.coverage < 0.5:
         return "It changes little or none of the element."

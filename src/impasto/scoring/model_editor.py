@@ -15,13 +15,13 @@ from impasto.core.agent import AgentError
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Turn
+from impasto.editability.edit import Change, Edit, EditKind
+from impasto.editability.elements import PictureElement
 from impasto.files import digest_of, write_atomically
 from impasto.imaging import Pixels
 from impasto.judge.asking import Judge, add_costs, shown
 from impasto.models.client import Client
 from impasto.models.messages import Prompt, UserMessage
-from impasto.scoring.editability.edit import Change, Edit, Kind
-from impasto.scoring.editability.regions import Region
 from impasto.templates import fill
 
 ASKS = 3
@@ -35,21 +35,22 @@ class _Replacement(BaseModel):
 
 class _Proposal(BaseModel):
     element: int
-    kind: Kind
+    kind: EditKind
     description: str = ""
     replacements: list[_Replacement]
 
 
-class _Paid(BaseModel):
+class _StoredReply(BaseModel):
     question: str
     proposals: list[Any] | None = None
     cost: float | None = 0.0
 
 
 @dataclass
-class Editor:
+class ModelEditor:
     spec: AgentSpec
     caps: Caps
+    language: str
     store: Path | None = None
     """Where the reply is kept, so that it is paid for once."""
     cost: float | None = 0.0
@@ -59,18 +60,18 @@ class Editor:
         return Judge(self.spec, self.caps).name
 
     def __call__(
-        self, source: str, picture: Pixels, regions: Sequence[Region]
-    ) -> dict[Region, list[Edit]]:
-        instructions = fill(__package__, "editor.md.jinja", **LIMITS)
+        self, source: str, picture: Pixels, regions: Sequence[PictureElement]
+    ) -> dict[PictureElement, list[Edit]]:
+        instructions = fill(__package__, "model_editor.md.jinja", language=self.language, **LIMITS)
         listed = "\n".join(
             f"{n}. {each.name}: {list(each.box)}" for n, each in enumerate(regions, 1)
         )
         paid = self._stored(digest_of([self.name, instructions, listed, source, picture.shape]))
         self.cost = paid.cost
         if paid.proposals is None:
-            said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"PROGRAM:\n{source}"])
+            said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"SOURCE:\n{source}"])
             asyncio.run(self._ask(Prompt(instructions, [said]), paid))
-        edits: dict[tuple[int, Kind], Edit] = {}
+        edits: dict[tuple[int, EditKind], Edit] = {}
         for item in paid.proposals or []:
             with suppress(ValidationError):
                 proposal = _Proposal.model_validate(item)
@@ -82,7 +83,7 @@ class Editor:
             for number, region in enumerate(regions, 1)
         }
 
-    async def _ask(self, prompt: Prompt, paid: _Paid) -> None:
+    async def _ask(self, prompt: Prompt, paid: _StoredReply) -> None:
         async def keep(turn: Turn) -> None:
             paid.proposals = _proposals(turn.text)
             self.cost = paid.cost = add_costs(paid.cost, turn.cost)
@@ -99,12 +100,16 @@ class Editor:
             await client.close()
         raise AgentError(f"{self.name} gave no list of edits in {ASKS} replies.")
 
-    def _stored(self, question: str) -> _Paid:
+    def _stored(self, question: str) -> _StoredReply:
         with suppress(FileNotFoundError, ValueError):
-            paid = _Paid.model_validate(json.loads(self.store.read_bytes())) if self.store else None
+            paid = (
+                _StoredReply.model_validate(json.loads(self.store.read_bytes()))
+                if self.store
+                else None
+            )
             if paid and paid.question == question:
                 return paid
-        return _Paid(question=question)
+        return _StoredReply(question=question)
 
 
 def _proposals(reply: str) -> list[Any] | None:

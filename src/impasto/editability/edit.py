@@ -1,17 +1,12 @@
-"""An edit to a program's text, and its diff."""
+"""An edit to a source text, and its diff."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from tree_sitter import Node
-
-from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.program import is_body, is_in_block
-
-Kind = Literal["recolour", "move", "remove"]
-KINDS: tuple[Kind, ...] = ("recolour", "move", "remove")
+EditKind = Literal["recolour", "move", "remove"]
+KINDS: tuple[EditKind, ...] = ("recolour", "move", "remove")
 
 _MOST_LINES = 60
 _CONTEXT = 60
@@ -25,22 +20,10 @@ class Change(NamedTuple):
     end: int
     text: str
 
-    @classmethod
-    def of(cls, node: Node, text: str) -> "Change":
-        return cls(node.start_byte, node.end_byte, text)
-
-    @classmethod
-    def before(cls, node: Node, text: str) -> "Change":
-        return cls(node.start_byte, node.start_byte, text)
-
-    @classmethod
-    def after(cls, node: Node, text: str) -> "Change":
-        return cls(node.end_byte, node.end_byte, text)
-
 
 @dataclass(frozen=True)
 class Edit:
-    kind: Kind
+    kind: EditKind
     description: str
     changes: Sequence[Change]
 
@@ -53,40 +36,7 @@ def changed(source: str, changes: Iterable[Change]) -> str:
     return b"".join([*pieces, data[at:]]).decode()
 
 
-def bracketed(steps: Sequence[Node], opening: Sequence[str], closing: str) -> list[Change]:
-    """Put expressions before the first of some steps, and one after the last."""
-    first, last = steps[0], steps[-1]
-    if is_body(first) and first.type == "statement_block":
-        inside = first.start_byte + 1, first.end_byte - 1
-        return [
-            Change(inside[0], inside[0], f" {'; '.join(opening)};"),
-            Change(inside[1], inside[1], f";{closing}; "),
-        ]
-    if is_body(first):
-        return [
-            Change.before(first, f"({', '.join(opening)}, "),
-            Change.after(last, f", {closing})"),
-        ]
-    joint = "; " if statement_of(first) else ", "
-    ending = (
-        f"; {closing};" if is_in_block(last) else f"{';' if statement_of(last) else ','} {closing}"
-    )
-    return [Change.before(first, joint.join([*opening, ""])), Change.after(last, ending)]
-
-
-def statement_of(step: Node) -> Node | None:
-    """The statement of a block that is this step and nothing more."""
-    if step.parent and step.parent.type == "expression_statement":
-        step = step.parent
-    return step if is_in_block(step) else None
-
-
-def quoted(node: Node) -> str:
-    text = " ".join(text_of(node).split())
-    return text if len(text) <= 40 else f"{text[:39]}…"
-
-
-def diff_of(source: str, changes: Sequence[Change]) -> str:
+def diff_of(source: str, changes: Sequence[Change], file: str) -> str:
     """A unified diff without context lines. Long lines, and long diffs, are cut short."""
     data = source.encode()
     spans: list[tuple[int, int]] = []
@@ -97,7 +47,7 @@ def diff_of(source: str, changes: Sequence[Change]) -> str:
             first, last = max(first, start - _CONTEXT), min(last, end + _CONTEXT)
         joins = spans and first <= spans[-1][1]
         spans.append((spans[-1][0], max(last, spans[-1][1])) if joins else (first, last))
-    lines, drift = ["--- painting.js", "+++ painting.js"], 0
+    lines, drift = [f"--- {file}", f"+++ {file}"], 0
     for first, group in groupby(zip(spans, ordered, strict=True), lambda pair: pair[0][0]):
         members = list(group)
         last = members[-1][0][1]

@@ -12,10 +12,10 @@ from itertools import accumulate
 import numpy as np
 from tree_sitter import Node
 
-from impasto.media.code.engine import Position
+from impasto.editability.elements import Mask
+from impasto.editability.marks import PaintedMarks
+from impasto.media.code.engine import Position, Trace
 from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.marks import Marks
-from impasto.scoring.editability.regions import Mask
 
 BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
 FUNCTIONS = (
@@ -34,15 +34,16 @@ _JOINTS = (
 )
 
 
-class Program:
-    def __init__(self, source: str, tree: Node, marks: Marks) -> None:
+class TracedProgram:
+    def __init__(self, source: str, tree: Node, marks: PaintedMarks, trace: Trace) -> None:
         self.source = source
         self.tree = tree
         self.marks = marks
+        self.trace = trace
         # V8 ends lines at these characters, and counts columns in UTF-16.
         self._lines = re.split("(?<=[\n\u2028\u2029])", source)
         self._starts = [0, *accumulate(len(line.encode()) for line in self._lines)]
-        self.stacks = [tuple(map(self._offset, stack[::-1])) for stack in marks.trace.stacks]
+        self.stacks = [tuple(map(self._offset, stack[::-1])) for stack in trace.stacks]
         """The byte offsets of each stack's calls, outermost first."""
         frames = sorted((at, number) for number, stack in enumerate(self.stacks) for at in stack)
         self._offsets = [at for at, _ in frames]
@@ -53,7 +54,7 @@ class Program:
         self._painting_steps = cache(lambda block: list(filter(self.paints, self._steps(block))))
 
     def stack_of(self, mark: int) -> tuple[int, ...]:
-        return self.stacks[int(self.marks.trace.stack_ids[mark])]
+        return self.stacks[int(self.trace.stack_ids[mark])]
 
     def paints(self, node: Node) -> bool:
         return bisect_left(self._offsets, node.start_byte) < bisect_left(
@@ -76,7 +77,7 @@ class Program:
         first, last = (bisect_left(self._offsets, at) for at in node.byte_range)
         stacks = np.zeros(len(self.stacks), bool)
         stacks[self._stack_ids[first:last]] = True
-        return stacks[self.marks.trace.stack_ids]
+        return stacks[self.trace.stack_ids]
 
     def _enclosing(self, offset: int) -> list[Node]:
         """The nodes around a call, from the body of its function inwards."""

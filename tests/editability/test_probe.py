@@ -8,20 +8,20 @@ from PIL import Image
 from impasto import Easel, Episode, InputError, Task
 from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.metric import Grader
-from impasto.judge.rubric import Element
+from impasto.editability.edit import Change, Edit
+from impasto.editability.probe import probe
+from impasto.editability.record import record
+from impasto.media.code import MEDIUM as CODE
 from impasto.media.code.engine import render
-from impasto.scoring.editability.edit import Change, Edit
-from impasto.scoring.editability.probe import probe
-from impasto.scoring.editability.record import record
 from impasto.scoring.grading import grade_episode
+from tests.editability.programs import FACTORED, FLAT, SHARED, SIZE, THINGS
+from tests.editability.rewriting import minified, renamed
 from tests.helpers import invoke
-from tests.scoring.editability.programs import FACTORED, FLAT, SHARED, SIZE, THINGS
-from tests.scoring.editability.rewriting import minified, renamed
 from tests.servers import Fault, ModelServer, Say
 
 HARBOUR = Path(__file__).with_name("harbour.js")
 DISCS = FACTORED["functions"]
-SUN = Element(name="sun", region=(0.71, 0.05, 0.93, 0.35))
+SUN = {"sun": (0.71, 0.05, 0.93, 0.35)}
 SUN_CALL = "disc(262, 48, 26,"
 
 
@@ -39,18 +39,18 @@ def test_every_style_paints_the_same_pixels():
 
 @pytest.mark.parametrize("source", styles(FACTORED.items()))
 def test_a_program_factored_by_element_scores_well(source):
-    outcome = probe(source, SIZE)
+    outcome = probe(CODE, source, SIZE)
     assert len(outcome.findings) == len(THINGS)
     assert outcome.editability >= 0.6
-    assert len(outcome.renders) <= 40
+    assert outcome.renders <= 40
 
 
 @pytest.mark.parametrize("source", styles(SHARED.items()) + styles(FLAT.items()))
 def test_shared_state_and_recorded_calls_score_badly(source):
-    outcome = probe(source, SIZE)
+    outcome = probe(CODE, source, SIZE)
     assert len(outcome.findings) == len(THINGS)
     assert outcome.editability <= 0.25
-    assert len(outcome.renders) <= 40
+    assert outcome.renders <= 40
 
 
 @pytest.mark.slow
@@ -67,9 +67,9 @@ def test_shared_state_and_recorded_calls_score_badly(source):
     ids=["functions", "table", "cursor", "stream", "dabs", "harbour"],
 )
 def test_names_and_layout_do_not_move_the_score(source, size):
-    original = probe(source, size)
+    original = probe(CODE, source, size)
     for rewritten in renamed(source), minified(source):
-        outcome = probe(rewritten, size)
+        outcome = probe(CODE, rewritten, size)
         assert rewritten != source
         assert np.array_equal(outcome.picture, original.picture)
         assert outcome.editability == pytest.approx(original.editability, abs=0.05)
@@ -77,7 +77,7 @@ def test_names_and_layout_do_not_move_the_score(source, size):
 
 def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
     def notes(name):
-        details = record(probe(SHARED[name], SIZE, renders=21), "salient")
+        details = record(probe(CODE, SHARED[name], SIZE, renders=21), "salient")
         return " ".join(edit["note"] or "" for edit in details["edits"])
 
     assert "shared random stream" in notes("stream")
@@ -100,7 +100,7 @@ def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
 def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
     start = DISCS.index(old)
     edit = Edit("move", "", [Change(start, start + len(old), new)])
-    outcome = probe(DISCS, SIZE, [SUN], proposer=lambda _, __, regions: {regions[0]: [edit]})
+    outcome = probe(CODE, DISCS, SIZE, SUN, proposer=lambda _, __, regions: {regions[0]: [edit]})
     score = outcome.findings[0].effects["move"].score
     assert score > 0.9 if good else score < 0.05
 
@@ -112,15 +112,15 @@ def test_a_wide_hill_is_an_element_and_the_sky_behind_it_is_not():
         function hill() { ctx.fillStyle = "green"; ctx.fill(new Path2D("M0 240 110 100 260 240")); }
         sun();
         hill();"""
-    outcome = probe(source, SIZE)
+    outcome = probe(CODE, source, SIZE)
     assert [each.region.name for each in outcome.findings] == ["yellow shape 1", "green shape 2"]
     assert outcome.editability == pytest.approx(2 / 3, abs=0.05)
 
 
 def test_an_element_that_the_program_only_claims_earns_nothing():
-    moon = Element(name="moon", region=(0.4, 0.75, 0.6, 0.95))
+    moon = {"moon": (0.4, 0.75, 0.6, 0.95)}
     claiming = DISCS + "function moon() { /* paints the moon */ }\nmoon();\n"
-    sun, missing = probe(claiming, SIZE, [SUN, moon]).findings
+    sun, missing = probe(CODE, claiming, SIZE, SUN | moon).findings
     assert sun.score > 0.9
     assert missing.score < 0.05
 
@@ -155,7 +155,7 @@ def test_a_program_that_cannot_be_probed_says_why(source, cause, tmp_path):
 
 def test_too_few_renders_are_refused():
     with pytest.raises(InputError, match="from 9 to 600 renders"):
-        probe(DISCS, SIZE, renders=3)
+        probe(CODE, DISCS, SIZE, renders=3)
 
 
 def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):

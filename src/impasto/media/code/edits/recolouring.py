@@ -9,12 +9,15 @@ import numpy as np
 from PIL import ImageColor
 from tree_sitter import Node
 
+from impasto.editability.edit import Change, Edit
+from impasto.editability.marks import Floats
+from impasto.media.code.edits.changes import (
+    replace_node,
+)
+from impasto.media.code.edits.element import ProgramElement
+from impasto.media.code.edits.literals import NumberLiteral, number_lists
+from impasto.media.code.edits.program import is_body, method_of
 from impasto.media.code.syntax import text_of, walk
-from impasto.scoring.editability.edit import Change, Edit
-from impasto.scoring.editability.literals import Number, number_lists
-from impasto.scoring.editability.marks import Floats
-from impasto.scoring.editability.program import is_body, method_of
-from impasto.scoring.editability.subject import Subject
 
 MOST_COLOURS = 12
 _NEAR = 70
@@ -33,7 +36,7 @@ Rgb = Sequence[float]
 
 
 @dataclass(frozen=True)
-class _Paint:
+class _StatedColour:
     """A colour that the source may be stating, and the changes that make it another."""
 
     colour: Rgb
@@ -42,13 +45,13 @@ class _Paint:
     """Bare numbers may be anything, so they have to match more closely."""
 
 
-def recolourings(subject: Subject) -> Iterator[Edit]:
+def recolourings(subject: ProgramElement) -> Iterator[Edit]:
     """Changes to the stated colours that are nearest to those that show, the likeliest first."""
     usual = np.median(subject.colours, axis=0).tolist()
     hues = "hsl" in subject.program.source
-    tried: set[_Paint] = set()
+    tried: set[_StatedColour] = set()
     for sources in _sources(subject):
-        distances: dict[_Paint, int] = {}
+        distances: dict[_StatedColour, int] = {}
         for node, distance in sources.items():
             for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
                 if paint not in tried:
@@ -62,7 +65,7 @@ def recolourings(subject: Subject) -> Iterator[Edit]:
             distances = {paint: at for paint, at in distances.items() if paint not in tried}
 
 
-def tinting(subject: Subject) -> Edit:
+def tinting(subject: ProgramElement) -> Edit:
     """For a part that computes its colours, or states many, this does what changing all would."""
     hue, _, _ = colorsys.rgb_to_hls(*np.median(subject.colours, axis=0) / 255)
     turn = round(hue * 360 + 140) % 360  # Sepia's own hue is 40°.
@@ -70,17 +73,17 @@ def tinting(subject: Subject) -> Edit:
     return Edit("recolour", "Paint it under a colour filter", subject.with_state(tint))
 
 
-def _sources(subject: Subject) -> Iterator[dict[Node, int]]:
+def _sources(subject: ProgramElement) -> Iterator[dict[Node, int]]:
     """What the part names; and failing that, the functions that ran with it and what they name."""
-    yield subject.reach.of(subject.own_source, 3)
+    yield subject.declarations.of(subject.own_source, 3)
     program = subject.program
     offsets = {offset for mark in subject.owned for offset in program.stack_of(mark)}
     around = filter(None, map(program.enclosing, sorted(offsets)))
     ran = [nodes[0].parent for nodes in around if nodes[0].parent and is_body(nodes[0])]
-    yield subject.reach.of(ran, 2)
+    yield subject.declarations.of(ran, 2)
 
 
-def _explaining(shown: Floats, distances: dict[_Paint, int]) -> list[_Paint]:
+def _explaining(shown: Floats, distances: dict[_StatedColour, int]) -> list[_StatedColour]:
     """Each colour that shows votes for the paint nearest to it, in colour and in the source."""
     paints = list(distances)
     costs = np.linalg.norm(shown[:, None] - [paint.colour for paint in paints], axis=2)
@@ -94,29 +97,29 @@ def _explaining(shown: Floats, distances: dict[_Paint, int]) -> list[_Paint]:
     return [*chosen[:1], *(paint for paint in chosen[1:] if paint.doubt < 10)]
 
 
-def _in_strings(root: Node, usual: Rgb) -> Iterator[_Paint]:
+def _in_strings(root: Node, usual: Rgb) -> Iterator[_StatedColour]:
     for node in walk(root):
         if node.type != "string_fragment" or not node.text:
             continue
         if (name := text_of(node).lower()) in ImageColor.colormap:
             named = ImageColor.getrgb(name)
-            yield _Paint(named, (Change.of(node, _hex(_opposite(named))),))
+            yield _StatedColour(named, (replace_node(node, _hex(_opposite(named))),))
         for found in _HEX.finditer(node.text):
             colour = ImageColor.getrgb(found[0].decode())
             digits = _hex(_opposite(colour))[1:]
-            yield _Paint(
+            yield _StatedColour(
                 colour, _groups(node, found, [digits[::2] if len(found[1]) == 3 else digits])
             )
         for found in _RGB.finditer(node.text):
             rgb = tuple(min(float(value), 255) for value in found.groups())
-            yield _Paint(rgb, _groups(node, found, _opposite(rgb)))
+            yield _StatedColour(rgb, _groups(node, found, _opposite(rgb)))
         for found in _HSL.finditer(node.text):
             stated = [float(value) for value in found.groups() if value]
             hsl = _from_hsl(stated, usual)
-            yield _Paint(hsl, _groups(node, found, _to_hsl(_opposite(hsl))[: len(stated)]))
+            yield _StatedColour(hsl, _groups(node, found, _to_hsl(_opposite(hsl))[: len(stated)]))
 
 
-def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_Paint]:
+def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_StatedColour]:
     for holder, numbers in number_lists(root):
         if holder.type == "arguments" and holder.parent and method_of(holder.parent) in _GEOMETRY:
             continue
@@ -126,17 +129,19 @@ def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_Paint]:
             trio = [each for each in numbers[index : index + 3] if each and each.value >= 0]
             values = tuple(each.value for each in trio)
             if len(trio) == 3 and max(values) <= 255:
-                yield _Paint(values, _each(trio, _opposite(values)), 5 if len(numbers) == 3 else 20)
+                yield _StatedColour(
+                    values, _each(trio, _opposite(values)), 5 if len(numbers) == 3 else 20
+                )
             if hues and first.value <= 360:
                 hsl = _from_hsl(values[:1], usual)
-                yield _Paint(hsl, _each([first], [(first.value + 180) % 360]), 40)
+                yield _StatedColour(hsl, _each([first], [(first.value + 180) % 360]), 40)
             if hues and len(trio) == 3 and values[0] <= 360 and max(values[1:]) <= 100:
                 hsl = _from_hsl(values, usual)
-                yield _Paint(hsl, _each(trio, _to_hsl(_opposite(hsl))), 20)
+                yield _StatedColour(hsl, _each(trio, _to_hsl(_opposite(hsl))), 20)
             if 0xFFF < first.value <= 0xFFFFFF:
                 packed = tuple(int(first.value).to_bytes(3))
-                yield _Paint(
-                    packed, (Change.of(first.node, f"0x{_hex(_opposite(packed))[1:]}"),), 20
+                yield _StatedColour(
+                    packed, (replace_node(first.node, f"0x{_hex(_opposite(packed))[1:]}"),), 20
                 )
 
 
@@ -147,7 +152,7 @@ def _groups(node: Node, found: re.Match[bytes], values: Sequence[object]) -> tup
     )
 
 
-def _each(numbers: Sequence[Number], values: Sequence[float]) -> tuple[Change, ...]:
+def _each(numbers: Sequence[NumberLiteral], values: Sequence[float]) -> tuple[Change, ...]:
     return tuple(number.becoming(value) for number, value in zip(numbers, values, strict=True))
 
 

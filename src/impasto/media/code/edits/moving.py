@@ -8,21 +8,24 @@ from itertools import pairwise
 import numpy as np
 from tree_sitter import Node
 
+from impasto.editability.edit import Change, Edit
+from impasto.media.code.edits.changes import (
+    replace_node,
+)
+from impasto.media.code.edits.element import ProgramElement
+from impasto.media.code.edits.literals import NumberLiteral, leading_number, number_lists
+from impasto.media.code.edits.program import children
 from impasto.media.code.syntax import text_of, walk
-from impasto.scoring.editability.edit import Change, Edit
-from impasto.scoring.editability.literals import Number, leading_number, number_lists
-from impasto.scoring.editability.program import children
-from impasto.scoring.editability.subject import Subject
 
 MOST_POINTS = 40
 _PATH = re.compile(r"\s*M[-\d\s.,]+[-\d\s.,MLHVCSQTAZmlhvcsqtaz]+")
 _PATH_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 
 
-def moves(subject: Subject) -> list[Edit]:
+def moves(subject: ProgramElement, shift: int) -> list[Edit]:
     """Changes to the coordinates that the source states, the likeliest first."""
-    place = _Place(subject)
-    reached = subject.reach.of(subject.own_source, 2)
+    place = _ElementPosition(subject, shift)
+    reached = subject.declarations.of(subject.own_source, 2)
     own = [leading_number(step) for step in subject.own_source]
     lists = [
         (0, own),
@@ -48,26 +51,18 @@ def moves(subject: Subject) -> list[Edit]:
     return list({tuple(edit.changes): edit for _, edit in ranked}.values())
 
 
-def translation(subject: Subject, scale: float = 1) -> Edit:
+def translation(subject: ProgramElement, shift: float) -> Edit:
     """For a part that states many coordinates, this does what changing them all would do."""
-    amount = f"{intended_shift(subject) / scale:.3g}"
+    amount = f"{shift:.3g}"
     changes = subject.with_state(f"translate({amount}, 0)")
     return Edit("move", f"Paint it under translate({amount}, 0)", changes)
 
 
-def intended_shift(subject: Subject) -> int:
-    """In pixels."""
-    left, _, right, _ = subject.region.box
-    share = min(max(0.6 * (right - left), 0.05), 0.15)
-    width: int = subject.program.marks.size[0]
-    return math.ceil(width * share) * (1 if left + right < 1 else -1)
-
-
-class _Place:
-    def __init__(self, subject: Subject) -> None:
+class _ElementPosition:
+    def __init__(self, subject: ProgramElement, shift: int) -> None:
         marks, row = subject.program.marks, subject.part.row
         self._size = marks.size
-        self.shift = intended_shift(subject)
+        self.shift = shift
         boxes = marks.boxes[subject.part.marks & (marks.areas > 0)]
         self._box = [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
         self._scale = row.scale if row else (1, 1)
@@ -95,13 +90,13 @@ class _Place:
         return (miss, scale) if miss < 2 else (2, self._scale[0])
 
 
-def _shifted_outlines(nodes: Sequence[Node], place: _Place) -> list[Change]:
+def _shifted_outlines(nodes: Sequence[Node], place: _ElementPosition) -> list[Change]:
     """Lists of points, and path strings, that lie where the element is."""
     amount = place.units()
     changes, points = [], 0
     for node in nodes:
         if node.type == "string_fragment" and _PATH.fullmatch(text_of(node)):
-            changes.append(Change.of(node, _shifted_path(text_of(node), amount)))
+            changes.append(replace_node(node, _shifted_path(text_of(node), amount)))
         elif node.type == "array":
             outline = list(_points(node))
             if len(outline) > 1 and all(place.miss(x.value, y.value) < 0.3 for x, y in outline):
@@ -110,7 +105,7 @@ def _shifted_outlines(nodes: Sequence[Node], place: _Place) -> list[Change]:
     return list(dict.fromkeys(changes)) if points <= MOST_POINTS else []
 
 
-def _points(array: Node) -> Iterator[tuple[Number, Number]]:
+def _points(array: Node) -> Iterator[tuple[NumberLiteral, NumberLiteral]]:
     members = children(array)
     if all(each.type in ("array", "object") and len(children(each)) == 2 for each in members):
         members = [value for each in members for value in children(each)]

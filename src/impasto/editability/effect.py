@@ -1,21 +1,17 @@
 """What an edit did to the picture, and its score."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from tree_sitter import Node
 
+from impasto.editability.edit import Edit
+from impasto.editability.elements import Mask, PictureElement, on_grid, stride_of
+from impasto.editability.marks import Floats, PaintedMarks, VisibleMarks
+from impasto.editability.medium import ElementSource
 from impasto.imaging import Pixels
-from impasto.media.code.engine import Render
-from impasto.media.code.syntax import text_of, walk
-from impasto.scoring.editability.edit import Edit
-from impasto.scoring.editability.literals import leading_number
-from impasto.scoring.editability.marks import Floats, Marks
-from impasto.scoring.editability.program import field
-from impasto.scoring.editability.regions import Mask, on_grid, stride_of
-from impasto.scoring.editability.subject import Subject
 
 VISIBLE = 8
 """A pixel has changed if some channel differs by more than this, out of 255."""
@@ -25,7 +21,20 @@ NONE_OF_IT, ALL_OF_IT = 0.15, 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
+class EditedElement:
+    """An element of a picture, and the piece of source that is edited to change it."""
+
+    before: PaintedMarks
+    region: PictureElement
+    source: ElementSource
+
+    @cached_property
+    def owners(self) -> VisibleMarks:
+        return self.before.owners(self.region.core)
+
+
+@dataclass(frozen=True, eq=False)
+class EditEffect:
     edit: Edit
     after: Pixels | None = None
     failure: str | None = None
@@ -52,10 +61,8 @@ def ramp(value: float, low: float, high: float) -> float:
     return min(max((value - low) / (high - low), 0), 1)
 
 
-def effect_of(subject: Subject, edit: Edit, render: Render) -> Effect:
-    if render.violations:
-        return Effect(edit, render.pixels, render.violations[0].message)
-    before, after, region = subject.program.marks, Marks(render), subject.region
+def effect_of(subject: EditedElement, edit: Edit, after: PaintedMarks) -> EditEffect:
+    before, region = subject.before, subject.region
     apart = difference(on_grid(before.pixels), on_grid(after.pixels))
     # The gaps between an element's dabs belong to it, though no edit changes them.
     touched = ndimage.maximum_filter(apart > VISIBLE, 3)
@@ -77,10 +84,10 @@ def effect_of(subject: Subject, edit: Edit, render: Render) -> Effect:
     inside, outside = int(weights[allowed].sum()), int(weights[~allowed].sum())
     # The second term matters when an element is so large that little lies outside it.
     spill = max(outside / inside, 2 * outside / (PLAIN * (~allowed).sum() or 1)) if inside else 1
-    return Effect(
+    return EditEffect(
         edit,
         after.pixels,
-        coverage=ramp(share, NONE_OF_IT, ALL_OF_IT) * subject.part.wholeness,
+        coverage=ramp(share, NONE_OF_IT, ALL_OF_IT) * subject.source.wholeness,
         locality=max(1 - float(spill), 0),
         shift=distance,
         upset=upset,
@@ -88,37 +95,25 @@ def effect_of(subject: Subject, edit: Edit, render: Render) -> Effect:
     )
 
 
-def has_generator(tree: Node) -> bool:
-    """Whether the program scrambles a number, as every seeded generator does."""
-    for node in walk(tree):
-        if node.type in ("binary_expression", "augmented_assignment_expression"):
-            operator, right = text_of(field(node, "operator")), leading_number(field(node, "right"))
-            if operator.startswith((">>>", "^")):
-                return True
-            if operator[0] in "%*&" and right and right.value >= 5_000:
-                return True
-    return False
-
-
-def _upset(subject: Subject, edit: Edit, after: Marks) -> Mask | None:
+def _upset(subject: EditedElement, edit: Edit, after: PaintedMarks) -> Mask | None:
     """Marks that only vanish, or that a recolouring reaches, are left to the pixels to judge."""
-    before = subject.program.marks
+    before = subject.before
     if edit.kind == "recolour" or np.isin(after.keys, before.keys).all():
         return None
-    lost = ~np.isin(before.keys, after.keys) & ~subject.part.marks & (before.areas > 0)
+    lost = ~np.isin(before.keys, after.keys) & ~subject.source.marks & (before.areas > 0)
     return lost if lost.any() else None
 
 
-def _is_erratic(before: Marks, after: Marks, upset: Mask) -> bool:
+def _is_erratic(before: PaintedMarks, after: PaintedMarks, upset: Mask) -> bool:
     """A cursor shifts whole elements by one amount. Later marks are paired from the end."""
     count = min(len(before), len(after))
     deltas = (after.values[-count:] - before.values[-count:])[upset[-count:]][:500].round()
     return len(np.unique(deltas, axis=0)) > max(0.3 * len(deltas), 4)
 
 
-def _movement(subject: Subject, after: Marks) -> tuple[Floats, float]:
+def _movement(subject: EditedElement, after: PaintedMarks) -> tuple[Floats, float]:
     """By how much the element's marks moved, and the share of them that moved together."""
-    before, watched = subject.program.marks, subject.owners.marks
+    before, watched = subject.before, subject.owners.marks
     if len(before) != len(after):
         # Only the first mark that differs can then be paired with its former self.
         count = min(len(before), len(after))
@@ -132,7 +127,7 @@ def _movement(subject: Subject, after: Marks) -> tuple[Floats, float]:
     if len(before) != len(after):
         return shift, float(together.mean())
     # A wall that leaves its roof behind has not moved the house.
-    adjoining = subject.part.marks & (before.areas_on(subject.region.near) > 0)
+    adjoining = subject.source.marks & (before.areas_on(subject.region.near) > 0)
     stayed = adjoining & (before.keys == after.keys)
     torn = before.areas[stayed].sum() / max(before.areas[adjoining].sum(), 1)
     return shift, float(together.mean()) * (1 - ramp(float(torn), 0.05, 0.6))

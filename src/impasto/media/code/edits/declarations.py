@@ -5,8 +5,8 @@ from functools import cache
 
 from tree_sitter import Node
 
+from impasto.media.code.edits.program import BLOCKS, FUNCTIONS, children, field
 from impasto.media.code.syntax import text_of, walk
-from impasto.scoring.editability.program import BLOCKS, FUNCTIONS, children, field
 
 MOST_NODES = 5_000
 """A larger declaration is bulk data, in which no small edit is to be found."""
@@ -14,7 +14,7 @@ _NAMES = ("identifier", "shorthand_property_identifier")
 _BOUND = ("identifier", "shorthand_property_identifier_pattern")
 
 
-class Reach:
+class DeclarationIndex:
     def __init__(self) -> None:
         self._declared = cache(_declared)
         self._used_by = cache(self._declarations_used_by)

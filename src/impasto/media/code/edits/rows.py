@@ -9,11 +9,15 @@ from importlib.resources import files
 import numpy as np
 from tree_sitter import Node
 
+from impasto.editability.edit import changed
+from impasto.editability.elements import Mask
+from impasto.media.code.edits.changes import (
+    insert_after,
+    insert_before,
+)
+from impasto.media.code.edits.program import TracedProgram, children, field, method_of
 from impasto.media.code.engine import Render
 from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.edit import Change, changed
-from impasto.scoring.editability.program import Program, children, field, method_of
-from impasto.scoring.editability.regions import Mask
 
 MOST_ROWS = 800
 MOST_PASSES = 4
@@ -27,12 +31,12 @@ _Loop = tuple[tuple[int, ...], Node]
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class TableRow:
     node: Node
     marks: Mask
     scale: tuple[float, float]
     """Pixels for each of the program's units."""
-    table: list["Row"]
+    table: list["TableRow"]
 
 
 def find_tables(tree: Node) -> list[Table]:
@@ -64,11 +68,11 @@ def reporting(source: str, tables: Sequence[Table]) -> str:
     rows = [(number, row) for number, table in enumerate(tables) for row in table]
     changes = []
     for index, (number, row) in enumerate(rows):
-        changes += [Change.before(row, f"impastoRow({number},{index},"), Change.after(row, ")")]
+        changes += [insert_before(row, f"impastoRow({number},{index},"), insert_after(row, ")")]
     return files(__package__).joinpath("rows.js").read_text("utf-8") + changed(source, changes)
 
 
-def read_rows(program: Program, tables: Sequence[Table], reported: Render) -> list[Row]:
+def read_rows(program: TracedProgram, tables: Sequence[Table], reported: Render) -> list[TableRow]:
     """No rows, if the reporting changed what the program paints."""
     trace = reported.trace
     if trace is None or _REPORTS_CANVAS not in trace.canvas_sizes:
@@ -78,23 +82,23 @@ def read_rows(program: Program, tables: Sequence[Table], reported: Render) -> li
         return []
     starts, boxes = np.cumsum(~is_report)[is_report], trace.boxes[is_report]
     indices, scales = boxes[:, 0].round().astype(int), boxes[:, 2:] - boxes[:, :2]
-    loops = _Loops(program)
-    rows: list[Row] = []
+    loops = _LoopIndex(program)
+    rows: list[TableRow] = []
     first = 0
     for table in tables:
         reads = np.flatnonzero((first <= indices) & (indices < first + len(table)))
         ends = np.append(starts[reads][1:], len(program.marks))
         fruitful = starts[reads] < ends[: len(reads)]
         reads, ends = reads[fruitful], ends[: len(reads)][fruitful]
-        found: dict[int, Row] = {}
-        siblings: list[Row] = []
+        found: dict[int, TableRow] = {}
+        siblings: list[TableRow] = []
         if len(reads) <= MOST_PASSES * len(table):
             for read, end in zip(reads, loops.trimmed(starts[reads], ends), strict=True):
                 if end > starts[read]:
                     index, (across, down) = indices[read] - first, scales[read].tolist()
                     blank = np.zeros(len(program.marks), bool)
                     row = found.setdefault(
-                        index, Row(table[index], blank, (across, down), siblings)
+                        index, TableRow(table[index], blank, (across, down), siblings)
                     )
                     row.marks[starts[read] : end] = True
         siblings += found.values()
@@ -103,10 +107,10 @@ def read_rows(program: Program, tables: Sequence[Table], reported: Render) -> li
     return rows
 
 
-class _Loops:
-    def __init__(self, program: Program) -> None:
+class _LoopIndex:
+    def __init__(self, program: TracedProgram) -> None:
         self._program = program
-        self._stack_ids = program.marks.trace.stack_ids
+        self._stack_ids = program.trace.stack_ids
         self._around = cache(self._loops_around)
 
     def trimmed(self, starts: Sequence[int], ends: Sequence[int]) -> Iterator[int]:

@@ -2,14 +2,19 @@
 
 from tree_sitter import Node
 
+from impasto.editability.edit import Change, Edit
+from impasto.media.code.edits.changes import (
+    quoted,
+    replace_node,
+    statement_of,
+)
+from impasto.media.code.edits.element import ProgramElement
+from impasto.media.code.edits.parts import own_lead_in
+from impasto.media.code.edits.program import children, field, is_body
 from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.edit import Change, Edit, quoted, statement_of
-from impasto.scoring.editability.parts import own_lead_in
-from impasto.scoring.editability.program import children, field, is_body
-from impasto.scoring.editability.subject import Subject
 
 
-def removal(subject: Subject) -> Edit:
+def removal(subject: ProgramElement) -> Edit:
     """Its own lead-in goes with it, or a cursor's step would stay behind to hold the rest up."""
     part = subject.part
     if part.row:
@@ -18,7 +23,7 @@ def removal(subject: Subject) -> Edit:
         )
     if is_body(body := part.nodes[0]):
         name = text_of(field(body.parent, "name")) or quoted(body)
-        return Edit("remove", f"Empty the function {name}", [Change.of(body, "{}")])
+        return Edit("remove", f"Empty the function {name}", [replace_node(body, "{}")])
     steps = [*own_lead_in(subject.program, part), *part.nodes]
     others = f" and {len(steps) - 1} more beside it" * (len(steps) > 1)
     return Edit(
@@ -32,8 +37,8 @@ def _without_step(step: Node) -> Change:
         while previous and previous.type == "comment":
             previous = previous.prev_named_sibling
         is_closed = previous is None or text_of(previous).endswith(";")
-        return Change.of(statement, "" if is_closed else ";")
-    return Change.of(step, "0")
+        return replace_node(statement, "" if is_closed else ";")
+    return replace_node(step, "0")
 
 
 def _without_row(row: Node) -> Change:

@@ -1,4 +1,4 @@
-"""Editability: how well small edits to a program change one element of its picture at a time."""
+"""Editability: how well small edits to a source change one element of its picture at a time."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,47 +6,53 @@ from typing import TYPE_CHECKING
 from impasto.core.episode import Episode
 from impasto.core.grade import Scale
 from impasto.core.metric import Grader, Measurement, Metric
+from impasto.editability.medium import EditableMedium
 
 if TYPE_CHECKING:
     from impasto.judge.rubric import Rubric
-
-SALIENT = "salient"
 
 
 class Editability(Metric):
     name = "editability"
     automatic = True
-    scales = {"editability": Scale(label="Editability")}  # noqa: RUF012
+    scales = {"editability": Scale(label="Editability", listed=True)}  # noqa: RUF012
 
     def applies(self, episode: Episode, grader: Grader) -> bool:
-        return episode.spec.medium == "code" and episode.task.key.answer is None
+        return isinstance(episode.medium, EditableMedium) and episode.task.key.answer is None
 
     def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:
         rubric = _rubric_of(episode, grader)
         basis = {"rubric": rubric.id if rubric else "none"}
         if grader.editor:
-            from impasto.scoring.editability.editor import Editor
+            from impasto.judge.asking import Judge
 
-            basis["editor"] = Editor(grader.editor, grader.caps).name
+            basis["editor"] = Judge(grader.editor, grader.caps).name
         return basis
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         from impasto.core.agent import AgentError
         from impasto.core.caps import PausedError
+        from impasto.editability.probe import probe
+        from impasto.editability.record import SALIENT, record
         from impasto.errors import describe
         from impasto.files import read_text
-        from impasto.media.code.canvas import PROGRAM_FILE
-        from impasto.scoring.editability.editor import Editor
-        from impasto.scoring.editability.probe import probe
-        from impasto.scoring.editability.record import record
+        from impasto.scoring.model_editor import ModelEditor
 
         task, rubric = episode.task, _rubric_of(episode, grader)
         elements = rubric.elements_on(task.target.pixels) if rubric and task.target else ()
+        boxes = {element.name: element.region for element in elements if element.region}
+        medium = episode.medium
+        assert isinstance(medium, EditableMedium)
+        assert medium.source
         store = folder / "proposals.json"
-        editor = Editor(grader.editor, grader.caps, store) if grader.editor else None
-        source = read_text(episode.folder / PROGRAM_FILE)
+        editor = (
+            ModelEditor(grader.editor, grader.caps, medium.source.language, store)
+            if grader.editor
+            else None
+        )
+        source = read_text(episode.folder / medium.source.file)
         try:
-            outcome = probe(source, task.size, elements, proposer=editor)
+            outcome = probe(medium, source, task.size, boxes, proposer=editor)
         except (AgentError, PausedError) as error:
             return Measurement({}, error=describe(error), cost=editor.cost if editor else 0)
         if outcome.problem:

@@ -2,7 +2,7 @@
 
 import colorsys
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,9 +14,10 @@ from skimage.color import rgb2lab
 from skimage.segmentation import felzenszwalb
 
 from impasto.imaging import Pixels
-from impasto.judge.rubric import Box, Element
 
 Mask = NDArray[np.bool_]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in fractions of the picture."""
 
 GRID_SIDE = 256
 SEGMENTED_SIDE = 112
@@ -50,7 +51,7 @@ def on_grid(pixels: Pixels) -> Pixels:
 
 
 @dataclass(frozen=True, eq=False)
-class Region:
+class PictureElement:
     name: str
     box: Box
     core: Mask
@@ -61,11 +62,10 @@ class Region:
     """What an edit may change: a roof's house, or the other trees of a row."""
 
 
-def named_regions(pixels: Pixels, elements: Sequence[Element], count: int) -> list[Region]:
+def named_elements(pixels: Pixels, boxes: Mapping[str, Box], count: int) -> list[PictureElement]:
     """A box also holds background and smaller elements, which are left out of its core."""
     labels = _Segments(pixels).labels
     areas = np.bincount(labels.ravel())
-    boxes = {element.name: element.region for element in elements if element.region}
 
     def mostly_inside(box: Box) -> Mask:
         inside = _filled(box, labels.shape)
@@ -80,13 +80,13 @@ def named_regions(pixels: Pixels, elements: Sequence[Element], count: int) -> li
         middle = _filled(_grown(box, -0.2), labels.shape)
         core = next((each for each in (own, held[box]) if each.mean() > 0.15 * area), middle)
         near = _filled(_grown(box, 0.2, 0.02), labels.shape)
-        regions.append(Region(name, box, core, near, near))
+        regions.append(PictureElement(name, box, core, near, near))
     return regions
 
 
-def salient_regions(pixels: Pixels, count: int) -> list[Region]:
+def salient_elements(pixels: Pixels, count: int) -> list[PictureElement]:
     """The segments that stand out most, by size and by contrast with what surrounds them."""
-    if drawn := _drawn_regions(pixels, count):
+    if drawn := _drawn_elements(pixels, count):
         return drawn
     segments = _Segments(pixels)
     ranked = [each for each in segments.all if each.contrast >= LEAST_CONTRAST and each.solid]
@@ -102,7 +102,7 @@ def salient_regions(pixels: Pixels, count: int) -> list[Region]:
     grounds = [each for each in ranked if page and each not in things and not each.matches(page)]
     chosen += grounds[: max(min(LEAST_ELEMENTS, count) - len(chosen), 0)]
     return [
-        Region(
+        PictureElement(
             f"{_colour_name(on_grid(pixels)[each.mask])} shape {number}",
             each.box,
             _standing_out(on_grid(pixels), each.mask),
@@ -124,7 +124,7 @@ def _standing_out(grid: Pixels, mask: Mask) -> Mask:
     return core
 
 
-def _drawn_regions(pixels: Pixels, count: int) -> list[Region]:
+def _drawn_elements(pixels: Pixels, count: int) -> list[PictureElement]:
     """Clusters of lines or specks on a plain page, which are too fine to make segments."""
     grid = on_grid(pixels)
     ink = np.abs(grid - np.median(grid, axis=(0, 1))).max(axis=2) > 40
@@ -141,7 +141,7 @@ def _drawn_regions(pixels: Pixels, count: int) -> list[Region]:
         core = ink & (clusters == label)
         box, name = _box_of(core), f"{_colour_name(grid[core])} shape {number}"
         near = _filled(_grown(box, 0.2, 0.02), core.shape)
-        regions.append(Region(name, box, core, near, near))
+        regions.append(PictureElement(name, box, core, near, near))
     return regions
 
 

@@ -1,7 +1,10 @@
 """The same program in other words."""
 
+from impasto.editability.edit import changed
+from impasto.media.code.edits.changes import (
+    replace_node,
+)
 from impasto.media.code.syntax import parse, text_of, walk
-from impasto.scoring.editability.edit import Change, changed
 
 GLOBALS = {"canvas", "ctx", "Math", "Object", "undefined"}
 SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
@@ -13,7 +16,7 @@ def renamed(source):
         old = text_of(node)
         if node.type in ("identifier", *SHORTHANDS) and old not in GLOBALS:
             new = names.setdefault(old, f"q{len(names)}")
-            changes.append(Change.of(node, new if node.type == "identifier" else f"{old}:{new}"))
+            changes.append(replace_node(node, new if node.type == "identifier" else f"{old}:{new}"))
     return changed(source, changes)
 
 

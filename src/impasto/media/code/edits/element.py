@@ -6,22 +6,25 @@ from functools import cached_property
 import numpy as np
 from tree_sitter import Node
 
+from impasto.editability.edit import Change
+from impasto.editability.elements import PictureElement
+from impasto.editability.marks import Floats, Indices, VisibleMarks
+from impasto.media.code.edits.changes import (
+    bracketed,
+)
+from impasto.media.code.edits.declarations import DeclarationIndex
+from impasto.media.code.edits.parts import ProgramPart, lead_in, steps_to_bracket
+from impasto.media.code.edits.program import TracedProgram, field
 from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.edit import Change, bracketed
-from impasto.scoring.editability.marks import Floats, Indices, Owners
-from impasto.scoring.editability.parts import Part, lead_in, steps_to_bracket
-from impasto.scoring.editability.program import Program, field
-from impasto.scoring.editability.reach import Reach
-from impasto.scoring.editability.regions import Region
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
-    program: Program
-    reach: Reach
-    region: Region
-    owners: Owners
-    part: Part
+class ProgramElement:
+    program: TracedProgram
+    declarations: DeclarationIndex
+    region: PictureElement
+    owners: VisibleMarks
+    part: ProgramPart
 
     @cached_property
     def own_source(self) -> list[Node]:
@@ -35,7 +38,7 @@ class Subject:
     @cached_property
     def colours(self) -> Floats:
         """Their colours, or for gradients the pixels'."""
-        painted = self.program.marks.trace.colours[self.owned, :3]
+        painted = self.program.trace.colours[self.owned, :3]
         pixels = self.owners.pixels[self.part.marks[self.owners.marks]]
         return np.where(np.isnan(painted), pixels, painted)
 
@@ -47,7 +50,7 @@ class Subject:
 
     def _context(self) -> str:
         """The page's, unless the part itself names the context of a layer."""
-        if self.program.marks.trace.canvases[self.owned[0]] == 0:
+        if self.program.trace.canvases[self.owned[0]] == 0:
             return "ctx"
         stack = self.program.stack_of(self.owned[0])
         calls = [node for node in self.program.enclosing(stack[-1]) if field(node, "function")]

@@ -8,41 +8,41 @@ from itertools import takewhile
 import numpy as np
 from tree_sitter import Node
 
+from impasto.editability.elements import Mask, PictureElement
+from impasto.editability.marks import SAMPLES, Indices
+from impasto.editability.medium import MOST_PLACES
+from impasto.media.code.edits.program import TracedProgram, field, is_body, method_of
+from impasto.media.code.edits.rows import TableRow
 from impasto.media.code.syntax import text_of
-from impasto.scoring.editability.marks import SAMPLES, Indices
-from impasto.scoring.editability.program import Program, field, is_body, method_of
-from impasto.scoring.editability.regions import Mask, Region
-from impasto.scoring.editability.rows import Row
 
-MOST_STEPS = 4
 _NEIGHBOURS = 12
 _SHORTLIST = 6
 _SELF_CONTAINED = ("save", "restore", "beginPath", "closePath")
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class ProgramPart:
     nodes: tuple[Node, ...]
     marks: Mask
     depth: int
     """How many calls deep it runs. A row counts as outside them all."""
-    row: Row | None = None
+    row: TableRow | None = None
     places: int = 1
     """How many steps or rows around here paint the element."""
 
     @property
     def wholeness(self) -> float:
-        return 1 if self.places <= MOST_STEPS else len(self.nodes) / self.places
+        return 1 if self.places <= MOST_PLACES else len(self.nodes) / self.places
 
 
 def find_parts(
-    program: Program, rows: Sequence[Row], region: Region, owners: Indices
-) -> list[Part]:
+    program: TracedProgram, rows: Sequence[TableRow], region: PictureElement, owners: Indices
+) -> list[ProgramPart]:
     """The likeliest first. Of two that fit alike, the larger and then the outer one wins."""
     marks = program.marks
     in_zone, on_core = marks.areas_on(region.zone), marks.areas_on(region.core)
 
-    def fit(part: Part) -> float:
+    def fit(part: ProgramPart) -> float:
         inside = in_zone[part.marks].sum() / max(marks.areas[part.marks].sum(), 1)
         # A helper that paints half of the picture is no element, wherever its marks lie.
         showing = max(part.marks[marks.showing].sum() - 3, 0) / SAMPLES
@@ -53,17 +53,19 @@ def find_parts(
     def is_on_core(painted: Mask) -> bool:
         return bool(on_core[painted].sum() > 0.5 * marks.areas[painted].sum())
 
-    def ranked(parts: Sequence[Part]) -> list[Part]:
+    def ranked(parts: Sequence[ProgramPart]) -> list[ProgramPart]:
         fits = {part: fit(part) for part in parts}
         good = 0.9 * max(fits.values(), default=0)
 
-        def standing(part: Part) -> tuple[float, int, int, int]:
+        def standing(part: ProgramPart) -> tuple[float, int, int, int]:
             size = int(part.marks.sum())
             return min(fits[part], good), size, -part.depth, -part.nodes[0].start_byte
 
         return sorted(parts, key=standing, reverse=True)
 
-    found = [Part((row.node,), row.marks, -1, row) for row in rows if row.marks[owners].any()]
+    found = [
+        ProgramPart((row.node,), row.marks, -1, row) for row in rows if row.marks[owners].any()
+    ]
     found += _steps_that_paint(program, owners)
     parts = []
     for part in ranked(found)[:_SHORTLIST]:
@@ -72,13 +74,13 @@ def find_parts(
         parts.append(replace(part, places=places))
         if part.row is None and not is_body(part.nodes[0]):
             runs = [_run_around(part.nodes[0], beside), _saved_together(program, part.nodes[0])]
-            for run in (run for run in runs if len(run) > 1 and places <= MOST_STEPS):
+            for run in (run for run in runs if len(run) > 1 and places <= MOST_PLACES):
                 painted = np.any([program.painted_by(node) for node in run], axis=0)
-                parts.append(Part(run, painted, part.depth, places=places))
+                parts.append(ProgramPart(run, painted, part.depth, places=places))
     return ranked(parts)
 
 
-def lead_in(program: Program, part: Part) -> list[Node]:
+def lead_in(program: TracedProgram, part: ProgramPart) -> list[Node]:
     """The steps that paint nothing between the part and whatever was painted before it."""
     if part.row or is_body(part.nodes[0]):
         return []
@@ -89,7 +91,7 @@ def lead_in(program: Program, part: Part) -> list[Node]:
     return [step for step in steps[first : steps.index(part.nodes[-1])] if not program.paints(step)]
 
 
-def own_lead_in(program: Program, part: Part) -> list[Node]:
+def own_lead_in(program: TracedProgram, part: ProgramPart) -> list[Node]:
     """Those of a kind that other parts have too, such as moving a cursor on.
 
     The rest, such as one `ctx.scale`, set up the picture as a whole.
@@ -100,7 +102,7 @@ def own_lead_in(program: Program, part: Part) -> list[Node]:
     return [step for step in steps if _kind_of(step) and kinds[_kind_of(step)] >= 3]
 
 
-def steps_to_bracket(program: Program, part: Part) -> list[Node]:
+def steps_to_bracket(program: TracedProgram, part: ProgramPart) -> list[Node]:
     """The part, from the `beginPath` of its path if it has one."""
     begun = [step for step in lead_in(program, part) if method_of(step) == "beginPath"]
     earlier = [step for step in begun if step.start_byte < part.nodes[0].start_byte]
@@ -116,17 +118,17 @@ def _kind_of(step: Node) -> str:
     return "" if method_of(step) in _SELF_CONTAINED else text_of(target)
 
 
-def _steps_that_paint(program: Program, owners: Indices) -> Iterator[Part]:
+def _steps_that_paint(program: TracedProgram, owners: Indices) -> Iterator[ProgramPart]:
     frames = {frame for owner in owners for frame in enumerate(program.stack_of(owner))}
     seen = set()
     for depth, offset in sorted(frames):
         for node in program.enclosing(offset):
             if node not in seen and (is_body(node) or program.is_step(node)):
                 seen.add(node)
-                yield Part((node,), program.painted_by(node), depth)
+                yield ProgramPart((node,), program.painted_by(node), depth)
 
 
-def _neighbours(program: Program, part: Part) -> list[tuple[Node, Mask]]:
+def _neighbours(program: TracedProgram, part: ProgramPart) -> list[tuple[Node, Mask]]:
     if part.row:
         at = part.row.table.index(part.row)
         rows = part.row.table[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
@@ -137,7 +139,7 @@ def _neighbours(program: Program, part: Part) -> list[tuple[Node, Mask]]:
     return [(step, program.painted_by(step)) for step in near]
 
 
-def _saved_together(program: Program, step: Node) -> tuple[Node, ...]:
+def _saved_together(program: TracedProgram, step: Node) -> tuple[Node, ...]:
     """The few painting steps between one `save` and its `restore`."""
     steps = program.siblings(step)
     at = steps.index(step)
@@ -148,7 +150,7 @@ def _saved_together(program: Program, step: Node) -> tuple[Node, ...]:
         if inside == side or method_of(side[len(inside)]) != bound:
             return ()
         run += filter(program.paints, inside)
-    return tuple(sorted(run, key=lambda each: each.start_byte)) if len(run) <= MOST_STEPS else ()
+    return tuple(sorted(run, key=lambda each: each.start_byte)) if len(run) <= MOST_PLACES else ()
 
 
 def _run_around(step: Node, beside: Sequence[tuple[Node, bool]]) -> tuple[Node, ...]:

@@ -1,62 +1,51 @@
-"""A render's painting calls as marks on the page, and which of them show at a pixel."""
+"""The marks that make a picture, and which of them show at a pixel."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from impasto.media.code.engine import OPERATIONS, Render
-from impasto.scoring.editability.regions import Mask, on_grid, stride_of
+from impasto.editability.elements import Mask, on_grid, stride_of
+from impasto.imaging import Pixels, Size
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 SAMPLES = 64
-MOST_LAYERS = 64
 _UNKNOWN_COLOUR = 40
 """How far a gradient or an image is taken to be from any pixel's colour."""
 
 
-class Owners(NamedTuple):
+class VisibleMarks(NamedTuple):
     """For each of a sample of pixels, the mark that shows there and the pixel's colour."""
 
     marks: Indices
     pixels: Floats
 
 
-class Marks:
-    def __init__(self, render: Render) -> None:
-        assert render.trace is not None
-        assert render.pixels is not None
-        self.trace = render.trace
-        self.pixels = render.pixels
-        self.size = render.pixels.shape[1], render.pixels.shape[0]
+@dataclass(frozen=True, eq=False)
+class PaintedMarks:
+    """A picture, and the marks that made it in the order in which they were painted."""
+
+    pixels: Pixels
+    boxes: Floats
+    """Left, top, right and bottom in pixels. A mark that is not on the page has zeros."""
+    colours: Floats
+    """Red, green, blue (0-255) and alpha (0-1). A gradient or a pattern has NaN."""
 
     def __len__(self) -> int:
-        return len(self.trace)
+        return len(self.boxes)
 
-    @cached_property
-    def boxes(self) -> Floats:
-        """In the page's pixels. A layer's marks stand where the layer is drawn, in its stead."""
-        trace = self.trace
-        boxes = np.nan_to_num(trace.boxes).astype(float)
-        canvases = trace.canvases.copy()
-        copied = np.where(trace.operations == OPERATIONS.index("drawImage"), trace.sources, -1)
-        for layer in np.unique(copied[copied > 0])[::-1][:MOST_LAYERS]:
-            draws, held = np.flatnonzero(copied == layer), canvases == layer
-            if (boxes[draws] == boxes[draws[0]]).all():
-                corner, far = boxes[draws[0]].reshape(2, 2)
-                scale = (far - corner) / np.maximum(trace.canvas_sizes[layer], 1)
-                boxes[held] = boxes[held] * np.tile(scale, 2) + np.tile(corner, 2)
-                canvases[held], boxes[draws] = canvases[draws[0]], 0
-        boxes[canvases != 0] = 0
-        return boxes
+    @property
+    def size(self) -> Size:
+        return self.pixels.shape[1], self.pixels.shape[0]
 
     @cached_property
     def values(self) -> Floats:
         """Each mark's box and colour."""
-        values: Floats = np.hstack([self.trace.boxes, self.trace.colours], dtype=float)
+        values: Floats = np.hstack([self.boxes, self.colours], dtype=float)
         return np.nan_to_num(values)
 
     @cached_property
@@ -82,13 +71,13 @@ class Marks:
         """The marks that show at a sample of the whole page."""
         return self.owners(np.ones(on_grid(self.pixels).shape[:2], bool)).marks
 
-    def owners(self, mask: Mask) -> Owners:
+    def owners(self, mask: Mask) -> VisibleMarks:
         """The mark that most likely shows at each sample: alike in colour, small and late."""
         cells = np.argwhere(mask)
         picked = np.random.default_rng(0).choice(cells, min(SAMPLES, len(cells)), replace=False)
         near = np.flatnonzero(self.areas_on(mask))
         left, top, right, bottom = self.boxes[near].T
-        colours = self.trace.colours[near]
+        colours = self.colours[near]
         handicap = 50 * (1 - np.nan_to_num(colours[:, 3], nan=1)) - np.linspace(0, 8, len(near))
         handicap += 4 * np.log2(np.maximum(self.areas[near] / mask.sum(), 1))
         owners, shown = [], []
@@ -99,7 +88,7 @@ class Marks:
                 costs = np.nan_to_num(distances, nan=_UNKNOWN_COLOUR) + handicap[over]
                 owners.append(near[over[costs.argmin()]])
                 shown.append(self.pixels[y, x])
-        return Owners(np.array(owners, np.intp), np.array(shown, float))
+        return VisibleMarks(np.array(owners, np.intp), np.array(shown, float))
 
     @cached_property
     def _cells(self) -> Indices:

@@ -1,0 +1,1 @@
+"""Small edits to a JavaScript program, for the editability probe."""
