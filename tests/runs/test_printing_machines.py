@@ -27,6 +27,7 @@ def test_a_batch_file_runs_as_a_plan(target):
     first, second, third = (job.spec for job in Sweep.of(read_batch(path)).jobs)
     assert (first.agent.name, first.size, first.max_actions) == ("openrouter:a/b", (256, 256), 60)
     assert [first.options[name] for name in ("grid", "reset", "max_width")] == [True, True, 10]
+    assert first.options["published_tools"]
     assert (first.repeat, second.repeat) == (1, 2)
     assert (third.title, third.pictures) == ("red barn", {})
 

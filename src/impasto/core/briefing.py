@@ -8,6 +8,7 @@ from impasto.core.common_actions import Stop, ViewTarget
 from impasto.core.medium import find_medium
 from impasto.core.task import Task
 from impasto.core.views import View, is_of_target
+from impasto.core.zoom import Zoom, ZoomCanvas
 
 
 def views_for(task: Task) -> tuple[View, ...]:
@@ -19,5 +20,8 @@ def actions_for(task: Task) -> dict[str, type[Action]]:
     offered: Sequence[type[Action]] = (Answer, ViewTarget, Stop)
     if not task.is_question:
         offered = find_medium(task.medium).actions(task)
-    has_target = any(map(is_of_target, views_for(task)))
-    return {action.tool: action for action in offered if has_target or action is not ViewTarget}
+    if not any(map(is_of_target, views_for(task))):
+        offered = [
+            ZoomCanvas if each is Zoom else each for each in offered if each is not ViewTarget
+        ]
+    return {action.tool: action for action in offered}

@@ -1,7 +1,7 @@
 """A canvas: the work in progress, which a medium's actions change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,8 @@ class Outcome:
     changed: bool = False
     """Whether the picture may now differ."""
     show: tuple[View, ...] = ()
-    undo: Callable[[], None] | None = None
+    undo: Callable[[], None] | Sequence[Callable[[], None]] | None = None
+    """How to take it back. Each entry of a sequence takes one `undo`, starting from the last."""
 
 
 class Verdict(BaseModel, frozen=True):

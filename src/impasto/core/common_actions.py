@@ -7,18 +7,18 @@ from impasto.core.action import Action
 
 
 class UpdateNotes(Action):
-    """Append to your notes, which you keep for the whole drawing. Free."""
+    """Add to your notes, which are kept for the whole drawing. This is free."""
 
     tool = "update_notes"
     cost = 0
     spellings: ClassVar[Mapping[str, str]] = {"entry": "notes"}
 
     notes: str
-    """What to add. Beyond about 20,000 tokens, the oldest notes are dropped."""
+    """The text to add. When the notes pass about 20,000 tokens, the oldest are dropped."""
 
 
 class WritePlan(Action):
-    """Write down what you mean to do. It changes nothing on the page. Free."""
+    """Write down what you plan to do. It does not change the canvas. This is free."""
 
     tool = "plan"
     cost = 0
@@ -28,33 +28,33 @@ class WritePlan(Action):
 
 
 class ViewTarget(Action):
-    """Look at the target picture. Free."""
+    """Look at the target picture. This is free."""
 
     tool = "view_target"
     cost = 0
 
 
 class ViewCanvas(Action):
-    """Look at your canvas as it is now. Free."""
+    """Look at your canvas as it is now. This is free."""
 
     tool = "view_canvas"
     cost = 0
 
 
 class Undo(Action):
-    """Take back your last stroke, whole. This uses an action."""
+    """Remove the last stroke that is still on the canvas. This uses one action."""
 
     tool = "undo"
 
 
 class Reset(Action):
-    """Return the canvas to how it started. This uses an action and cannot be undone."""
+    """Return the canvas to how it started. This uses one action and cannot be undone."""
 
     tool = "reset"
 
 
 class Stop(Action):
-    """Declare the work finished. Nothing can be changed afterwards."""
+    """Finish the work. You cannot change anything afterwards."""
 
     tool = "stop"
     cost = 0

@@ -19,6 +19,7 @@ from impasto.core.common_actions import (
 from impasto.core.medium import find_medium
 from impasto.core.task import Task
 from impasto.core.views import is_of_target
+from impasto.core.zoom import Zoom
 
 MAX_NOTE_CHARACTERS = 80_000
 """About 20,000 tokens."""
@@ -38,8 +39,7 @@ class EaselState:
         outcome = self._carry_out(action)
         is_note = isinstance(action, UpdateNotes | WritePlan)
         self._notes_in_a_row = self._notes_in_a_row + 1 if is_note else 0
-        if outcome.undo:
-            self._undos.append(outcome.undo)
+        self._undos += [outcome.undo] if callable(outcome.undo) else outcome.undo or []
         return outcome
 
     def _carry_out(self, action: Action) -> Outcome:
@@ -50,6 +50,8 @@ class EaselState:
                 return Outcome("The target.", show=tuple(filter(is_of_target, self.views)))
             case ViewCanvas():
                 return Outcome("Your canvas.", show=tuple(filterfalse(is_of_target, self.views)))
+            case Zoom():
+                return action.outcome(self._task.size)
             case Undo():
                 if not self._undos:
                     raise RefusalError("There is no stroke to undo.")

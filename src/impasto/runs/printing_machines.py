@@ -53,7 +53,7 @@ def read_batch(path: Path) -> list[Plan]:
 
 def original_options(config: dict[str, Any]) -> dict[str, Any]:
     given = {ours: config[key] for key, ours in OPTIONS.items() if config.get(key) is not None}
-    return ORIGINAL_LIMITS | {"max_consecutive_notes": 3} | given
+    return ORIGINAL_LIMITS | {"max_consecutive_notes": 3, "published_tools": True} | given
 
 
 def _plan(entry: Any, path: Path, where: str) -> Plan:

@@ -1,11 +1,14 @@
 """The ink canvas: the rules of a stroke, and its undo."""
 
 import threading
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from impasto.core import interruption
 from impasto.core.action import Action, RefusalError
 from impasto.core.canvas import Canvas, Outcome
 from impasto.core.task import Task
@@ -14,6 +17,7 @@ from impasto.imaging import Pixels
 from impasto.imaging.picture import white_page
 from impasto.media.ink.kernel import lay_ink, lift_ink
 from impasto.media.ink.options import ink_options
+from impasto.media.ink.stroke_list import DrawStrokes, refusal_at
 from impasto.media.ink.strokes import (
     DEFAULT_COLOUR,
     DEFAULT_WIDTH,
@@ -50,20 +54,40 @@ class InkCanvas(Canvas):
         return self._pixels
 
     def apply(self, action: Action) -> Outcome:
+        if isinstance(action, DrawStrokes):
+            return self._draw_all(action.styled())
         assert isinstance(action, Stroke)
         self._check_points(action)
-        colour, width = self._style(action)
+        landed, undo = self._draw(action, *self._style(action))
+        text = "Drawn." if landed else "The stroke missed the page, and left no mark."
+        return Outcome(text, changed=landed, undo=undo)
+
+    def _draw_all(self, strokes: list[Stroke]) -> Outcome:
+        missed, undos = [], []
+        with ExitStack() as unfinished:
+            for index, stroke in enumerate(strokes):
+                interruption.check()
+                try:
+                    self._check_points(stroke)
+                    style = self._style(stroke)
+                except RefusalError as refusal:
+                    raise refusal_at(index, refusal) from None
+                landed, undo = self._draw(stroke, *style)
+                undos.append(unfinished.callback(undo))
+                missed += [] if landed else [index]
+            unfinished.pop_all()
+        text = f"Drew {len(strokes)} stroke{'s' * (len(strokes) > 1)}."
+        if missed:
+            text += f" These missed the page, and left no mark: strokes{missed}."
+        return Outcome(text, changed=len(missed) < len(strokes), undo=undos)
+
+    def _draw(self, stroke: Stroke, colour: Rgb, width: float) -> tuple[bool, Callable[[], None]]:
+        """Whether it touched the page, and how to take it back."""
+        scratch = _SCRATCH.for_area(self._area)
         touched, former = lay_ink(
-            self._pixels,
-            *_SCRATCH.for_area(self._area),
-            action.path(),
-            width,
-            action.rounded,
-            colour,
+            self._pixels, *scratch, stroke.path(), width, stroke.rounded, colour
         )
-        text = "Drawn." if len(touched) else "The stroke missed the page, and left no mark."
-        undo = partial(lift_ink, self._pixels, touched, former)
-        return Outcome(text, changed=len(touched) > 0, undo=undo)
+        return len(touched) > 0, partial(lift_ink, self._pixels, touched, former)
 
     def _check_points(self, stroke: Stroke) -> None:
         if isinstance(stroke, DrawPolyline):

@@ -42,8 +42,8 @@ def flatten_beziers(curves: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @njit(cache=True, nogil=True)
-def flatten_spline(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Flatten a Catmull-Rom spline. One that ends where it began is smooth at the seam too."""
+def spline_beziers(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A Catmull-Rom spline. One that ends where it began is smooth at the seam too."""
     last = len(points) - 1
     closed = last > 2 and points[0, 0] == points[last, 0] and points[0, 1] == points[last, 1]
     curves = np.empty((last, 4, 2))
@@ -56,4 +56,35 @@ def flatten_spline(points: NDArray[np.float64]) -> NDArray[np.float64]:
             curves[index, 1, axis] = start + (end - points[before, axis]) / 6
             curves[index, 2, axis] = end - (points[after, axis] - start) / 6
             curves[index, 3, axis] = end
-    return flatten_beziers(curves)
+    return curves
+
+
+@njit(cache=True, nogil=True)
+def direction(degrees: float) -> tuple[float, float]:
+    """The cosine and sine, from their series, since a library's last digit varies by processor."""
+    quarters = math.floor(degrees / 90 + 0.5)
+    angle = (degrees - 90 * quarters) * (math.pi / 180)
+    cosine = sine = 1.0
+    for order in range(16, 0, -2):
+        cosine = 1 - cosine * angle * angle / (order * (order - 1))
+        sine = 1 - sine * angle * angle / (order * (order + 1))
+    sine *= angle
+    for _ in range(quarters % 4):
+        cosine, sine = -sine, cosine
+    return cosine, sine
+
+
+@njit(cache=True, nogil=True)
+def flatten_arc(
+    cx: float, cy: float, rx: float, ry: float, rotation: float, start: float, sweep: float
+) -> NDArray[np.float64]:
+    """Flatten an arc of an ellipse. Angles are in degrees, clockwise on the page from the right."""
+    needed = abs(sweep) * (math.pi / 180) * math.sqrt(max(rx, ry) / (8 * TOLERANCE))
+    count = min(max(math.ceil(needed), 8), 4 * MAX_SEGMENTS)
+    across, down = direction(rotation)
+    path = np.empty((count + 1, 2))
+    for step in range(count + 1):
+        cosine, sine = direction(start + sweep * step / count)
+        x, y = rx * cosine, ry * sine
+        path[step, 0], path[step, 1] = cx + x * across - y * down, cy + x * down + y * across
+    return path

@@ -31,14 +31,7 @@ def lay_ink(
     `coverage` (all zero, and left so) and `touched` are scratch space with one entry a pixel.
     Segments share the coverage, so that joints are not inked twice.
     """
-    count = 0
-    for index in range(len(path) - 1):
-        flat_start = not rounded and index == 0
-        flat_end = not rounded and index == len(path) - 2
-        count = _cover(
-            coverage, touched, count, canvas.shape, path, index, width, flat_start, flat_end
-        )
-
+    count = cover_path(coverage, touched, 0, canvas.shape, path, width, rounded)
     flat, ink = canvas.reshape(-1), np.array(colour, np.uint32)
     former = np.empty((count, 3), np.uint8)
     for index in range(count):
@@ -50,6 +43,24 @@ def lay_ink(
             old = former[index, channel] = flat[at]
             flat[at] = np.uint32(old * (255 - alpha) + ink[channel] * alpha + 127) // np.uint32(255)
     return touched[:count].copy(), former
+
+
+@njit(cache=True, nogil=True)
+def cover_path(
+    coverage: NDArray[np.uint8],
+    touched: Indices,
+    count: int,
+    shape: tuple[int, ...],
+    path: NDArray[np.float64],
+    width: float,
+    rounded: bool,
+) -> int:
+    """Raise the coverage along a path. `count` pixels are in `touched`; return the new count."""
+    for index in range(len(path) - 1):
+        flat_start = not rounded and index == 0
+        flat_end = not rounded and index == len(path) - 2
+        count = _cover(coverage, touched, count, shape, path, index, width, flat_start, flat_end)
+    return count
 
 
 @njit(cache=True, nogil=True)

@@ -7,14 +7,21 @@ from impasto.core.canvas import Canvas
 from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget, WritePlan
 from impasto.core.medium import DrawnStroke, Medium
 from impasto.core.task import Task
+from impasto.core.views import View
+from impasto.core.zoom import Zoom, render_with_zoom
+from impasto.imaging import Pixels
 from impasto.media.pencil.actions import (
     ClearCanvas,
     Draw,
     Erase,
+    ErasePath,
+    Hatch,
+    PublishedDraw,
     SetBrush,
     SetColor,
     SetPressure,
     Smudge,
+    SmudgePath,
 )
 from impasto.media.pencil.marks import Style
 from impasto.media.pencil.options import PencilOptions, pencil_options
@@ -28,8 +35,10 @@ class Pencil(Medium):
     baseline = f"{__name__}.baseline"
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
-        setters: list[type[Action]] = [SetColor, SetBrush, SetPressure]
-        return [WritePlan, ViewTarget, ViewCanvas, *setters, Draw, Smudge, Erase, ClearCanvas, Stop]
+        free = WritePlan, ViewTarget, ViewCanvas, SetColor, SetBrush, SetPressure
+        if pencil_options(task).published_tools:
+            return [*free, PublishedDraw, Smudge, Erase, ClearCanvas, Stop]
+        return [*free, Zoom, Draw, Hatch, Smudge, SmudgePath, Erase, ErasePath, ClearCanvas, Stop]
 
     def instructions(self, task: Task) -> str:
         return fill(__package__, "instructions.md", options=pencil_options(task), style=Style())
@@ -38,6 +47,9 @@ class Pencil(Medium):
         from impasto.media.pencil.canvas import PencilCanvas
 
         return PencilCanvas(task)
+
+    def render_view(self, view: View, task: Task, canvas: Canvas) -> Pixels:
+        return render_with_zoom(view, task, canvas)
 
     def examples(self) -> Sequence[Call]:
         marks = [
@@ -58,6 +70,11 @@ class Pencil(Medium):
             Call("draw", {"marks": marks}),
             Call("smudge", {"x1": 90, "y1": 140, "x2": 10, "y2": 50}),
             Call("erase", {"x1": -10, "y1": -10, "x2": 40, "y2": 40}),
+            Call("hatch", {"areas": [{"points": [[-9, 9], [120, 40], [50, 99]]}], "angle": 20}),
+            Call("draw", {"marks": marks[:2], "color": "black", "soft": True}),
+            Call("smudge_path", {"paths": [[[20, 20], [100, 90]]], "width": 30}),
+            Call("erase_path", {"paths": [[[10, 90], [140, 20]], [[64, 20]]], "strength": 0.8}),
+            Call("zoom", {"picture": "canvas", "x1": 20, "y1": 20, "x2": 80, "y2": 60}),
         ]
 
     def oracle(self, task: Task, *, noisy: bool = False) -> Iterable[Call]:

@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from impasto.core.action import RefusalError
 from impasto.imaging import Size
-from impasto.media.ink.curves import flatten_beziers, flatten_spline
-from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE
+from impasto.media.ink.curves import flatten_beziers, spline_beziers
+from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE, Floats
 from impasto.media.pencil.marks import Mark, Style, read_mark
 from impasto.media.pencil.options import PencilOptions
+from impasto.media.pencil.polylines import Polylines, hold, hold_length, length_on_page
 from impasto.media.pencil.spelling import Coordinates
 
 MAX_EXPLAINED = 8
@@ -19,6 +21,8 @@ MAX_EXPLAINED = 8
 _FORMS = {"dot": DOTS, "rectangle": OUTLINE, "ellipse": OUTLINE, "polygon": OUTLINE}
 _COARSENESS = 4
 """Grain hides what ink would show, so curves are flattened this many times more coarsely."""
+_CURVES_IN_A_PIECE = 16
+_SHORT_PIECE = 64
 _BULGE = 0.5519
 _QUARTER = np.array([(1, 0), (1, _BULGE), (_BULGE, 1), (0, 1)])
 _TURNED = _QUARTER[:, ::-1] * (-1, 1)
@@ -31,7 +35,7 @@ class Batch:
     def __init__(self, given: list[Any], style: Style, options: PencilOptions, size: Size) -> None:
         if not given:
             raise RefusalError("`marks` is empty; give at least one mark.")
-        _hold(len(given), options.max_marks, "marks")
+        hold(len(given), options.max_marks, "marks")
         self._marks: dict[int, Mark] = {}
         self._problems: dict[int, str] = {}
         points = 0
@@ -44,26 +48,26 @@ class Batch:
                 points += len(mark.coordinates) // 2
         if not self._marks:
             raise RefusalError(f"No mark was valid. {self._explain()}")
-        _hold(points, options.max_points, "points")
+        hold(points, options.max_points, "points")
 
         coordinates: Coordinates = []
         styles: list[float] = []
-        ends = [0]
+        ends, curved = [0], 0.0
         for kind, path, color, width, pressure in self._marks.values():
-            coordinates += _polyline(kind, path)
+            if kind in ("curve", "ellipse"):
+                for piece in _flattened(kind, path):
+                    # Huge curves flatten to millions of points, so they are measured as they come.
+                    if len(piece) > _SHORT_PIECE:
+                        curved += length_on_page(np.hypot(*np.diff(piece, axis=0).T), size)
+                        hold_length(math.floor(curved), options.max_length)
+                    coordinates += piece.ravel().tolist()
+            else:
+                coordinates += _polyline(kind, path)
             ends.append(len(coordinates) // 2)
             styles += color
             styles += width, pressure, _FORMS.get(kind, OPEN)
-        self.points = np.array(coordinates, np.float64).reshape(-1, 2)
-        self.ends = np.array(ends)
-        self.styles = np.array(styles, np.float64).reshape(-1, 6)
-        dx, dy = np.diff(self.points, axis=0, append=self.points[-1:]).T
-        self.steps = np.sqrt(dx * dx + dy * dy)
-        self.steps[self.ends[1:] - 1] = 0
-        self.steps[np.repeat(self.styles[:, 5] == DOTS, np.diff(self.ends))] = 0
-        # No segment counts for more than could lie on the page.
-        length = np.minimum(self.steps, math.hypot(*size)).sum()
-        _hold(round(length), options.max_length, "pixels of length")
+        self.marks = Polylines.of(coordinates, ends, styles)
+        hold(round(length_on_page(self.marks.steps, size)), options.max_length, "pixels of length")
 
     def report(self, landed: list[bool]) -> str:
         """Say what was drawn, given which of the valid marks touched the paper."""
@@ -72,8 +76,8 @@ class Batch:
         missed = [index for (index, _), hit in outcomes if not hit]
         total = len(self._marks) + len(self._problems)
         share = "" if drawn.total() == total else f"{drawn.total()} of "
-        kinds = ", ".join(_count(number, kind) for kind, number in drawn.items())
-        sentences = [f"Drew {share}{_count(total, 'mark')}{': ' if kinds else ''}{kinds}."]
+        kinds = ", ".join(counted(number, kind) for kind, number in drawn.items())
+        sentences = [f"Drew {share}{counted(total, 'mark')}{': ' if kinds else ''}{kinds}."]
         if missed:
             sentences.append(f"Off the page or without pressure: {_indices(missed)}.")
         if self._problems:
@@ -96,25 +100,22 @@ def _polyline(kind: str, given: Coordinates) -> Coordinates:
             left, right = sorted(given[::2])
             top, bottom = sorted(given[1::2])
             return [left, top, right, top, right, bottom, left, bottom, left, top]
-        case "ellipse":
-            x1, y1, x2, y2 = (number / (2 * _COARSENESS) for number in given)
-            path = flatten_beziers(_CIRCLE * (abs(x2 - x1), abs(y2 - y1)) + (x1 + x2, y1 + y2))
-        case "curve":
-            path = flatten_spline(np.array(given, np.float64).reshape(-1, 2) / _COARSENESS)
-        case _:
-            return given
-    flat: Coordinates = (path * _COARSENESS).ravel().tolist()
-    return flat
+    return given
 
 
-def _hold(amount: int, limit: int, unit: str) -> None:
-    if amount > limit:
-        raise RefusalError(
-            f"The batch has {amount:,} {unit}, and the limit is {limit:,}; split it up."
-        )
+def _flattened(kind: str, given: Coordinates) -> Iterator[Floats]:
+    """A curve or an ellipse as the consecutive pieces of one polyline."""
+    if kind == "ellipse":
+        x1, y1, x2, y2 = (number / (2 * _COARSENESS) for number in given)
+        curves = _CIRCLE * (abs(x2 - x1), abs(y2 - y1)) + (x1 + x2, y1 + y2)
+    else:
+        curves = spline_beziers(np.array(given, np.float64).reshape(-1, 2) / _COARSENESS)
+    for at in range(0, len(curves), _CURVES_IN_A_PIECE):
+        path = flatten_beziers(curves[at : at + _CURVES_IN_A_PIECE]) * _COARSENESS
+        yield path[1:] if at else path
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 

@@ -18,6 +18,8 @@ from impasto.media.pencil.pigment import LOAD, Layer, absorption
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Tooth = NDArray[np.float32]
+Stencil = NDArray[np.bool_]
+"""True where a pencil may touch the page. An empty one allows the whole page."""
 
 OPEN, OUTLINE, DOTS = range(3)
 """The forms of a mark. Only an open one tapers."""
@@ -44,6 +46,7 @@ class Lead(NamedTuple):
     pressure: float
     length: float
     tapers: bool
+    soft: bool
     seed: int
 
 
@@ -51,11 +54,13 @@ class Lead(NamedTuple):
 def lay_marks(
     layer: Layer,
     tooth: Tooth,
+    stencil: Stencil,
     stale: Integers,
     points: Floats,
     steps: Floats,
     ends: Integers,
     styles: Floats,
+    soft: bool,
     landed: NDArray[np.bool_],
     serial: int,
 ) -> None:
@@ -77,12 +82,14 @@ def lay_marks(
         seed = (serial + 1) * 2654435761 >> 7 & 0xFFFFFF
         is_dot = length < 1
         tapers = form == OPEN and not is_dot
-        lead = Lead(red, green, blue, slip, radius, pressure, length, tapers, seed)
+        lead = Lead(red, green, blue, slip, radius, pressure, length, tapers, soft, seed)
         travelled = 0.0
         for index in range(ends[mark], ends[mark + 1]):
             step = 0.0 if is_dot else steps[index]
             if pressure > 0 and (step > 0 or form == DOTS or (is_dot and index == ends[mark])):
-                landed[mark] |= _rub(layer, tooth, stale, lead, points, index, step, travelled)
+                landed[mark] |= _rub(
+                    layer, tooth, stencil, stale, lead, points, index, step, travelled
+                )
             travelled += step
         serial += landed[mark]
 
@@ -91,6 +98,7 @@ def lay_marks(
 def _rub(
     layer: Layer,
     tooth: Tooth,
+    stencil: Stencil,
     stale: Integers,
     lead: Lead,
     points: Floats,
@@ -118,7 +126,7 @@ def _rub(
     per_landing = 1 / min(0.2 * lead.length, 2 * lead.radius + 7)
     per_lifting = 1 / min(0.35 * lead.length, 4 * lead.radius + 16)
     facets, tremor = lead.seed & _WRAP, lead.seed >> 9 & _WRAP
-    touched = False
+    touched, masked = False, len(stencil) > 0
     for y in range(int(top), int(bottom)):
         dy = y + 0.5 - y0
         middle = x0 + dy * slope + 0.5
@@ -137,7 +145,7 @@ def _rub(
                 taper *= 2 - taper
             radius = max(lead.radius * (0.35 + 0.65 * taper), 0.3)
             share *= _unit(radius + 0.5 - distance) * min(2 * radius, 1.0)
-            if share > 0:
+            if share > 0 and (not masked or stencil[y, x]):
                 # The worn tip leaves streaks along the mark, and the hand's pressure wavers.
                 streak = _noise(tooth, facets, 0.8 * across + 0.012 * at + 64)
                 waver = _noise(tooth, tremor, 0.03 * at + 64)
@@ -158,6 +166,14 @@ def _deposit(
     crumbs = tooth[(y + (lead.seed >> 3)) & _WRAP, (x + (lead.seed >> 12)) & _WRAP]
     caught = min(max(0.65 * paper + 0.4 * crumbs + 0.95 * force - 0.42, 0.15 * force), 1.0)
     held = layer[y, x, LOAD]
+    if lead.soft:
+        # A soft lead crumbles into the pits too, and takes the place of what they held.
+        added = share * min(2.2 * caught * force, 0.94) * (1 - lead.slip * held)
+        layer[y, x, 0] += added * (lead.red - layer[y, x, 0])
+        layer[y, x, 1] += added * (lead.green - layer[y, x, 1])
+        layer[y, x, 2] += added * (lead.blue - layer[y, x, 2])
+        layer[y, x, LOAD] += added * (1 - held)
+        return
     added = share * caught * min(0.12 + 0.72 * force, 4 * force) * (1 - lead.slip * held)
     # What the tooth cannot hold pushes out some of what it held. Its pits never quite fill.
     room = max(min(0.66 + paper, 1.0), held)

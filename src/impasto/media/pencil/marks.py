@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from impasto.core.action import Arguments, RefusalError
 from impasto.core.values import Rgb, from_json_text, to_colour, to_number
 from impasto.errors import suggest
 from impasto.media.pencil.spelling import (
@@ -18,7 +19,7 @@ from impasto.media.pencil.spelling import (
     take_points,
 )
 
-NO_FILLS = "there are no fills; draw the outline, and shade it with strokes."
+NO_FILLS = "there are no fills; shade the area with hatching."
 
 
 class Style(NamedTuple):
@@ -31,6 +32,14 @@ class Style(NamedTuple):
             f"Your pencil is #{bytes(self.color).hex()}, "
             f"with a tip of {self.width:g} px and a pressure of {self.pressure:g}."
         )
+
+    def changed_by(self, arguments: Arguments, max_width: float) -> "Style":
+        """With whichever of the colour, width and pressure the arguments give."""
+        given = {name: getattr(arguments, name, None) for name in self._fields}
+        style = self._replace(**{name: value for name, value in given.items() if value is not None})
+        if style.width > max_width:
+            raise RefusalError(f"`width` may be at most {max_width:g}.")
+        return style
 
 
 class Mark(NamedTuple):
@@ -191,25 +200,27 @@ _KINDS = {
 }
 
 _NUMBER = {"type": "number"}
+POINTS_SCHEMA: dict[str, Any] = {
+    "type": "array",
+    "items": {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2},
+}
 MARK_SCHEMA: dict[str, Any] = {
     "type": "object",
     "properties": {
         "type": {
             "type": "string",
             "enum": list(_GEOMETRY),
-            "description": "A stroke runs straight from point to point, and a curve smoothly "
-            "through them. A line takes its two ends, a rectangle two opposite corners, and a "
-            "polygon its corners. A dot is made at each point. An ellipse takes cx, cy, rx and ry.",
+            "description": "A stroke joins its `points` with straight lines. A curve passes "
+            "smoothly through its `points`. For a line, `points` are its two ends. For a "
+            "rectangle, they are two opposite corners. For a polygon, they are all its corners. "
+            "A dot is drawn at each of its `points`. An ellipse has no `points`: give its centre "
+            "(cx, cy) and its radii, rx and ry.",
         },
-        "points": {
-            "type": "array",
-            "items": {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2},
-            "description": "Each point is [x, y].",
-        },
+        "points": POINTS_SCHEMA | {"description": "Each point is [x, y]."},
         **dict.fromkeys(("cx", "cy", "rx", "ry"), _NUMBER),
-        "color": {"type": "string", "description": "For this mark only."},
-        "width": _NUMBER | {"description": "The tip, for this mark only."},
-        "pressure": _NUMBER | {"description": "From 0 to 1, for this mark only."},
+        "color": {"type": "string", "description": "The colour of this mark only."},
+        "width": _NUMBER | {"description": "The width of the tip for this mark only."},
+        "pressure": _NUMBER | {"description": "The pressure for this mark only, from 0 to 1."},
     },
     "required": ["type"],
 }

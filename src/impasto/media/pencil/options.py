@@ -7,6 +7,8 @@ from impasto.core.task import Task
 
 
 class PencilOptions(Options):
+    published_tools: bool = False
+    """Offer only the tools of canvas-arena, for comparison with it."""
     max_width: float = Field(default=16, ge=4, le=32)
     """The broadest tip."""
     max_marks: int = Field(default=2_000, ge=1, le=20_000)

@@ -5,6 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from impasto.core import interruption
+from impasto.imaging import Size
+from impasto.imaging.box import PixelBox
 from impasto.media.pencil.pigment import Layer, hidden_green
 
 Planes = NDArray[np.float32]
@@ -15,10 +18,13 @@ LOOSE = 0.85
 """The share of pigment that can move. The rest stays in the tooth, and keeps some grain."""
 
 
-def smudge(layer: Layer, left: int, top: int, right: int, bottom: int, strength: float) -> None:
-    held = np.moveaxis(layer[top:bottom, left:right], 2, 0)
-    down, across = _bearing(top, bottom, layer.shape[0]), _bearing(left, right, layer.shape[1])
-    bearing = down[:, None] * across
+def rectangle_bearing(box: PixelBox, size: Size) -> Planes:
+    return _bearing(box.top, box.bottom, size[1])[:, None] * _bearing(box.left, box.right, size[0])
+
+
+def smudge(region: Layer, bearing: Planes, strength: float) -> None:
+    """`bearing` says how hard the stump presses on each pixel of the region, from 0 to 1."""
+    held = np.moveaxis(region, 2, 0)
     total, squares = _moments(held)
     # Darkness is spread along with the pigment, to say how dark each pixel should end.
     planes = np.stack([*held, 2 * total - squares])
@@ -27,6 +33,7 @@ def smudge(layer: Layer, left: int, top: int, right: int, bottom: int, strength:
         loose = plane * moved
         plane -= loose
         for reach, rate in (7, strength * strength), (4, strength), (2, 1.0), (1, 1.0):
+            interruption.check()
             _trade(loose, bearing, reach, rate)
             _trade(loose.T, bearing.T, reach, rate)
         plane += loose
@@ -34,7 +41,8 @@ def smudge(layer: Layer, left: int, top: int, right: int, bottom: int, strength:
     # Pigment looks darker spread out than heaped up. The stump keeps the excess.
     (total, squares), darkness = _moments(planes), planes[4]
     root = np.sqrt(np.maximum(total * total - squares * darkness, 0))
-    held[:] = planes[:4] * np.minimum((darkness + 1e-9) / (total + root + 1e-9), 1)
+    kept = np.minimum((darkness + 1e-9) / (total + root + 1e-9), 1)
+    np.copyto(held, planes[:4] * kept, where=bearing > 0)
 
 
 def _moments(planes: Planes) -> tuple[Planes, Planes]:
