@@ -27,15 +27,27 @@ def strokes_of(task):
 
 
 def fingerprint(tasks):
-    facts = [[t.id, t.brief, t.max_actions, t.labels, t.key.model_dump()] for t in tasks]
+    """Of all that stored work is matched on. The wording of a brief may change."""
+    facts = [
+        [t.id, t.max_actions, t.options, t.labels, t.key.model_dump(), digests(t)] for t in tasks
+    ]
     return digest_of(facts)[:16]
+
+
+def digests(task):
+    return {role: picture.digest for role, picture in task.pictures().items()}
 
 
 def test_the_frozen_lists_have_not_changed():
     """If this fails on purpose, raise the suite's version."""
     assert {task.suite for task in frozen()} == {"figures-v1"}
-    assert fingerprint(frozen()) == "ee821d839a3960c5"
-    assert fingerprint(task for probe in PROBES for task in first(15, probe)) == "817d060f7b17c079"
+    assert fingerprint(frozen()) == "2d12e98349951a7d"
+    assert fingerprint(task for probe in PROBES for task in first(15, probe)) == "ed81999104f5d065"
+    assert all(task.built_in_wording == (task.brief,) for task in frozen())
+
+
+def test_the_rule_for_a_ring_says_which_way_its_shapes_face():
+    assert "turned about the ring's centre" in figure("ornaments", 2, "inpainting-hidden").brief
 
 
 def test_every_family_meets_every_tier_equally():

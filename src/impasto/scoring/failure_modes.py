@@ -19,11 +19,11 @@ class FailureModes(Metric):
     automatic = True
     scales = MappingProxyType(
         {
-            "spiralling": Scale(label="Spiralling", higher_is_better=False),
-            "drift": Scale(label="Drift", higher_is_better=False),
-            "wrong_count": Scale(label="Wrong count", higher_is_better=False),
-            "imprecision": Scale(label="Imprecision", higher_is_better=False),
-            "stopped_early": Scale(label="Stopped early", higher_is_better=False),
+            "spiralling": Scale(label="Spiralling", higher_is_better=False, listed=False),
+            "drift": Scale(label="Drift", higher_is_better=False, listed=False),
+            "wrong_count": Scale(label="Wrong count", higher_is_better=False, listed=False),
+            "imprecision": Scale(label="Imprecision", higher_is_better=False, listed=False),
+            "stopped_early": Scale(label="Stopped early", higher_is_better=False, listed=False),
         }
     )
 

@@ -28,15 +28,21 @@ class StrokeScores(Metric):
     scales = MappingProxyType(
         {
             "stroke_f": Scale(label="Stroke F"),
-            "stroke_precision": Scale(label="Stroke precision"),
-            "stroke_recall": Scale(label="Stroke recall"),
+            "stroke_precision": Scale(label="Stroke precision", listed=False),
+            "stroke_recall": Scale(label="Stroke recall", listed=False),
             "stroke_displacement": Scale(
-                label="Displacement, %", high=None, higher_is_better=False
+                label="Displacement, %", high=None, higher_is_better=False, listed=False
             ),
-            "stroke_damage": Scale(label="Given lines damaged", higher_is_better=False),
-            "parts_drawn": Scale(label="Parts drawn", high=None),
-            "parts_missed": Scale(label="Parts missed", high=None, higher_is_better=False),
-            "parts_added": Scale(label="Parts added", high=None, higher_is_better=False),
+            "stroke_damage": Scale(
+                label="Given lines damaged", higher_is_better=False, listed=False
+            ),
+            "parts_drawn": Scale(label="Parts drawn", high=None, listed=False),
+            "parts_missed": Scale(
+                label="Parts missed", high=None, higher_is_better=False, listed=False
+            ),
+            "parts_added": Scale(
+                label="Parts added", high=None, higher_is_better=False, listed=False
+            ),
         }
     )
 

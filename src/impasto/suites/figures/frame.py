@@ -1,5 +1,6 @@
 """Fitting a figure to a canvas: as ink calls, as words and as a picture."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ InkCall = dict[str, Any]
 
 MIN_SIDE = 64
 MASK_MARGIN = 24
+_STROKE_MEDIA = ("ink", "pencil")
 
 
 class Frame:
@@ -74,6 +76,11 @@ class Frame:
         if isinstance(blank, tuple):
             return "({:g}, {:g})".format(*self.point(blank))
         return f"{self.length(blank):g}"
+
+
+def budget_in(medium: str, strokes: int) -> int | None:
+    """Twice the need and ten more, rounded up to tens. Other media keep their default."""
+    return 10 * math.ceil(strokes / 5 + 1) if medium in _STROKE_MEDIA else None
 
 
 def _render(size: Size, calls: Sequence[InkCall]) -> Pixels:

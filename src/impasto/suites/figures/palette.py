@@ -19,3 +19,6 @@ SCHEMES = (
     (NAVY, BLUE, OCHRE),
     (PLUM, TEAL, ROSE),
 )
+
+DISTINCT = (NAVY, CORAL, OCHRE, TEAL, PLUM, BLUE)
+"""For figures that need more than three inks."""

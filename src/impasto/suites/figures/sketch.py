@@ -73,7 +73,12 @@ class Sketch:
         if count >= 4:
             first = self.random.randrange(count)
             run = (ring + ring)[first : first + max(1, count // 3)]
-            self.gap("Shapes that form a ring are evenly spaced all the way round it.", run)
+            rule = (
+                "Shapes that form a ring are alike, and evenly spaced all the way round it. "
+                "Each is its neighbour turned about the ring's centre, so each one "
+                "faces that centre in the same way."
+            )
+            self.gap(rule, run)
         return ring
 
     def mirror(self, piece: Piece) -> list[Piece]:

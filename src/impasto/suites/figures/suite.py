@@ -19,7 +19,7 @@ SMOKE_TASKS = 8
 
 
 class FigureSuite(Suite):
-    """Raise `version` whenever a family or a brief changes."""
+    """Raise `version` whenever a family's figures change."""
 
     subsets = ("smoke",)
 

@@ -10,7 +10,7 @@ from typing import Any
 from impasto.core.answer_key import AnswerKey, Part
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.suites.figures.frame import Frame
+from impasto.suites.figures.frame import Frame, budget_in
 from impasto.suites.figures.sequence import Figure
 from impasto.suites.figures.shapes import Shape, Words
 from impasto.suites.figures.sketch import Piece
@@ -18,7 +18,6 @@ from impasto.templates import fill
 
 MISSING_SHARE = 0.3
 """Of a figure's length, at least this much is missing when its target is shown."""
-_STROKE_MEDIA = ("ink", "pencil")
 
 
 @dataclass(frozen=True)
@@ -99,12 +98,13 @@ class FigureTasks:
             medium=self.medium,
             size=frame.size,
             brief=brief,
+            built_in_wording=(brief,),
             # The missing strokes come last, so that drawing them gives the target exactly.
             target=frame.picture(given + key.strokes_to_draw()),
             target_shown=shown,
             start=frame.picture(given) if missing else None,
             mask=frame.mask(key.strokes_to_draw()) if missing else None,
-            max_actions=1 if answer else self._budget(len(key.strokes_to_draw())),
+            max_actions=1 if answer else budget_in(self.medium, len(key.strokes_to_draw())),
             labels={
                 "family": figure.family,
                 "tier": figure.properties.tier,
@@ -115,10 +115,6 @@ class FigureTasks:
             provenance={"properties": asdict(figure.properties)},
             key=key,
         )
-
-    def _budget(self, strokes: int) -> int | None:
-        """Twice the need and ten more, rounded up to tens."""
-        return 10 * math.ceil(strokes / 5 + 1) if self.medium in _STROKE_MEDIA else None
 
 
 def _brief(kind: str, **values: Any) -> str:

@@ -43,7 +43,7 @@ def waves(sketch: Sketch) -> None:
     piece = sketch.add("wave", random.choice([BLUE, TEAL, NAVY]), first, fine=step < 50)
     sea = sketch.repeat(piece, [(0, step * k) for k in range(1, count)])
     sketch.gap_in_series(
-        "The waves are alike and evenly spaced. The highest and lowest are there.", sea
+        "The waves are alike and evenly spaced. The highest and the lowest are given.", sea
     )
 
     side = random.choice([-1, 1])

@@ -3,11 +3,9 @@
 from itertools import pairwise, product
 from random import Random
 
+from impasto.suites.figures.maze import Cell, bends, carve, route_between, wall_runs
 from impasto.suites.figures.shapes import Point, circle, line, rectangle, regular
 from impasto.suites.figures.sketch import Sketch
-
-Cell = tuple[int, int]
-Wall = tuple[Cell, Cell]
 
 
 class _Board:
@@ -47,7 +45,7 @@ def grids(sketch: Sketch) -> None:
     levels = sketch.repeat(level, [(0, cell * k) for k in range(1, rows - 1)])
     for lines in (uprights, levels):
         missing = random.sample(lines[1:], len(lines) // 2)
-        sketch.gap("The grid's cells are equal squares, and its lines run right across.", missing)
+        sketch.gap("The grid's cells are equal squares. Each line runs from edge to edge.", missing)
 
     marked = random.sample(board.cells, max(2, int(len(board.cells) * random.uniform(0.35, 0.6))))
     split = (
@@ -66,19 +64,12 @@ def mazes(sketch: Sketch) -> None:
     side = sketch.number(3, 13)
     board = _Board(random, side, side)
     entrance, way_out = ((random.randrange(1, side - 1), row) for row in (0, side - 1))
-    came_from = _carve(random, board.cells, entrance)
-    route = [way_out]
-    while route[-1] != entrance:
-        route.append(came_from[route[-1]])
-    route = [(way_out[0], side), *route, (entrance[0], -1)]
-
-    walls = {_wall((x, y), (x - 1, y)) for x in range(side + 1) for y in range(side)}
-    walls |= {_wall((x, y), (x, y - 1)) for x in range(side) for y in range(side + 1)}
-    walls -= {_wall(*step) for step in [*came_from.items(), *pairwise(route)]}
-    for run in _runs(walls):
-        sketch.add("wall", dark, line(*(board.corner(*corner) for corner in _bends(run))))
-    if sketch.detail > 0.25 and len(bends := _bends(route)) <= 64:
-        inside = [board.corner(x + 0.5, min(max(y + 0.5, 0), side)) for x, y in bends]
+    came_from = carve(random, board.cells, entrance, newest=0.75)
+    route = [(way_out[0], side), *route_between(came_from, entrance, way_out), (entrance[0], -1)]
+    for run in wall_runs(side, [*came_from.items(), *pairwise(route)]):
+        sketch.add("wall", dark, line(*(board.corner(*corner) for corner in bends(run))))
+    if sketch.detail > 0.25 and len(corners := bends(route)) <= 64:
+        inside = [board.corner(x + 0.5, min(max(y + 0.5, 0), side)) for x, y in corners]
         sketch.add("route", bright, line(*inside), fine=True)
         free = [cell for cell in board.cells if cell not in route] or route[1:-1]
     else:
@@ -87,58 +78,6 @@ def mazes(sketch: Sketch) -> None:
     coin = sketch.add("coin", accent, circle(board.middle(coins[0]), board.cell * 0.22))
     sketch.repeat(coin, board.shifts(coins))
     sketch.ask("circles", [board.middle(cell) for cell in coins])
-
-
-def _neighbours(cell: Cell) -> list[Cell]:
-    x, y = cell
-    return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
-
-
-def _carve(random: Random, cells: list[Cell], first: Cell) -> dict[Cell, Cell]:
-    """A spanning tree, grown mostly from its newest cell, as the cell that leads to each other."""
-    unseen, growing, came_from = set(cells) - {first}, [first], {}
-    while growing:
-        cell = growing[-1] if random.random() < 0.75 else random.choice(growing)
-        if choices := [other for other in _neighbours(cell) if other in unseen]:
-            growing.append(random.choice(choices))
-            unseen.remove(growing[-1])
-            came_from[growing[-1]] = cell
-        else:
-            growing.remove(cell)
-    return came_from
-
-
-def _wall(one: Cell, other: Cell) -> Wall:
-    """The two corners of the wall between neighbouring cells."""
-    x, y = max(one, other)
-    return (x, y), (x, y + 1) if one[1] == other[1] else (x + 1, y)
-
-
-def _runs(walls: set[Wall]) -> list[list[Cell]]:
-    """Join walls end to end, into runs that each fit one stroke."""
-    left, runs = set(walls), []
-    while left:
-        run = list(min(left))
-        left.remove(min(left))
-        for _ in range(2):
-            while len(run) < 64 and (onward := _take_onward(run[-1], left)):
-                run.append(onward)
-            run.reverse()
-        runs.append(run)
-    return runs
-
-
-def _take_onward(corner: Cell, walls: set[Wall]) -> Cell | None:
-    for other in _neighbours(corner):
-        if (wall := (min(corner, other), max(corner, other))) in walls:
-            walls.remove(wall)
-            return other
-    return None
-
-
-def _bends(path: list[Cell]) -> list[Cell]:
-    triples = zip(path, path[1:], path[2:], strict=False)
-    return [path[0], *(b for a, b, c in triples if a[0] != c[0] and a[1] != c[1]), path[-1]]
 
 
 FAMILIES = (grids, mazes)

@@ -50,8 +50,8 @@ def nested(sketch: Sketch) -> None:
             sketch.add("ring", colour, _outline(centre, r, sides), fine=across > 2, counted=True)
             for r in radii
         ]
-        rule = "The outlines of a nest are evenly spaced, from its outermost to its innermost."
-        sketch.gap_in_series(f"{rule} Both of those are there.", rings)
+        rule = "Outlines that lie inside one another have the same shape and are evenly spaced."
+        sketch.gap_in_series(f"{rule} The outermost and the innermost are given.", rings)
         tops += [polar(centre, r, 0) for r in radii]
     sketch.ask("closed outlines", tops, "the highest point")
 

@@ -30,8 +30,8 @@ def repeats(sketch: Sketch) -> None:
     anchors = {0, 1, columns - 1, count - 1}
     inner = [piece for index, piece in enumerate(objects) if index not in anchors]
     rule = (
-        f"The {plural} are all alike. They fill a square grid in reading order, "
-        "with no gap between the first and the last, both of which are there."
+        f"The {plural} are all alike. They fill a grid of square cells, row by row from the top "
+        "left. The first and the last are given, and no cell between them is empty."
     )
     sketch.gap(rule, random.sample(inner, math.ceil(len(inner) / 3)))
     sketch.ask(plural, [(x + dx, y + dy) for dx, dy in shifts])
