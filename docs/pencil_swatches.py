@@ -53,6 +53,35 @@ def cells(easel):
 
         return caption, rework
 
+    def starred(caption, *layers):
+        def star(x, y):
+            corners = [(n * math.pi / 5, 0.45 if n % 2 else 1) for n in range(10)]
+            points = [
+                [x + WIDE / 2 + 66 * r * math.sin(a), y + 53 - 53 * r * math.cos(a)]
+                for a, r in corners
+            ]
+            areas = [{"points": points} | layer for layer in layers]
+            easel.call("hatch", {"areas": areas, "color": GREEN})
+
+        return caption, star
+
+    def blackened(caption, soft):
+        def blacken(x, y):
+            cell = [[x, y], [x + WIDE, y], [x + WIDE, y + TALL], [x, y + TALL]]
+            easel.call("hatch", {"areas": [cell] * 4, "color": YELLOW, "pressure": 1})
+            corner = {"points": cell[1:], "color": "black", "pressure": 1, "soft": soft}
+            easel.call("hatch", corner)
+
+        return caption, blacken
+
+    def along(tool, **more):
+        def rework(x, y):
+            draw(hatch(x, y, RED, 0.9, gap=12, width=4) + hatch(x, y, BLUE, 0.8, gap=12, lean=-1))
+            wave = [[x + 14 + 4 * n, y + TALL / 2 + 22 * math.sin(n / 4.5)] for n in range(29)]
+            easel.call(tool, {"paths": [wave]} | more)
+
+        return tool, rework
+
     def tips(x, y):
         for row, width in enumerate((1, 2, 4, 8, 16)):
             top = y + 4 + row * (13 + row * 2)
@@ -93,10 +122,16 @@ def cells(easel):
     yield from [("tips of 1 to 16 px", tips), ("curves", curves), ("one zigzag stroke", zigzag)]
     yield from [("outlines", shapes), ("dots", dots)]
     yield mixed("black over yellow", YELLOW, "black")
+    yield starred("hatch", {"angle": -45, "spacing": 7, "width": 3, "pressure": 0.9})
+    yield starred("hatch at two angles", {"angle": -45}, {"angle": 30})
+    yield blackened("black on full paper", soft=False)
+    yield blackened("the same, soft", soft=True)
+    yield along("smudge_path", width=36, strength=1)
+    yield along("erase_path", width=9)
 
 
 def main():
-    size = COLUMNS * PITCH + 2 * MARGIN - (PITCH - WIDE), 4 * ROW + MARGIN
+    size = COLUMNS * PITCH + 2 * MARGIN - (PITCH - WIDE), 5 * ROW + MARGIN
     easel = impasto.Easel(impasto.Task.from_prompt("swatches", "pencil", size=size))
     captions = []
     for index, (caption, draw) in enumerate(cells(easel)):

@@ -90,6 +90,7 @@ def test_flat_targets(medium, colour):
         ("ink", {"max_width": 2, "max_polyline_points": 2}),
         ("pencil", {"max_width": 4, "max_marks": 7, "max_points": 9}),
         ("pencil", {"max_length": 100}),
+        ("pencil", {"published_tools": True}),
     ],
 )
 def test_it_keeps_to_the_options(medium, options):

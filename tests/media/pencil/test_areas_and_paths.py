@@ -11,8 +11,12 @@ from skimage.measure import points_in_poly
 from impasto import Easel, Task
 from impasto.core import interruption
 from impasto.core.action import Call
+from impasto.core.caps import PausedError
+from impasto.core.episode import Episode
 from impasto.core.medium import find_medium
 from tests.media.pencil.test_pencil import PAGE, call, darkness, new_easel, shade
+from tests.models.support import LOCAL, a_task, draw, isolate
+from tests.servers import ModelServer, Say
 
 SHEET = [[0, 0], [128, 0], [128, 128], [0, 128]]
 NOTCHED = [[10.2, 10], [118, 12], [116, 110], [64, 50.4], [12, 120]]
@@ -164,6 +168,22 @@ def test_an_interrupted_call_leaves_no_trace(tool, args):
     with interruption.checked_by(lambda: next(polls)), pytest.raises(StopIteration):
         easel.call(tool, args)
     assert (call(easel, tool, args) == call(calm, tool, args)).all()
+
+
+def test_a_reply_of_200_smudges_pauses_at_once_and_is_not_paid_for_again(tmp_path, monkeypatch):
+    isolate(monkeypatch)
+    task, polls = a_task("pencil"), iter(range(100))
+
+    def check():
+        if next(polls, None) is None:
+            raise PausedError("It was interrupted.")
+
+    with ModelServer([Say(calls=[("smudge", PAGE)] * 200)]) as server:
+        with interruption.checked_by(check), pytest.raises(PausedError):
+            draw(LOCAL, server, task, tmp_path)
+        assert 0 < len(list(Episode(tmp_path).steps())) < 10
+        easel, _ = draw(LOCAL, server, task, tmp_path)
+    assert (easel.result.status, easel.result.actions, len(server.requests)) == ("finished", 200, 1)
 
 
 NUMBERS = st.integers(-50, 200) | st.floats(-1e12, 1e12)

@@ -105,7 +105,7 @@ class SetPressure(Action):
     spellings: ClassVar[Mapping[str, str]] = {"value": "pressure"}
 
     pressure: Number = Field(ge=0, le=1)
-    """From 0 to 1. One layer at 0.2 is faint, at 0.6 is light, and at 1 is strong."""
+    """From 0 to 1. One layer is faint at 0.2, a middle tone at 0.6, and nearly solid at 1."""
 
 
 class Styled(Action):

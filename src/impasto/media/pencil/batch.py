@@ -11,7 +11,7 @@ from impasto.core.action import RefusalError
 from impasto.imaging import Size
 from impasto.media.ink.curves import flatten_beziers, spline_beziers
 from impasto.media.pencil.kernel import DOTS, OPEN, OUTLINE, Floats
-from impasto.media.pencil.marks import Mark, Style, read_mark
+from impasto.media.pencil.marks import PencilMark, Style, read_mark
 from impasto.media.pencil.options import PencilOptions
 from impasto.media.pencil.polylines import Polylines, hold, hold_length, length_on_page
 from impasto.media.pencil.spelling import Coordinates
@@ -36,7 +36,7 @@ class Batch:
         if not given:
             raise RefusalError("`marks` is empty; give at least one mark.")
         hold(len(given), options.max_marks, "marks")
-        self._marks: dict[int, Mark] = {}
+        self._marks: dict[int, PencilMark] = {}
         self._problems: dict[int, str] = {}
         points = 0
         for index, each in enumerate(given):

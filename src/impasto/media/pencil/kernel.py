@@ -24,6 +24,9 @@ Stencil = NDArray[np.bool_]
 OPEN, OUTLINE, DOTS = range(3)
 """The forms of a mark. Only an open one tapers."""
 
+SLIP = 0.72
+"""The share of the palest pencil's pigment that fails to stick on a full tooth."""
+
 _WRAP = TILE - 1
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -78,7 +81,7 @@ def lay_marks(
         radius, pressure, form = styles[mark, 3] / 2, styles[mark, 4], styles[mark, 5]
         red, green, blue = absorption(r, g, b)
         # Dark leads are the softest, and still take on a full tooth.
-        slip = 0.72 * max(max(r, g), b) / 255
+        slip = SLIP * max(max(r, g), b) / 255
         seed = (serial + 1) * 2654435761 >> 7 & 0xFFFFFF
         is_dot = length < 1
         tapers = form == OPEN and not is_dot

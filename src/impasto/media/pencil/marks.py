@@ -42,7 +42,7 @@ class Style(NamedTuple):
         return style
 
 
-class Mark(NamedTuple):
+class PencilMark(NamedTuple):
     kind: str
     coordinates: Coordinates
     """For a rectangle or an ellipse, two opposite corners of its box."""
@@ -51,7 +51,7 @@ class Mark(NamedTuple):
     pressure: float
 
 
-def read_mark(given: Any, style: Style, max_width: float) -> Mark:
+def read_mark(given: Any, style: Style, max_width: float) -> PencilMark:
     """Raise `ValueError` with a sentence that says what is wrong."""
     fields = _fields(given)
     kind = _take_kind(fields)
@@ -72,7 +72,7 @@ def read_mark(given: Any, style: Style, max_width: float) -> Mark:
             raise ValueError(f"the tip must be over 0 and at most {max_width:g} px, not {width:g}.")
         if not 0 <= pressure <= 1:
             raise ValueError(f"`pressure` must be from 0 to 1, not {pressure:g}.")
-    return Mark(kind, coordinates, color, width, pressure)
+    return PencilMark(kind, coordinates, color, width, pressure)
 
 
 def _fields(given: Any) -> Fields:

@@ -28,6 +28,7 @@ def smudge(region: Layer, bearing: Planes, strength: float) -> None:
     total, squares = _moments(held)
     # Darkness is spread along with the pigment, to say how dark each pixel should end.
     planes = np.stack([*held, 2 * total - squares])
+    del total, squares
     moved = LOOSE * math.sqrt(strength)
     for plane in planes:
         loose = plane * moved
@@ -37,12 +38,13 @@ def smudge(region: Layer, bearing: Planes, strength: float) -> None:
             _trade(loose, bearing, reach, rate)
             _trade(loose.T, bearing.T, reach, rate)
         plane += loose
+    del loose
 
     # Pigment looks darker spread out than heaped up. The stump keeps the excess.
     (total, squares), darkness = _moments(planes), planes[4]
     root = np.sqrt(np.maximum(total * total - squares * darkness, 0))
-    kept = np.minimum((darkness + 1e-9) / (total + root + 1e-9), 1)
-    np.copyto(held, planes[:4] * kept, where=bearing > 0)
+    planes[:4] *= np.minimum((darkness + 1e-9) / (total + root + 1e-9), 1)
+    np.copyto(held, planes[:4], where=bearing > 0)
 
 
 def _moments(planes: Planes) -> tuple[Planes, Planes]:

@@ -17,7 +17,7 @@ from impasto.core.target_analysis import (
     sample,
 )
 from impasto.media.ink.baseline.network import network, smoothed
-from impasto.media.ink.baseline.pen import Pen, Stroke
+from impasto.media.ink.baseline.pen import Pen, PlannedStroke
 from impasto.media.ink.baseline.routes import links_of, routes
 
 WIDEST_GAP = 9
@@ -25,7 +25,7 @@ LINE_WORTH = 11
 """Puts the worth of a line on the scale of shading's, which is squared error mended."""
 
 
-def contours(analysis: TargetAnalysis, pen: Pen, boldness: float) -> list[Stroke]:
+def contours(analysis: TargetAnalysis, pen: Pen, boldness: float) -> list[PlannedStroke]:
     """The worthiest first. `boldness` is 1 for a full budget, and more for a small one."""
     unit = max(max(analysis.size) / 1024, 0.6)
     ridges = _ridges(analysis.target, unit * boldness**0.5)
@@ -42,7 +42,7 @@ def contours(analysis: TargetAnalysis, pen: Pen, boldness: float) -> list[Stroke
         colour = sample(shade, line.points).mean(axis=0) ** 1.4 * 0.5
         width = pen.width(unit * boldness**0.6 * min(0.7 + 0.8 * strength, 3.4))
         worth = LINE_WORTH * (len(line.points) + 6) * strength**1.3 * strong * unit
-        lines.append((line, Stroke(smoothed(line.points, 1.5), colour, width, worth)))
+        lines.append((line, PlannedStroke(smoothed(line.points, 1.5), colour, width, worth)))
     links = list(links_of(lines, 0.7 * unit * boldness**0.5, pen.max_points))
     return routes(links, pen.max_points, laxity=4, retrace=True)
 

@@ -13,7 +13,7 @@ from impasto.core.target_analysis import Floats, Mask, sample, squared
 Pixel = tuple[int, int]
 
 
-class Line(NamedTuple):
+class SkeletonLine(NamedTuple):
     start: Pixel
     end: Pixel
     """The junctions or free ends that it joins."""
@@ -21,7 +21,7 @@ class Line(NamedTuple):
     """About a pixel apart."""
 
 
-def network(skeleton: Mask, radius: Floats) -> list[Line]:
+def network(skeleton: Mask, radius: Floats) -> list[SkeletonLine]:
     """`radius` is half the ink's thickness, which is how far a junction bends the skeleton."""
     links = _links(skeleton)
     chains = list(_chains(links))
@@ -47,7 +47,7 @@ def network(skeleton: Mask, radius: Floats) -> list[Line]:
             chain, points = chain[::-1], points[::-1]
         if len(points) == 1:
             points = points[[0, 0]]
-        lines.append(Line(junctions[chain[0]], junctions[chain[-1]], points))
+        lines.append(SkeletonLine(junctions[chain[0]], junctions[chain[-1]], points))
     return lines
 
 

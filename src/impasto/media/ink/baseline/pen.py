@@ -14,7 +14,7 @@ from impasto.media.ink.strokes import DEFAULT_WIDTH
 PALEST = (NEARLY_WHITE - 1) / 255
 
 
-class Stroke(NamedTuple):
+class PlannedStroke(NamedTuple):
     """In the analysis's pixels."""
 
     points: Floats
@@ -36,7 +36,7 @@ class Pen:
             return DEFAULT_WIDTH / self._scale
         return min(wanted, self._options.max_width / self._scale)
 
-    def call(self, stroke: Stroke) -> Call:
+    def call(self, stroke: PlannedStroke) -> Call:
         points = np.round(stroke.points.astype(float) * self._scale, 1).tolist()
         if self.fixed:
             return Call("draw_polyline", {"points": points})

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from impasto.core.target_analysis import Floats, opponent, squared
-from impasto.media.ink.baseline.network import Line, corners
-from impasto.media.ink.baseline.pen import Stroke
+from impasto.media.ink.baseline.network import SkeletonLine, corners
+from impasto.media.ink.baseline.pen import PlannedStroke
 
 SHORT = 8
 """A line shorter than this is too short to have a style of its own."""
@@ -39,7 +39,7 @@ class Link:
 
 
 def links_of(
-    lines: Iterable[tuple[Line, Stroke]], tolerance: float, max_points: int
+    lines: Iterable[tuple[SkeletonLine, PlannedStroke]], tolerance: float, max_points: int
 ) -> Iterator[Link]:
     """Each line comes with the stroke that would draw it. Long ones are cut up."""
     most = min(max_points - 1, 12)
@@ -56,7 +56,9 @@ def links_of(
             )
 
 
-def routes(links: list[Link], max_points: int, *, laxity: float, retrace: bool) -> list[Stroke]:
+def routes(
+    links: list[Link], max_points: int, *, laxity: float, retrace: bool
+) -> list[PlannedStroke]:
     """Strokes that cover every link, the worthiest first.
 
     A stroke goes as straight as it can through junctions, along links of about one style; `laxity`
@@ -82,7 +84,7 @@ class _Router:
             self._leaving[link.start].append(link)
             self._leaving[link.end].append(link.back())
 
-    def stroke(self, seed: Link, retrace: bool) -> Stroke:
+    def stroke(self, seed: Link, retrace: bool) -> PlannedStroke:
         self._room, self._taken = self._max_points - 1, []
         walk = [self._take(seed, 1)]
         for _ in range(2):
@@ -97,7 +99,7 @@ class _Router:
             branches += self._open(branch.end)
 
         lengths = [link.length for link in self._taken]
-        return Stroke(
+        return PlannedStroke(
             points=np.vstack([walk[0].points[:1], *(link.points[1:] for link in walk)]),
             colour=np.average([link.colour for link in self._taken], axis=0, weights=lengths),
             width=float(np.average([link.width for link in self._taken], weights=lengths)),

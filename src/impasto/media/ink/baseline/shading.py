@@ -17,7 +17,7 @@ from impasto.core.target_analysis import (
     opponent,
     squared,
 )
-from impasto.media.ink.baseline.pen import Pen, Stroke
+from impasto.media.ink.baseline.pen import Pen, PlannedStroke
 
 DIRECTIONS = 120
 SEARCH = 4
@@ -46,7 +46,7 @@ class Nib(NamedTuple):
     """For each cell of a line; less is not worth the mark."""
 
 
-class Ink(NamedTuple):
+class ShadingInk(NamedTuple):
     colour: Floats
     stands_for: Floats | None
     """The colour in the picture that it is kept for, if it is not for all."""
@@ -67,7 +67,7 @@ class Shader:
         self._ways = np.stack([np.cos(angles), np.sin(angles)], axis=1)
         self._rays = self._ways[:, None] * np.arange(1, max(nib.longest // nib.cell, 4))[:, None]
 
-    def strokes(self, inks: list[Ink]) -> Iterator[Stroke]:
+    def strokes(self, inks: list[ShadingInk]) -> Iterator[PlannedStroke]:
         fits = np.ones((len(inks), *self._allowed.shape), np.float32)
         for fit, (_, colour) in zip(fits, inks, strict=True):
             if colour is not None:
@@ -104,7 +104,7 @@ class Shader:
         gains = np.where(gains > 0, gains * fit[cells], 4 * gains) - self._nib.least_gain * cover
         return np.where(self._allowed[cells], gains, np.float32(WALL))
 
-    def _walk(self, ink: Floats, fit: Floats, x: int, y: int) -> Stroke:
+    def _walk(self, ink: Floats, fit: Floats, x: int, y: int) -> PlannedStroke:
         nib, margin = self._nib, self._rays.shape[1] + 1
         darkness = 1 - float(self._wanted[y, x, 0])
         width = self._pen.width(nib.thinnest + (nib.thickest - nib.thinnest) * darkness**2)
@@ -141,10 +141,10 @@ class Shader:
             gains[covered] = np.minimum(gains[covered], 0)
             worth += float(totals[way, end + 2]) * nib.cell * spread
             points.append((at + steps[way, end + 2]).clip(0, last))
-        return Stroke(np.array(points) * nib.cell + 0.5, ink, width, worth)
+        return PlannedStroke(np.array(points) * nib.cell + 0.5, ink, width, worth)
 
 
-def with_strokes(page: Floats, strokes: list[Stroke]) -> Floats:
+def with_strokes(page: Floats, strokes: list[PlannedStroke]) -> Floats:
     """A rough idea of the page after some strokes."""
     image = Image.fromarray((page * 255).astype(np.uint8))
     for points, colour, width, _ in strokes:

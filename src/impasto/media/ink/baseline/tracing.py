@@ -1,4 +1,4 @@
-"""Line art, traced along its centre lines."""
+"""SkeletonLine art, traced along its centre lines."""
 
 import numpy as np
 from scipy import ndimage
@@ -6,7 +6,7 @@ from skimage.morphology import skeletonize
 
 from impasto.core.target_analysis import Floats, TargetAnalysis, sample
 from impasto.media.ink.baseline.network import network, smoothed
-from impasto.media.ink.baseline.pen import Pen, Stroke
+from impasto.media.ink.baseline.pen import Pen, PlannedStroke
 from impasto.media.ink.baseline.routes import links_of, routes
 
 
@@ -18,7 +18,7 @@ def is_line_art(picture: Floats) -> bool:
     return bool(paper.min() > 0.75 and marked.mean() < 0.45 and broad.sum() < 0.1 * marked.sum())
 
 
-def traced(analysis: TargetAnalysis, pen: Pen, budget: int) -> list[Stroke]:
+def traced(analysis: TargetAnalysis, pen: Pen, budget: int) -> list[PlannedStroke]:
     """The worthiest first."""
     paper = _paper(analysis.target)
     darkness = (paper - analysis.target).max(axis=2).clip(0)
@@ -37,7 +37,7 @@ def traced(analysis: TargetAnalysis, pen: Pen, budget: int) -> list[Stroke]:
         along = sample(analysis.target, line.points)
         colour = along[np.argsort(along.sum(axis=1), kind="stable")[len(along) // 4]]
         worth = (len(points) + width) * width**0.5 * float((paper - colour).max())
-        lines.append((line, Stroke(points, colour, pen.width(width), worth)))
+        lines.append((line, PlannedStroke(points, colour, pen.width(width), worth)))
 
     # A short budget is met by going back over lines, and then by giving up some exactness.
     for tolerance, laxity, retrace in (0.4, 1, False), (0.5, 1, True), (1.2, 3, True):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from impasto.core.action import Call
 from impasto.core.easel import Easel
 
-VERSION = 1
+VERSION = 2
 
 
 def calls(easel: Easel) -> Iterator[Call]:

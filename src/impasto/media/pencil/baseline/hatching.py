@@ -19,8 +19,8 @@ from impasto.core.target_analysis import (
     sample,
     squared,
 )
-from impasto.media.pencil.baseline.box import Box
 from impasto.media.pencil.baseline.passes import Pass
+from impasto.media.pencil.baseline.pencils import PencilBox, eraser_gains, soft_pencils
 
 STEPS = 12
 """A stroke is traced in this many steps each way from its middle."""
@@ -34,7 +34,7 @@ Mark = dict[str, Any]
 class Hatcher:
     def __init__(self, analysis: TargetAnalysis, max_width: float) -> None:
         self._analysis, self._max_width = analysis, max_width
-        self._box = Box(analysis.target[analysis.missing])
+        self._box = PencilBox(analysis.target[analysis.missing])
         self._rng = np.random.default_rng(0)
         self._unit = max(analysis.unit, 0.35)
         # Layering softens contrast, so it aims at a little more than the target has.
@@ -53,7 +53,7 @@ class Hatcher:
         allowed = analysis.missing
         if not analysis.from_blank:
             allowed = ndimage.minimum_filter(allowed, int(width) + 1)
-        seeds = self._seeds(wanted, present, allowed, width * length / plan.layers, plan.marks)
+        seeds = self._seeds(wanted, present, allowed, width * length / plan.layers, plan)
         paths, kept = self._trace(seeds, wanted, allowed, plan, length)
 
         steps = kept.sum(axis=1)
@@ -62,7 +62,13 @@ class Hatcher:
             np.einsum("spc,sp->sc", sample(each, paths), weights) for each in (wanted, present)
         )
         goal = np.clip(now + plan.strength * (goal - now), 0, 1)
-        pencils, pressures, gains = self._box.choose(goal, now, plan, self._rng)
+        pressures = np.full(len(seeds), plan.firmest)
+        if plan.tool == "hard":
+            colours, pressures, gains = self._box.choose(goal, now, plan, self._rng)
+        elif plan.tool == "soft":
+            colours, gains = soft_pencils(goal, now, plan)
+        else:
+            colours, gains = goal, eraser_gains(goal, now, plan)
         worth = gains * np.sqrt(steps) * sample(self._interest, seeds)
         worth *= (steps > 2) & (pressures > 0.12)
         best = np.argsort(-worth, kind="stable")[: min(plan.marks, (worth > LEAST_WORTH).sum())]
@@ -71,17 +77,17 @@ class Hatcher:
             {
                 "type": "curve" if len(points) > 2 else "line",
                 "points": points,
-                "color": self._box.names[pencils[each]],
+                "color": colour,
                 "pressure": round(float(pressures[each]), 2),
             }
-            for each, points in zip(best, knots, strict=True)
+            for each, points, colour in zip(best, knots, _hex_codes(colours[best]), strict=True)
         ]
         # A curve is a little longer than the lines between its points.
         lengths = [1.15 * sum(map(math.dist, points, points[1:])) for points in knots]
         return tip, marks, np.array(lengths)
 
     def _seeds(
-        self, wanted: Floats, present: Floats, allowed: Mask, area: float, marks: int
+        self, wanted: Floats, present: Floats, allowed: Mask, area: float, plan: Pass
     ) -> Floats:
         """The spot that lacks the most, of a few in each cell of a grid."""
         width, height = self._analysis.size
@@ -91,10 +97,10 @@ class Hatcher:
         spots = (cells + self._rng.uniform(0, 1, (len(cells), 4, 2))) * pitch
         lack = sample(present, spots) - sample(wanted, spots)
         need = squared(opponent(lack)) * sample(self._interest, spots) * sample(allowed, spots)
-        # Pencil can hardly lighten.
-        need *= np.where(lightness(lack) > 0, 1, 0.3)
+        # A pencil can hardly lighten, and an eraser cannot darken.
+        need *= np.where(lightness(lack) > 0, *((0, 1) if plan.tool == "eraser" else (1, 0.3)))
         greatest = need.max(axis=1)
-        neediest = np.argsort(-greatest, kind="stable")[: min(2 * marks, (greatest > 0).sum())]
+        neediest = np.argsort(-greatest, kind="stable")[: min(2 * plan.marks, (greatest > 0).sum())]
         seeds: Floats = spots[neediest, need[neediest].argmax(axis=1)]
         return seeds
 
@@ -122,6 +128,11 @@ class Hatcher:
                 going = going & (change < plan.tolerance**2) & sample(allowed, at)
                 paths[:, STEPS + sense * step], kept[:, STEPS + sense * step] = at, going
         return paths, kept
+
+
+def _hex_codes(colours: Floats) -> list[str]:
+    digits = np.clip(colours * 255 + 0.5, 0, 255).astype(np.uint8).tobytes().hex()
+    return [f"#{digits[at : at + 6]}" for at in range(0, len(digits), 6)]
 
 
 def _interest(picture: Floats, unit: float) -> Floats:
