@@ -18,7 +18,7 @@ SHIFTS = {"Shifted by 1.5%": (1, 0), "Shifted by 1.5% both ways": (-1, 1)}
 
 AT_MOST = dict.fromkeys([*trivial.TRIVIAL, "Another picture"], 0.10) | {"4×4 blur": 0.30}
 AT_LEAST = dict.fromkeys(SHIFTS, 0.45) | {"Half finished": 0.20, "Copy": 0.99}
-ON_AVERAGE = {"Outline tracing": 0.20}
+ON_AVERAGE = {"Outline tracing": 0.15}
 IN_ORDER = [["White page", *STAGES, "Copy"], [*BUDGETS, "Copy"]]
 
 

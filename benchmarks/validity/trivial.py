@@ -52,6 +52,17 @@ def blur(target, cells=4):
     return fitted(np.asarray(small), target)
 
 
+def negative(target):
+    return 255 - target
+
+
+def opposite_hues(target):
+    """Each hue turned half way round the colour wheel of HSV."""
+    red, green, blue = np.moveaxis(target.astype(np.int16), 2, 0)
+    extremes = np.maximum(np.maximum(red, green), blue) + np.minimum(np.minimum(red, green), blue)
+    return (extremes[..., None] - target).astype(np.uint8)
+
+
 def fitted(picture, target):
     size = target.shape[1], target.shape[0]
     return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.BICUBIC))

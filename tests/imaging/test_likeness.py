@@ -120,12 +120,16 @@ def test_any_shape_works(shape):
     assert Likeness(PHOTO)(target) < 0.05
 
 
-def test_resampling_averages_by_area():
-    grey = np.random.default_rng(0).integers(0, 256, (30, 50), dtype=np.uint8)
-    expected = np.kron(grey, np.ones((2, 2))).reshape(12, 5, 20, 5).mean(axis=(1, 3))
-    lightness, *colour = resample(color.gray2rgb(grey), (12, 20))
-    assert lightness == pytest.approx(0.39 * expected, abs=1e-3)
-    assert np.abs(colour).max() < 1e-3
+def test_resampling_gives_a_line_the_same_strength_wherever_it_falls():
+    strengths = []
+    for x in range(500, 506):
+        page = flat(0, 1024, 64)
+        page[:, x] = 255
+        lightness, *colour = resample(page, (12, 192))
+        assert lightness.mean() == pytest.approx(0.39 * 255 / 1024, rel=0.01)
+        assert np.abs(colour).max() < 1e-3
+        strengths.append(np.square(lightness).sum())
+    assert max(strengths) < 1.01 * min(strengths)
 
 
 def test_a_featureless_target_is_scored_by_closeness_of_colour():

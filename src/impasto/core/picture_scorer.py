@@ -13,14 +13,17 @@ from impasto.imaging.picture import Picture
 
 if TYPE_CHECKING:
     from impasto.imaging.classic import Classic
-    from impasto.imaging.likeness import Likeness
+    from impasto.imaging.likeness import Likeness, Terms
 
 
 class PictureScorer(Scorer):
-    version = 1
+    version = 2  # That of imaging.likeness, which takes too long to import here.
     scales = MappingProxyType(
         {
             "likeness": LIKENESS,
+            "likeness_structure": Scale(label="Structure", listed=False),
+            "likeness_colour": Scale(label="Colour", listed=False),
+            "likeness_detail": Scale(label="Detail", listed=False),
             "ssim": Scale(label="SSIM", low=-1, listed=True),
             "rmse": Scale(label="RMSE", high=255, higher_is_better=False, listed=True),
             "mse": Scale(label="MSE", higher_is_better=False, listed=False),
@@ -34,10 +37,13 @@ class PictureScorer(Scorer):
         return task.target is not None
 
     def likeness(self, drawing: Drawing) -> float:
-        return _likeness(self.task.target, self.task.start, self.task.mask)(drawing.pixels())
+        return self.terms(drawing).likeness
+
+    def terms(self, drawing: Drawing) -> "Terms":
+        return _likeness(self.task.target, self.task.start, self.task.mask).terms(drawing.pixels())
 
     def scores(self, drawing: Drawing) -> Mapping[str, float | None]:
-        return {"likeness": self.likeness(drawing), **_classic(self.task.target)(drawing.pixels())}
+        return self.terms(drawing).scores() | _classic(self.task.target)(drawing.pixels())
 
 
 # The imports wait, since every command loads this module and few of them score.

@@ -12,27 +12,19 @@ from impasto.imaging.planes import Planes, blur, pyramid, resample
 Mask = NDArray[np.bool_]
 
 NOISE = 8  # Grey levels: JPEG's speckle on white paper is not something missing.
+TRACE = 0.01
 
 
 @dataclass(frozen=True)
 class Gap:
     """A hole as likeness sees it. Each list has one entry for each level of the pyramid."""
 
-    start: list[Planes]
+    fair: list[Planes]
+    """0 near a hole's rim, which any fill removes, and near differences outside the mask."""
+    patch: list[Planes] | None
+    """1 in the fair part of a visible hole."""
     region: Mask
-    """The cells of the coarsest level where colour earns credit."""
-    fair: list[Mask]
-    """All but a hole's rim, which any fill removes, and differences outside the mask."""
-    patch: list[Mask] | None
-    """The inside of a visible hole."""
-
-    def isolate(self, change: Planes, level: int) -> Planes:
-        """The part of a change in features that says something about the work."""
-        change *= self.fair[level]
-        if self.patch and (inside := self.patch[level]).any():
-            # Any texture would fill the patch, so only its arrangement counts.
-            change[:, inside] -= change[:, inside].mean(axis=1, keepdims=True)
-        return change
+    """The cells of the coarsest level that the hole touches."""
 
 
 class Hole:
@@ -50,24 +42,23 @@ class Hole:
             crossing = self.missing[one] != self.missing[other]
             border[one] |= crossing
             rim[one] |= crossing & (_difference(start[one], start[other]) > noise)
-        self._start = start
-        self._unfair = rim | (differs & ~self.missing)
         self.visible = bool(rim.sum() > border.sum() / 3)
+        self._unfair = (rim & self.visible) | (differs & ~self.missing)
 
-    def on_grid(self, shape: tuple[int, int]) -> Gap:
+    def on_grid(self, shape: tuple[int, int], levels: int) -> Gap:
         missing, unfair = (
-            pyramid(resample(np.dstack([mask.view(np.uint8)] * 3), shape)[:1])
+            pyramid(resample(np.dstack([mask.view(np.uint8)] * 3), shape)[:1], levels)
             for mask in (self.missing, self._unfair)
         )
-        fair = [~_near(level) for level in unfair]
-        patch = [(level[0] > 0) & cells for level, cells in zip(missing, fair, strict=True)]
-        start = pyramid(resample(self._start, shape))
-        return Gap(start, _near(missing[-1]), fair, patch if self.visible else None)
+        fair = [(~_near(level)).astype(np.float32) for level in unfair]
+        patch = [_near(level) * cells for level, cells in zip(missing, fair, strict=True)]
+        return Gap(fair, patch if self.visible else None, _near(missing[0])[0])
 
 
 def _near(plane: Planes) -> Mask:
-    """The cells above zero, and their neighbours."""
-    return np.asarray(blur(plane, 0.5)[0] > 0)
+    """The cells where a mask, once resampled, is more than a trace."""
+    spread = blur(plane, 0.6)
+    return np.asarray(spread > TRACE * spread.max())
 
 
 def _difference(one: Pixels, other: Pixels) -> NDArray[np.uint8]:

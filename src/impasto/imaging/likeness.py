@@ -1,21 +1,48 @@
 """How much a picture looks like its target, from 0 to 1. docs/scores.md explains the design."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from statistics import fmean
 
 from impasto.imaging import Pixels
-from impasto.imaging.colour import ColourMatch
+from impasto.imaging.colour import ColourMatch, PatchColourMatch, is_flat
+from impasto.imaging.displacement import discount, displacement
 from impasto.imaging.hole import Gap, Hole, Mask
-from impasto.imaging.planes import Planes, correlate, pyramid, resample
-from impasto.imaging.structure import BROAD_EDGES, FINE_EDGES, SHADING, Layer
+from impasto.imaging.planes import Planes, blur, pyramid, resample, shift
+from impasto.imaging.structure import Detail, Layer, Structure
 
-VERSION = 1
+VERSION = 2
 
-SIDE = 192  # Pictures are compared on a grid of about SIDE² cells, in the target's proportions.
-RECIPES = FINE_EDGES, BROAD_EDGES, SHADING
-GENEROSITY = 0.75  # The power to which structure is raised, to lift unfinished and rough work.
-COINCIDENCE = 0.06  # As much structure as unrelated pictures may share. Credit is halved there.
+COARSEST = 48  # Level 0 of the pyramid has about COARSEST² cells, in the target's proportions.
+SMALL = 320**2  # A target of fewer pixels has no detail for a fourth level, of 384² cells.
+COLOUR_BLUR = 0.7  # In cells of level 0.
+WITHOUT_COLOUR = 0.33  # What is left of the score when the colour term is 0.
+WITHOUT_DETAIL = 0.1
+# As much as unrelated pictures may share. Credit is halved there.
+STRUCTURE_BY_CHANCE = 0.25
+FINISHED_BY_CHANCE = 0.03
 FARTHEST_SHIFT = 0.06  # Of the long side: where the credit for a displaced drawing runs out.
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A likeness and what it is made of, each from 0 to 1."""
+
+    likeness: float
+    structure: float
+    colour: float
+    detail: float
+    ungated: float
+    """Likeness without the gate that removes chance agreement. Poor pictures still differ in it."""
+
+    def scores(self) -> dict[str, float]:
+        return {
+            "likeness": self.likeness,
+            "likeness_structure": self.structure,
+            "likeness_colour": self.colour,
+            "likeness_detail": self.detail,
+        }
 
 
 class Likeness:
@@ -29,11 +56,13 @@ class Likeness:
     """
 
     def __init__(self, target: Pixels, start: Pixels | None = None, mask: Mask | None = None):
-        self._shape = _grid(target)
+        self._levels = 3 if target.shape[0] * target.shape[1] < SMALL else 4
+        rows, columns = _coarsest_grid(target)
+        self._shape = rows << (self._levels - 1), columns << (self._levels - 1)
         # A very small picture cannot move by less than a pixel, so it is allowed a few.
         share = min(max(FARTHEST_SHIFT, 4 / max(target.shape[:2])), 0.25)
-        self._farthest = share * max(self._shape) / 4
-        self._start: tuple[Pixels, Planes] | None = None
+        self._farthest = share * max(rows, columns)
+        self._start: Planes | None = None
         self._floor = 0.0
         if start is None or (mask is None and start.min() == 255 > target.min()):
             self._learn(target)
@@ -41,29 +70,50 @@ class Likeness:
             self._learn_hole(target, start, Hole(target, start, mask))
 
     def __call__(self, pixels: Pixels) -> float:
+        return self.terms(pixels).likeness
+
+    def terms(self, pixels: Pixels) -> Terms:
         if self._floor == 1:
-            return 0.0
-        score, found = self._score(resample(pixels, self._shape))
-        dy, dx = self._displacement(found[0]) if found else (0.0, 0.0)
-        distance = math.hypot(dy, dx)
-        discount = 1 - distance / self._farthest
-        if distance > 0.1 and discount > score:
-            score = max(score, discount * self._score(self._moved(pixels, dy, dx))[0])
-        return round(min(max(score - self._floor, 0.0) / (1 - self._floor), 1.0), 9)
+            return Terms(0.0, 0.0, 0.0, 0.0, 0.0)
+        picture = self._pyramid(pixels)
+        found = [layer.describe(picture) for layer in self._layers]
+        colours = _colours(picture)
+        best = self._score(colours, found)
+        if not self._details:
+            return best
+        edges = found[-len(self._details)][0]
+        dy, dx = displacement(self._details[0].pattern, edges, self._farthest)
+        if (dy or dx) and discount(dy, dx, self._farthest) > best.likeness:
+            moved = self._score(colours, found, dy, dx)
+            best = max(best, moved, key=lambda terms: terms.likeness)
+        return best
+
+    def _pyramid(self, pixels: Pixels) -> list[Planes]:
+        """Of the picture, or of what it adds to the starting canvas."""
+        frame = resample(pixels, self._shape)
+        if self._start is not None:
+            frame -= self._start
+        return pyramid(frame, self._levels)
 
     def _learn(self, target: Pixels, gap: Gap | None = None) -> None:
-        wanted = pyramid(resample(target, self._shape))
-        layers = [Layer(recipe, wanted, gap) for recipe in RECIPES]
-        self._layers = [layer for layer in layers if not layer.empty]
-        self._colour = ColourMatch(wanted, gap)
+        wanted = self._pyramid(target)
+        self._structure = Structure(wanted, 1, gap)
+        details = [Detail(wanted, level, gap) for level in range(2, self._levels)]
+        self._details = [layer for layer in details if not layer.empty]
+        self._layers: list[Layer] = [] if self._structure.empty else [self._structure]
+        self._layers += self._details
+        self._colour: Callable[[Planes], float] = ColourMatch(_colours(wanted), is_flat(wanted[-1]))
+        if gap and gap.patch and self._start is not None:
+            start = _colours(pyramid(self._start, self._levels))
+            patch = PatchColourMatch(start + _colours(wanted), start, gap.region)
+            self._colour = lambda change: patch(start + change)
 
     def _learn_hole(self, target: Pixels, start: Pixels, hole: Hole) -> None:
         if not hole.missing.any():
             self._floor = 1.0
             return
-        gap = hole.on_grid(self._shape)
-        self._start = start.copy(), gap.start[0]
-        self._learn(target, gap)
+        self._start = resample(start, self._shape)
+        self._learn(target, hole.on_grid(self._shape, self._levels))
         if hole.visible:
             # One flat colour earns nothing here either, unless that is nearly all there was.
             filled = start.copy()
@@ -71,60 +121,55 @@ class Likeness:
             flat = self(filled)
             self._floor = min(flat, 1 - flat)
 
-    def _score(self, frame: Planes) -> tuple[float, list[Planes]]:
-        picture = pyramid(frame)
-        colour = self._colour(picture)
-        if not self._layers:
-            return colour, []
-        found = [layer.describe(picture) for layer in self._layers]
-        matches = {
-            layer.recipe: layer.match(own) for layer, own in zip(self._layers, found, strict=True)
-        }
-        # Where the target is empty in one layer, the others speak for it.
-        fine, broad, shading = (matches.get(each, fmean(matches.values())) for each in RECIPES)
-        return _combine(fine, broad, shading, colour), found
-
-    def _displacement(self, found: Planes) -> tuple[float, float]:
-        """How far the whole drawing lies from its place, in cells of the coarsest grid."""
-        reach_y, reach_x = (
-            min(math.ceil(self._farthest * 2 / 3) + 1, cells // 2) for cells in found.shape[1:]
+    def _score(
+        self, colours: Planes, found: list[list[Planes]], dy: float = 0, dx: float = 0
+    ) -> Terms:
+        colour = self._colour(shift(colours, dy, dx))
+        structure = detail = gated = ungated = colour
+        if self._layers:
+            matches = [
+                each.match(own, dy, dx) for each, own in zip(self._layers, found, strict=True)
+            ]
+            # Where the target has no structure or no detail, the other speaks for it.
+            structure = matches[0]
+            detail = fmean(matches if self._structure.empty else matches[1:] or matches)
+            ungated = _combine(structure, colour, detail)
+            gated = ungated * _gate(structure, STRUCTURE_BY_CHANCE)
+        if self._details and not (dy or dx):
+            # The product is harsh on unfinished work, so a part that is exactly right is a floor.
+            share = self._details[-1].finished(found[-1])
+            share = min(share, math.cbrt(share * share * colour))
+            gated, ungated = (
+                max(gated, share * _gate(share, FINISHED_BY_CHANCE)),
+                max(ungated, share),
+            )
+        kept = discount(dy, dx, self._farthest)
+        gated, ungated = (
+            (kept * score - self._floor) / (1 - self._floor) for score in (gated, ungated)
         )
-        fits = correlate(self._layers[0].wanted, found, reach_y, reach_x)
-        row, column = divmod(int(fits[1:-1, 1:-1].argmax()), 2 * reach_x - 1)
-        around = fits[row : row + 3, column : column + 3]
-        if around[1, 1] <= 0:
-            return 0.0, 0.0
-        dy, dx = row + 1 - reach_y, column + 1 - reach_x
-        return dy + _vertex(*around[:, 1].tolist()), dx + _vertex(*around[1].tolist())
-
-    def _moved(self, pixels: Pixels, dy: float, dx: float) -> Planes:
-        """The picture with its drawing put back in place. A starting canvas stays where it is."""
-        offset = 4 * dy, 4 * dx
-        frame = resample(pixels, self._shape, offset)
-        if self._start is not None:
-            start, in_place = self._start
-            frame += in_place - resample(start, self._shape, offset)
-        return frame
+        scores = gated, structure, colour, detail, ungated
+        return Terms(*(round(min(max(score, 0.0), 1.0), 6) for score in scores))
 
 
-def _combine(fine: float, broad: float, shading: float, colour: float) -> float:
-    """A weighted sum, in which weak agreement counts for little.
-
-    Skies are blue and subjects are central in many pictures, so a little agreement may be luck.
-    """
-    evidence = (2 * math.sqrt(fine * broad) + shading) / 3
-    trust = evidence**2 * (1 + COINCIDENCE**2) / (evidence**2 + COINCIDENCE**2)
-    fine, broad, shading = (math.pow(match, GENEROSITY) for match in (fine, broad, shading))
-    structure = trust * (0.25 * fine + 0.25 * broad + 0.1 * shading)
-    return structure + 0.4 * colour * (trust + (1 - trust) * colour)
+def _colours(picture: list[Planes]) -> Planes:
+    return blur(picture[0], COLOUR_BLUR)
 
 
-def _grid(target: Pixels) -> tuple[int, int]:
+def _combine(structure: float, colour: float, detail: float) -> float:
+    """A product, so that neither outlines, colours nor texture can carry the score alone."""
+    lifted = 2 * detail / (1 + detail)  # No hand places detail exactly.
+    return (
+        math.pow(structure, 0.4)
+        * (WITHOUT_COLOUR + (1 - WITHOUT_COLOUR) * colour * (2 - colour))
+        * (WITHOUT_DETAIL + (1 - WITHOUT_DETAIL) * lifted)
+    )
+
+
+def _gate(agreement: float, by_chance: float) -> float:
+    """Skies are blue and subjects are central in many pictures, so a little agreement is luck."""
+    return agreement**4 * (1 + by_chance**4) / (agreement**4 + by_chance**4)
+
+
+def _coarsest_grid(target: Pixels) -> tuple[int, int]:
     stretch = min(max(math.sqrt(target.shape[1] / target.shape[0]), 1 / 6), 6)
-    return 4 * round(SIDE / 4 / stretch), 4 * round(SIDE / 4 * stretch)
-
-
-def _vertex(before: float, at: float, after: float) -> float:
-    """Where a parabola through three equally spaced values peaks, within half a step."""
-    bend = 2 * at - before - after
-    return min(max((after - before) / (2 * bend), -0.5), 0.5) if bend > 0 else 0.0
+    return 2 * round(COARSEST / 2 / stretch), 2 * round(COARSEST / 2 * stretch)

@@ -1,7 +1,12 @@
-"""Compiled loops over planes: float32 arrays of channels × rows × columns.
+"""Compiled filters for planes: float32 arrays of channels × rows × columns.
 
-Inner loops run along whole rows, so that they vectorise without `fastmath`.
+Every reduction in size is a Gaussian one. A plain average of blocks would make a thin line's
+strength depend on where it falls in a block. Inner loops run along whole rows, so that they
+vectorise without `fastmath`, which would let results differ between processors.
 """
+
+import math
+from functools import lru_cache
 
 import numpy as np
 from numba import njit
@@ -12,32 +17,32 @@ from impasto.imaging import Pixels
 Planes = NDArray[np.float32]
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
+inlined = njit(inline="always")
+
+SOFTNESS = 0.8  # The σ of `resample`, in cells. `shrink` keeps it about the same.
 
 
-def resample(
-    pixels: Pixels, shape: tuple[int, int], offset: tuple[float, float] = (0, 0)
-) -> Planes:
-    """Average a picture onto a grid moved by `offset` cells, as lightness and two colour axes.
+def resample(pixels: Pixels, shape: tuple[int, int]) -> Planes:
+    """Average a picture onto a grid, as lightness and two colour axes.
 
     The axes are linear in sRGB's values and scaled so that distances are near CIELAB's.
     """
     rows = np.ascontiguousarray(pixels).reshape(len(pixels), -1)
     rows.flags.writeable = False  # Or Numba compiles the loop once for each kind of array.
-    return _resample(
-        rows,
-        *_windows(pixels.shape[0], shape[0], offset[0]),
-        *_windows(pixels.shape[1], shape[1], offset[1]),
-    )
+    return _resample(rows, *_windows(len(rows), shape[0]), *_windows(pixels.shape[1], shape[1]))
 
 
-def _windows(length: int, cells: int, offset: float) -> tuple[NDArray[np.uint32], Planes]:
+@lru_cache(maxsize=64)
+def _windows(length: int, cells: int) -> tuple[NDArray[np.uint32], Planes]:
     """Along one axis, the pixels that each cell covers and their shares of it."""
-    width = max(1.0, length / cells)
-    starts = (np.arange(cells) + 0.5 + offset) * (length / cells) - width / 2
-    starts = starts.clip(0, length - width)[:, None]
-    covered = np.floor(starts) + np.arange(np.ceil(width) + 1)
-    shares = (np.minimum(covered + 1, starts + width) - np.maximum(covered, starts)).clip(0) / width
-    return np.minimum(covered, length - 1).astype(np.uint32), shares.astype(np.float32)
+    step = length / cells
+    sigma = max(SOFTNESS * step, 0.6)
+    reach = 2 * math.ceil(1.5 * sigma)  # Even, so that the taps come in fours.
+    centres = (np.arange(cells)[:, None] + 0.5) * step - 0.5
+    covered = np.floor(centres) + np.arange(1 - reach, 1 + reach)
+    shares = np.exp(-0.5 * ((covered - centres) / sigma) ** 2)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return covered.clip(0, length - 1).astype(np.uint32), shares.astype(np.float32)
 
 
 @compiled
@@ -49,11 +54,11 @@ def _resample(
     rgb = line.reshape(-1, 3)
     for y in range(len(ys)):
         line[:] = 0
-        for tap in range(ys.shape[1]):
-            row, share = rows[ys[y, tap]], y_shares[y, tap]
-            if share > 0:
-                for i in range(len(line)):
-                    line[i] += share * np.float32(row[i])
+        for t in range(0, ys.shape[1], 4):
+            a, b, c, d = rows[ys[y, t]], rows[ys[y, t + 1]], rows[ys[y, t + 2]], rows[ys[y, t + 3]]
+            p, q, r, s = y_shares[y, t], y_shares[y, t + 1], y_shares[y, t + 2], y_shares[y, t + 3]
+            for i in range(len(line)):
+                line[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
         for x in range(len(xs)):
             red = green = blue = np.float32(0)
             for tap in range(xs.shape[1]):
@@ -68,105 +73,138 @@ def _resample(
 
 
 @compiled
-def halve(planes: Planes) -> Planes:
-    """Average each 2×2 block."""
+def shrink(planes: Planes) -> Planes:
+    """Halve each side, with binomial weights over eight cells."""
     channels, height, width = planes.shape
     out = np.empty((channels, height // 2, width // 2), np.float32)
-    for c in range(channels):
+    line = np.empty(width + 6, np.float32)
+    p, q, r, s = (
+        np.float32(1 / 128),
+        np.float32(7 / 128),
+        np.float32(21 / 128),
+        np.float32(35 / 128),
+    )
+    for channel in range(channels):
+        plane = planes[channel]
         for y in range(height // 2):
-            upper, lower, row = planes[c, 2 * y], planes[c, 2 * y + 1], out[c, y]
-            for x in range(len(row)):
-                total = upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]
-                row[x] = total * np.float32(0.25)
+            top, last = 2 * y, height - 1
+            a, b, c = plane[max(top - 3, 0)], plane[max(top - 2, 0)], plane[max(top - 1, 0)]
+            d, e, f = plane[top], plane[top + 1], plane[min(top + 2, last)]
+            g, h = plane[min(top + 3, last)], plane[min(top + 4, last)]
+            for x in range(width):
+                outer = p * (a[x] + h[x]) + q * (b[x] + g[x])
+                line[x + 3] = outer + r * (c[x] + f[x]) + s * (d[x] + e[x])
+            for x in range(3):
+                line[x], line[width + 3 + x] = line[3], line[width + 2]
+            row = out[channel, y]
+            for x in range(width // 2):
+                i = 2 * x
+                outer = p * (line[i] + line[i + 7]) + q * (line[i + 1] + line[i + 6])
+                row[x] = outer + r * (line[i + 2] + line[i + 5]) + s * (line[i + 3] + line[i + 4])
     return out
 
 
-def pyramid(frame: Planes) -> list[Planes]:
-    half = halve(frame)
-    return [frame, half, halve(half)]
+def pyramid(frame: Planes, levels: int) -> list[Planes]:
+    """The frame at so many sizes, the coarsest first."""
+    sizes = [frame]
+    while len(sizes) < levels:
+        sizes.insert(0, shrink(sizes[0]))
+    return sizes
 
 
 def blur(planes: Planes, sigma: float) -> Planes:
     """A Gaussian blur, mirrored at the borders."""
+    return _filter(planes, _gaussian(sigma), _gaussian(sigma))
+
+
+@lru_cache
+def _gaussian(sigma: float) -> Planes:
     reach = int(2.5 * sigma + 0.5)
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return _blur(planes, (weights / weights.sum()).astype(np.float32))
+    weights: Planes = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return (weights / weights.sum()).astype(np.float32)
+
+
+def shift(planes: Planes, dy: float, dx: float) -> Planes:
+    """Give each cell the value that lies so many cells from it, mirrored at the borders."""
+    return _filter(planes, _offset(dy), _offset(dx)) if dy or dx else planes
 
 
 @compiled
-def _blur(planes: Planes, weights: Planes) -> Planes:
+def _offset(cells: float) -> Planes:
+    reach = int(abs(cells)) + 2
+    weights = np.empty(2 * reach + 1, np.float32)
+    for tap in range(len(weights)):
+        weights[tap] = cubic(tap - reach - cells)
+    return weights
+
+
+@compiled
+def cubic(offset: float) -> float:
+    """Catmull and Rom's weight for a sample that lies so far from the point to interpolate."""
+    far = abs(offset)
+    if far < 1:
+        return (1.5 * far - 2.5) * far * far + 1
+    return ((2.5 - 0.5 * far) * far - 4) * far + 2 if far < 2 else 0.0
+
+
+@compiled
+def _filter(planes: Planes, down: Planes, across: Planes) -> Planes:
+    """Filter a whole padded plane as one long row, since its own rows are too short for speed."""
     channels, height, width = planes.shape
-    reach = len(weights) // 2
-    out = np.zeros(planes.shape, np.float32)
-    padded = np.empty(width + 2 * reach, np.float32)
-    middle = padded[reach : reach + width]
-    for c in range(channels):
+    reach_y, reach_x = len(down) // 2, len(across) // 2
+    stride = width + 2 * reach_x
+    out = np.empty(planes.shape, np.float32)
+    padded = np.empty((height + 2 * reach_y, stride), np.float32)
+    tall, wide = np.empty(height * stride, np.float32), np.empty(height * stride, np.float32)
+    for channel in range(channels):
+        for y in range(len(padded)):
+            source, row = planes[channel, _mirror(y - reach_y, height)], padded[y]
+            middle = row[reach_x:]
+            for x in range(width):
+                middle[x] = source[x]
+            for x in range(reach_x):
+                row[x] = source[_mirror(x - reach_x, width)]
+                middle[width + x] = source[_mirror(width + x, width)]
+        _convolve(tall, padded.ravel(), down, stride)
+        _convolve(wide[: len(wide) - 2 * reach_x], tall, across, 1)
         for y in range(height):
-            padded[:] = 0
-            for tap in range(len(weights)):
-                _add(middle, planes[c, _mirror(y + tap - reach, height)], weights[tap])
-            for x in range(reach):
-                padded[x] = middle[_mirror(x - reach, width)]
-                padded[reach + width + x] = middle[_mirror(width + x, width)]
-            for tap in range(len(weights)):
-                _add(out[c, y], padded[tap : tap + width], weights[tap])
+            source, row = wide[y * stride :], out[channel, y]
+            for x in range(width):
+                row[x] = source[x]
     return out
 
 
-@njit(inline="always")
-def _add(total: Planes, row: Planes, weight: float) -> None:
-    for x in range(len(total)):
-        total[x] += weight * row[x]
+@compiled
+def _convolve(total: Planes, values: Planes, weights: Planes, step: int) -> None:
+    total[:] = 0
+    for tap in range(len(weights)):
+        weight, moved = weights[tap], values[tap * step :]
+        if weight != 0:
+            for i in range(len(total)):
+                total[i] += weight * moved[i]
 
 
-@njit(inline="always")
+@inlined
 def _mirror(index: int, length: int) -> int:
     return min(max(index, -index - 1), max(2 * length - index - 1, 0), length - 1)
 
 
-@compiled
-def structure_tensor(planes: Planes) -> Planes:
-    """The products of Sobel's gradients, summed over channels.
-
-    Its planes are the energy, and the energy times the cosine and sine of twice the direction.
-    Doubling the angle makes dark-to-light and light-to-dark the same edge.
-    """
-    channels, height, width = planes.shape
-    out = np.zeros((3, height, width), np.float32)
-    level, rise = np.empty(width + 2, np.float32), np.empty(width + 2, np.float32)
-    eighth = np.float32(0.125)
-    for y in range(height):
-        energy, cosine, sine = out[0, y], out[1, y], out[2, y]
-        for c in range(channels):
-            above, row = planes[c, max(y - 1, 0)], planes[c, y]
-            below = planes[c, min(y + 1, height - 1)]
-            for x in range(width):
-                level[x + 1] = (above[x] + row[x] + row[x] + below[x]) * eighth
-                rise[x + 1] = (below[x] - above[x]) * eighth
-            level[0], level[-1], rise[0], rise[-1] = level[1], level[-2], rise[1], rise[-2]
-            for x in range(width):
-                dx = level[x + 2] - level[x]
-                dy = rise[x] + rise[x + 1] + rise[x + 1] + rise[x + 2]
-                energy[x] += dx * dx + dy * dy
-                cosine[x] += dx * dx - dy * dy
-                sine[x] += (dx + dx) * dy
-    return out
+LANES = 64
 
 
 @compiled
-def correlate(fixed: Planes, moving: Planes, reach_y: int, reach_x: int) -> Planes:
-    """The dot product of two stacks for every displacement of `moving` within reach."""
-    channels, height, width = fixed.shape
-    out = np.zeros((2 * reach_y + 1, 2 * reach_x + 1), np.float32)
-    totals = np.empty(width, np.float32)
-    for dy in range(-reach_y, reach_y + 1):
-        for dx in range(-reach_x, reach_x + 1):
-            totals[:] = 0
-            for c in range(channels):
-                for y in range(max(0, -dy), min(height, height - dy)):
-                    one = fixed[c, y, max(0, -dx) :]
-                    other = moving[c, y + dy, max(0, dx) :]
-                    for x in range(width - abs(dx)):
-                        totals[x] += one[x] * other[x]
-            out[dy + reach_y, dx + reach_x] = totals.sum()
-    return out
+def dot(one: Planes, other: Planes) -> float:
+    """The dot product over the shorter of two rows. BLAS's sums depend on the processor."""
+    length = min(len(one), len(other))
+    totals = np.zeros(LANES, np.float32)
+    whole = length - length % LANES
+    for start in range(0, whole, LANES):
+        a, b = one[start:], other[start:]
+        for i in range(LANES):
+            totals[i] += a[i] * b[i]
+    total = 0.0
+    for i in range(LANES):
+        total += totals[i]
+    for i in range(whole, length):
+        total += one[i] * other[i]
+    return total

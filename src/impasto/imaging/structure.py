@@ -1,101 +1,148 @@
-"""The structure of a picture, in layers that can be compared with a target's."""
+"""Layers of edges at one scale each, and how well a picture's agree with a target's.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+No map holds a negative value, so a stroke's overlap with its right place only falls as it moves.
+"""
+
+import math
 
 import numpy as np
 
+from impasto.imaging.edges import by_direction, curvature_tensor, gradient_tensor
 from impasto.imaging.hole import Gap
-from impasto.imaging.planes import Planes, blur, halve, structure_tensor
+from impasto.imaging.planes import Planes, blur, dot, shift, shrink
 
-KNEE = 0.3  # Of the target's typical contrast: where an edge earns half its full strength.
 FAINTEST_KNEE = 0.2  # About one grey level a cell, so that rounding is not taken for an edge.
-FAINTEST_STRUCTURE = 0.08  # More than the banding of a smooth gradient.
-DIRECTION = np.float32(2.4)  # Against strength. Unrelated pictures agree less on direction.
-MARGIN = 0.07
-
-
-def edges(frame: Planes) -> tuple[Planes, Planes]:
-    """The strength and direction of each edge, whichever side is darker; and their contrast."""
-    tensor = structure_tensor(frame)
-    contrast = np.sqrt(tensor[0])
-    tensor[1:] *= DIRECTION
-    tensor /= contrast + 1e-6
-    return tensor, contrast
-
-
-def slopes(frame: Planes) -> tuple[Planes, Planes]:
-    """Which way each channel rises, and how steeply; and their contrast."""
-    rises = np.concatenate(np.gradient(frame, axis=(1, 2)))
-    return rises, np.sqrt(np.square(rises).sum(axis=0))
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to make a layer. Blurs are in cells of the grid that they work on."""
-
-    features: Callable[[Planes], tuple[Planes, Planes]]
-    level: int  # In the pyramid: 0 is the finest.
-    pool: Callable[[Planes], Planes]  # Forgives near misses, and ends on the coarsest grid.
-    surround: float  # Whatever holds over this wide an area, such as hatching, is not structure.
-
-
-FINE_EDGES = Recipe(edges, 0, lambda planes: halve(blur(halve(planes), 1.8)), 3.5)
-BROAD_EDGES = Recipe(edges, 1, lambda planes: blur(halve(planes), 1.8), 4.5)
-SHADING = Recipe(slopes, 2, lambda planes: blur(planes, 1.0), 4.0)
+FAINTEST_EDGE = 0.03  # More than the banding of a smooth gradient.
+COARSE_COPY = 2.4  # The blur, in cells of level 1, that leaves about 24×24 cells of a picture.
+GUESSED = 0.36  # What the placing of detail earns when it is guessed from that coarse copy.
+STRICTEST = 3.0
+CEILING = 2.0  # Of the target's typical edge. It limits what one harsh stray edge can cost.
 
 
 class Layer:
-    """One kind of structure in the target, or in what the target adds to a starting canvas."""
+    """The target's edges at one level of its pyramid, in which level 0 is the coarsest.
 
-    def __init__(self, recipe: Recipe, target: list[Planes], gap: Gap | None = None) -> None:
-        self.recipe = recipe
-        _, contrast = recipe.features(target[recipe.level])
-        typical = float(np.square(contrast).sum() / (contrast.sum() + 1e-9))
-        self._knee = max(KNEE * typical, FAINTEST_KNEE)
-        self._gap = gap
-        self._start = np.float32(0) if gap is None else self._respond(gap.start)
-        self._margins = _margins(target[-1]) if gap is None else np.float32(1)
-        self.wanted = self.describe(target)
-        self._energy = _dot(self.wanted, self.wanted)
+    Only edges that stand out from their surround are kept. Noise and hatching have few.
+    """
 
-    @property
-    def empty(self) -> bool:
-        return bool(np.abs(self.wanted).max() < FAINTEST_STRUCTURE)
+    knee: float  # Of the target's typical contrast: where an edge earns half its full strength.
+    surround: float  # A σ, in cells of the level where edges are set against their surround.
+    pooled: int  # That level. Edges are compared on a grid of half its side.
 
-    def describe(self, picture: list[Planes]) -> Planes:
-        response = self._respond(picture)
-        if self._gap:
-            response = self._gap.isolate(response - self._start, self.recipe.level)
-        pooled = self.recipe.pool(response)
-        pooled -= blur(pooled, self.recipe.surround)
-        pooled *= self._margins
-        return pooled
+    def __init__(self, target: list[Planes], level: int, gap: Gap | None) -> None:
+        self._level = level
+        self._fair = gap.fair[level] if gap else None
+        tensor = self._tensor(target)
+        self._knee = self._knee_for(tensor)
+        self._ceiling = math.inf
+        edges = self._maps(tensor, self._knee)[0]
+        self.empty = bool(edges.max() < FAINTEST_EDGE)
+        self._ceiling = CEILING * float(np.square(edges).sum() / (edges.sum() + 1e-9)) + 1e-9
+        self.wanted = self._maps(tensor, self._knee)
+        edges = self.wanted[0]
+        area = np.ones_like(edges[:1])
+        if gap and gap.patch:
+            area = shrink(gap.patch[self.pooled])
+        self._area = area.ravel() / math.sqrt(dot(area.ravel(), area.ravel()) + 1e-12)
+        # An even spread of edges over the page, or over a hole, must earn nothing.
+        self.pattern = edges.copy()
+        for plane in self.pattern.reshape(len(edges), -1):
+            plane -= dot(plane, self._area) * self._area
+        self._energy = dot(self.pattern.ravel(), self.pattern.ravel())
 
-    def match(self, found: Planes) -> float:
-        """Recall times precision, which is the squared cosine: half the work earns about half.
+    def describe(self, picture: list[Planes]) -> list[Planes]:
+        """The maps that `match` needs. The first is of the edges that stand out."""
+        return self._maps(self._tensor(picture), self._knee)
 
-        Precision stops at 1, or a copy too faint to see would earn everything.
-        """
-        shared = _dot(self.wanted, found)
+    def match(self, found: list[Planes], dy: float = 0, dx: float = 0) -> float:
+        """From 0 to 1, once the picture is moved back by so many cells of level 0."""
+        scale = 2**self.pooled / 2
+        edges = shift(found[0], dy * scale, dx * scale)
+        # A displaced picture's own border has now moved to the page's. It is no stray edge.
+        for offset, side in (
+            (dy, np.s_[:, :2]),
+            (-dy, np.s_[:, -2:]),
+            (dx, np.s_[..., :2]),
+            (-dx, np.s_[..., -2:]),
+        ):
+            if offset > 0:
+                edges[side] -= min(2 * offset, 1) * np.maximum(
+                    edges[side] - self.wanted[0][side], 0
+                )
+        return self._correlation(edges)
+
+    def _correlation(self, edges: Planes, *, any_strength: bool = False) -> float:
+        """The root of recall times precision. Precision stops at 1, so a faint copy earns less."""
+        shared = dot(self.pattern.ravel(), edges.ravel())
         if shared <= 0:
             return 0.0
-        return shared / self._energy * shared / max(_dot(found, found), shared)
+        even = sum(dot(plane, self._area) ** 2 for plane in edges.reshape(len(edges), -1))
+        energy = dot(edges.ravel(), edges.ravel()) - even
+        least = 1e-12 if any_strength else shared
+        return min(shared / math.sqrt(self._energy * max(energy, least)), 1.0)
 
-    def _respond(self, picture: list[Planes]) -> Planes:
-        """Features that saturate, so that a black line can stand for a soft boundary."""
-        features, contrast = self.recipe.features(picture[self.recipe.level])
-        features /= contrast + self._knee
-        return features
+    def _measure(self, frame: Planes) -> Planes:
+        raise NotImplementedError
+
+    def _tensor(self, picture: list[Planes]) -> Planes:
+        tensor = self._measure(picture[self._level])
+        if self._fair is not None:
+            tensor *= self._fair
+        for _ in range(self._level - self.pooled):
+            tensor = shrink(tensor)
+        return tensor
+
+    def _knee_for(self, tensor: Planes) -> float:
+        typical = tensor[0].sum(dtype=float) / (np.sqrt(tensor[0]).sum(dtype=float) + 1e-9)
+        return max(self.knee * float(typical), FAINTEST_KNEE)
+
+    def _maps(self, tensor: Planes, knee: float) -> list[Planes]:
+        strength = by_direction(tensor, knee)
+        surround = blur(strength, self.surround)
+        strength -= surround
+        edges = shrink(np.maximum(strength, 0, out=strength))
+        return [np.minimum(edges, self._ceiling, out=edges), shrink(shrink(surround))]
 
 
-def _margins(grid: Planes) -> Planes:
-    """Weights that fade towards the borders, where any two framed pictures agree."""
-    rows, columns = ((np.arange(cells) + 0.5) / cells for cells in grid.shape[1:])
-    y, x = (np.minimum(np.minimum(at, 1 - at) / MARGIN, 1) ** 1.5 for at in (rows, columns))
-    return np.outer(y, x).astype(np.float32)
+class Structure(Layer):
+    """The broad forms."""
+
+    knee, surround, pooled = 0.5, 3.0, 0
+
+    def _measure(self, frame: Planes) -> Planes:
+        return gradient_tensor(frame)
 
 
-def _dot(one: Planes, other: Planes) -> float:
-    # Not np.vdot: BLAS starts threads, and its sums depend on how many.
-    return float((one * other).sum())
+class Detail(Layer):
+    """Lines, sharp edges and texture.
+
+    In a simple picture, most detail lies on the outlines that a coarse copy also shows, so that a
+    guess places it well. The better that guess, the more exact the placing has to be.
+    """
+
+    knee, surround, pooled = 1.5, 2.0, 1
+
+    def __init__(self, target: list[Planes], level: int, gap: Gap | None) -> None:
+        super().__init__(target, level, gap)
+        outlines = gradient_tensor(blur(target[1], COARSE_COPY))
+        guess = self._maps(outlines, self._knee_for(outlines))[0]
+        guessed = min(max(self._correlation(guess, any_strength=True), GUESSED), 0.99)
+        self._strictness = min(math.log(GUESSED) / math.log(guessed), STRICTEST)
+
+    def match(self, found: list[Planes], dy: float = 0, dx: float = 0) -> float:
+        placing = math.pow(super().match(found, dy, dx), self._strictness)
+        texture, wanted = shift(found[1], dy / 2, dx / 2), self.wanted[1]
+        both = np.minimum(texture, wanted).sum(dtype=float)
+        either = np.maximum(texture, wanted).sum(dtype=float)
+        return placing * math.sqrt(max(both, 0) / either)
+
+    def finished(self, found: list[Planes]) -> float:
+        """The share of the detail that is almost exactly right, less for what is stray."""
+        (edges, texture), (wanted, wanted_texture) = found, self.wanted
+        both, either = np.minimum(edges, wanted).sum(axis=0), np.maximum(edges, wanted).sum(axis=0)
+        exact, weights = np.square(np.square(both / (either + 1e-9))), wanted.sum(axis=0)
+        recall = dot(weights.ravel(), exact.ravel()) / float(weights.sum())
+        return recall * float(np.minimum(texture, wanted_texture).sum() / (texture.sum() + 1e-9))
+
+    def _measure(self, frame: Planes) -> Planes:
+        return curvature_tensor(frame)
