@@ -70,7 +70,7 @@ def contoured(picture, strength, levels=12):
 
 
 def disguises(target):
-    """Every disguise of the target's blur, as (kind, picture). A kind comes in several strengths."""
+    """Every disguise of the target's blur, as (kind, picture). Most come in several strengths."""
     soft = blur(target, CELLS)
     yield "24×24 blur", soft
     for cells in 1024, 300, 120, 60:

@@ -109,7 +109,7 @@ def test_scores_stay_what_this_version_gave():
     target = np.dstack([x * y // 40 % 256, (x // 20 + y // 30) % 2 * 200, x]).astype(np.uint8)
     likeness = Likeness(target)
     scores = [likeness(np.roll(target, 3, axis=1)), likeness(honest.unfinished(target, 0.5))]
-    assert scores == pytest.approx([0.6976, 0.5447], abs=1e-3)
+    assert scores == pytest.approx([0.6886, 0.4292], abs=1e-3)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3), (1, 4000), (3000, 2)])

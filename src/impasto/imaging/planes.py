@@ -19,7 +19,7 @@ Planes = NDArray[np.float32]
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(inline="always")
 
-SOFTNESS = 0.8  # The σ of `resample`, in cells. `shrink` keeps it about the same.
+SOFTNESS = 0.8  # The blur of `resample`, in cells. `shrink` keeps it about the same.
 
 
 def resample(pixels: Pixels, shape: tuple[int, int]) -> Planes:
@@ -120,8 +120,8 @@ def blur(planes: Planes, sigma: float) -> Planes:
 @lru_cache
 def _gaussian(sigma: float) -> Planes:
     reach = int(2.5 * sigma + 0.5)
-    weights: Planes = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return (weights / weights.sum()).astype(np.float32)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return np.asarray(weights / weights.sum(), np.float32)
 
 
 def shift(planes: Planes, dy: float, dx: float) -> Planes:

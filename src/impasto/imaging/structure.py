@@ -26,7 +26,7 @@ class Layer:
     """
 
     knee: float  # Of the target's typical contrast: where an edge earns half its full strength.
-    surround: float  # A σ, in cells of the level where edges are set against their surround.
+    surround: float  # A blur, in cells of the level where edges are set against their surround.
     pooled: int  # That level. Edges are compared on a grid of half its side.
 
     def __init__(self, target: list[Planes], level: int, gap: Gap | None) -> None:
