@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import numpy as np
 
@@ -12,10 +13,26 @@ from impasto.models import retries
 from impasto.models.client import Client
 from impasto.models.messages import Prompt, UserMessage
 from impasto.models.providers import PROVIDERS
-from tests.servers import KEYS
+from tests.servers import AGENTS, CLOUD_AGENTS, KEYS
 
 LOCAL = "openai-chat:local"
 HELLO = Prompt("Be brief.", [UserMessage(["Hello."])])
+
+ROUTES = (*AGENTS, *CLOUD_AGENTS)
+# Credentials are given, and the search for others is off, so no SDK asks a metadata server.
+CLOUDS = {
+    "AZURE_OPENAI_API_KEY": "azure-key-0123456789",
+    "AWS_REGION": "us-east-1",
+    "AWS_ACCESS_KEY_ID": "aws-id-0123456789",
+    "AWS_SECRET_ACCESS_KEY": "aws-secret-0123456789",
+    "AWS_SESSION_TOKEN": "aws-session-0123456789",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "GOOGLE_CLOUD_PROJECT": "studio",
+    "GOOGLE_APPLICATION_CREDENTIALS": os.devnull,
+    "NO_GCE_CHECK": "true",
+}
 
 
 def isolate(monkeypatch):
@@ -25,6 +42,10 @@ def isolate(monkeypatch):
             monkeypatch.delenv(variable, raising=False)
     for variable, key in KEYS.items():
         monkeypatch.setenv(variable, key)
+    for variable in [name for name in os.environ if name.startswith(("AWS_", "GOOGLE_CLOUD_"))]:
+        monkeypatch.delenv(variable)
+    for variable, value in CLOUDS.items():
+        monkeypatch.setenv(variable, value)
     monkeypatch.setattr(retries, "FIRST_WAIT", 0.001)
 
 

@@ -16,7 +16,7 @@ def waits(monkeypatch):
 
     noted = []
     monkeypatch.setattr(retries, "FIRST_WAIT", 1.0)
-    monkeypatch.setattr(retries, "_sleep", note)
+    monkeypatch.setattr(retries, "sleep", note)
     return noted
 
 
@@ -53,7 +53,7 @@ def test_a_lasting_fault_is_given_up_in_about_a_minute(name, waits):
 
 @pytest.mark.parametrize("name", WIRES)
 def test_retry_after_is_honoured(name, waits):
-    with ModelServer([Fault(429, retry_after=75), Say("Hi.")]) as server:
+    with ModelServer([Fault(503, retry_after=75), Say("Hi.")]) as server:
         ask(name, server)
     assert waits == [75]
 

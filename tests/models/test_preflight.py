@@ -18,25 +18,6 @@ def preflight(name, **options):
     return server.requests
 
 
-@pytest.mark.parametrize("name", AGENTS[:5])
-def test_a_missing_or_wrong_key_is_named(name, monkeypatch):
-    variable = f"{name.partition(':')[0].upper()}_API_KEY"
-    with pytest.raises(InputError, match=f"rejects the key in {variable}"):
-        preflight(name, key="another")
-    monkeypatch.setenv(variable, " ")
-    with pytest.raises(InputError, match=f"needs a key: set {variable}"):
-        preflight(name)
-
-
-def test_a_key_is_taken_as_people_paste_it(monkeypatch):
-    monkeypatch.delenv("GOOGLE_API_KEY")
-    monkeypatch.setenv("GEMINI_API_KEY", "pasted-key\r\n")
-    assert preflight(AGENTS[2], key="pasted-key") == []
-    monkeypatch.setenv("GEMINI_API_KEY", "“quoted”")
-    with pytest.raises(InputError, match="GEMINI_API_KEY holds"):
-        preflight(AGENTS[2])
-
-
 @pytest.mark.parametrize("name", AGENTS)
 def test_an_unknown_model_is_named_with_the_nearest(name):
     model = name.partition(":")[2]

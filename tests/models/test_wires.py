@@ -1,18 +1,21 @@
 """Each provider's real SDK, against a server that rejects what the provider would."""
 
+import asyncio
 import json
+import os
+import socket
 from dataclasses import replace
 
 import httpx
+import psutil
 import pytest
 
 from impasto.core.action import as_tool
 from impasto.core.agent import AgentError
 from impasto.core.common_actions import Stop, ViewCanvas
 from impasto.models.messages import Prompt, ToolResult, UserMessage, ending_of
-from impasto.models.providers import PROVIDERS
-from tests.models.support import HELLO, LOCAL, ask, noise, with_client
-from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say, calling
+from tests.models.support import HELLO, LOCAL, ROUTES, ask, noise, with_client
+from tests.servers import AGENTS, CLOUD_AGENTS, Fault, ModelServer, Say, calling
 
 TOOLS = [as_tool(ViewCanvas), as_tool(Stop)]
 OLDER = ("openai:gpt-4o", "anthropic:claude-haiku-4-5", "google:gemini-2.5-pro")
@@ -32,7 +35,7 @@ def second_request(name, first_reply, **settings):
     return turn, server.requests[1]
 
 
-@pytest.mark.parametrize("name", [*AGENTS, *OLDER])
+@pytest.mark.parametrize("name", [*ROUTES, *OLDER])
 def test_pictures_in_tool_results_reach_the_model(name):
     turn, seen = second_request(name, Say("Let me look.", [("view_canvas", {})] * 2))
     assert turn.text == "Let me look."
@@ -41,7 +44,7 @@ def test_pictures_in_tool_results_reach_the_model(name):
 
 
 @pytest.mark.parametrize("effort", [None, "high"])
-@pytest.mark.parametrize("name", AGENTS[:5])
+@pytest.mark.parametrize("name", [*AGENTS[:5], *CLOUD_AGENTS])
 def test_signed_reasoning_goes_back_intact(name, effort):
     reply = Say(calls=[("view_canvas", {})], reasoning="First the sky…")
     turn, seen = second_request(name, reply, effort=effort)
@@ -56,7 +59,7 @@ def test_malformed_arguments_are_kept_and_do_not_spoil_the_next_request(name):
     assert seen.turns == 1
 
 
-@pytest.mark.parametrize("name", AGENTS[:3])
+@pytest.mark.parametrize("name", [*AGENTS[:3], LOCAL, CLOUD_AGENTS[1]])
 def test_half_a_surrogate_pair_does_not_spoil_the_next_request(name):
     turn, _ = second_request(name, Say("a\ud83db", [("stop", {"reason": "\ud83d"})]))
     assert turn.text == "a?b"
@@ -75,6 +78,10 @@ def test_half_a_surrogate_pair_does_not_spoil_the_next_request(name):
         ("google:gemini-2.5-pro", "2048"),
         ("google:some-new-model", '"LOW"'),
         ("openrouter:maker/model", '"effort": "low"'),
+        ("azure:my-deployment", '"effort": "low"'),
+        ("bedrock:us.anthropic.claude-opus-5-5", '"effort": "low"'),
+        ("vertex:claude-opus-5-5", '"effort": "low"'),
+        ("vertex:gemini-3.1-pro-preview", '"LOW"'),
         ("ollama:qwen3-vl", '"reasoning_effort": "low"'),
         (LOCAL, '"reasoning_effort": "low"'),
     ],
@@ -97,6 +104,8 @@ def test_effort_for_a_model_without_reasoning_is_an_error():
         ("xai:grok-4.5", "prompt_cache_key"),
         ("anthropic:claude-opus-5-5", "cache_control"),
         ("openrouter:anthropic/claude-sonnet-4.5", "cache_control"),
+        ("bedrock:us.anthropic.claude-sonnet-4-6", "cachePoint"),
+        ("vertex:claude-opus-5-5", "cache_control"),
     ],
 )
 def test_caching_is_on(name, mark):
@@ -114,18 +123,6 @@ def test_a_prompt_that_nothing_follows_caches_only_its_stable_start():
 def test_responses_forces_a_call_and_stores_nothing():
     body = second_request(AGENTS[0], calling("view_canvas"))[1].body
     assert (body["tool_choice"], body["store"]) == ("required", False)
-
-
-@pytest.mark.parametrize("name", AGENTS)
-def test_a_provider_gets_its_own_key_and_nobody_elses(name, monkeypatch):
-    monkeypatch.setenv("OPENAI_ORG_ID", "org-secret")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: org-secret")
-    with ModelServer([Say("Hi.")]) as server:
-        ask(name, server)
-    headers = json.dumps(server.requests[0].headers)
-    own = KEYS.get(f"{name.partition(':')[0].upper()}_API_KEY")
-    assert [key for key in KEYS.values() if key in headers] == ([own] if own else [])
-    assert ("org-secret" in headers) == name.startswith("openai:")
 
 
 @pytest.mark.parametrize("name", AGENTS[:5])
@@ -153,41 +150,106 @@ def test_refusals_and_cut_replies_are_replies(name):
     assert endings == ["content_filter", "length"]
 
 
-def test_anthropics_own_address_is_streamed_and_a_broken_stream_is_retried(monkeypatch):
-    reply = Say("Looking.\ud83d", [("view_canvas", {})], reasoning="Hmm.")
-    with ModelServer([Fault("cut"), reply]) as server:
-        monkeypatch.setitem(
-            PROVIDERS, "anthropic", replace(PROVIDERS["anthropic"], url=server.origin)
-        )
+@pytest.mark.parametrize("name", ROUTES)
+def test_every_reply_is_streamed_and_names_its_model(name):
+    reply = Say("A line\u2028break, and then some more words.", [("stop", {"reason": "é" * 99})])
+    with ModelServer([reply]) as server:
+        turn = ask(name, server, retries=0)
+    [seen] = server.requests
+    assert seen.body.get("stream") or "stream" in seen.path
+    assert (turn.text, turn.calls[0].args) == (reply.text, reply.calls[0][1])
+    assert (turn.tokens.input, turn.tokens.output) == (1000, 100)
+    assert turn.served == name.partition(":")[2]
 
-        async def talk(client):
-            turn = await client.ask(prompt := Prompt("Draw.", [UserMessage([TARGET])], TOOLS))
-            result = ToolResult(turn.calls[0], ["Here."])
-            return await client.ask(replace(prompt, messages=[*prompt.messages, turn, result]))
 
-        turn = with_client(AGENTS[1], None, talk)
-    assert [seen.body["stream"] for seen in server.requests] == [True] * 3
-    assert server.requests[-1].signatures == 1
-    assert (turn.text, turn.tokens.input, turn.tokens.output) == ("Looking.?", 1000, 100)
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_server_that_does_not_stream_is_paid_once(name):
+    with ModelServer([Say("Hi.", [("stop", {})])]) as server:
+        server.streams = False
+        turn = ask(name, server, retries=0)
+    assert (turn.text, turn.calls[0].tool, turn.tokens.output) == ("Hi.", "stop", 100)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("streams", [True, False])
+@pytest.mark.parametrize("kind", ["openai-chat:", "ollama:", "openrouter:maker/"])
+def test_calls_without_ids_get_repeatable_ones(kind, streams):
+    with ModelServer([Say(calls=[("stop", {}), ("undo", {})])]) as server:
+        server.streams = streams
+        turn = ask(f"{kind}without-ids", server, retries=0)
+    assert [(c.id, c.tool) for c in turn.calls] == [("c00010000", "stop"), ("c00010001", "undo")]
+
+
+@pytest.mark.parametrize("name", ["openai-chat:mistral-without-ids", "openrouter:mistralai/small"])
+def test_mistral_gets_a_turn_between_a_result_and_its_picture(name, caplog):
+    _, seen = second_request(name, Say(calls=[("view_canvas", {})] * 2))
+    assert seen.images == [TARGET, CANVAS, CANVAS]
+    roles = [message["role"] for message in seen.body["messages"]]
+    assert roles[-4:] == ["tool", "tool", "assistant", "user"]
+    assert len(caplog.records) == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "body"),
+    ("what", "is_asked_for"),
     [
-        (LOCAL, {"choices": [{"message": {"role": "assistant"}, "finish_reason": "error"}]}),
-        (AGENTS[4], {"choices": [{"message": {"role": "assistant"}, "finish_reason": "error"}]}),
-        (AGENTS[0], {"id": "r", "created_at": 1, "status": "failed", "output": []}),
+        ("generate reasoning summaries", lambda body: "summary" in body.get("reasoning", {})),
+        ("stream this model", lambda body: body.get("stream")),
     ],
 )
-def test_a_failure_reported_with_status_200_is_not_the_models_turn(name, body):
-    with ModelServer([Fault("garbage", body=json.dumps(body).encode()), Say("Hi.")]) as server:
-        assert ask(name, server).text == "Hi."
+def test_an_unverified_organisation_goes_on_without_and_is_told_once(what, is_asked_for, caplog):
+    def script(seen):
+        refusal = Fault(400, f"Your organization must be verified to {what}.")
+        return refusal if is_asked_for(seen.body) else Say("Hi.")
+
+    async def talk(client):
+        turns = await asyncio.gather(*(client.ask(HELLO) for _ in range(4)))
+        return [*turns, await client.ask(HELLO)], client.settings_sent
+
+    with ModelServer(script) as server:
+        turns, sent = with_client(AGENTS[0], server.url, talk, retries=0, effort="high")
+    assert [turn.text for turn in turns] == ["Hi."] * 5
+    assert len(server.requests) <= 9
+    assert sent["reasoning"]["effort"] == "high"
+    assert not is_asked_for(sent)
+    assert len(caplog.records) == 1
 
 
-def test_geminis_malformed_call_is_the_models_turn():
-    body = json.dumps({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]})
-    with ModelServer([Fault("garbage", body=body.encode())]) as server:
-        assert ask(AGENTS[2], server, retries=0).calls == []
+@pytest.mark.parametrize(
+    ("extra_body", "level", "tokens"),
+    [
+        ({}, "HIGH", 1120),
+        ({"generationConfig": {"mediaResolution": "MEDIA_RESOLUTION_LOW"}}, "LOW", 280),
+    ],
+)
+@pytest.mark.parametrize("name", [AGENTS[2], CLOUD_AGENTS[2]])
+def test_geminis_media_resolution_is_sent_recorded_and_estimated(name, extra_body, level, tokens):
+    async def talk(client):
+        await client.ask(HELLO)
+        return client.settings_sent, client.tokens_of_a_picture
+
+    with ModelServer([Say("Hi.")]) as server:
+        sent, estimated = with_client(name, server.url, talk, extra_body=extra_body)
+    for body in (sent, server.requests[0].body):
+        assert body["generationConfig"]["mediaResolution"] == f"MEDIA_RESOLUTION_{level}"
+    assert estimated == tokens
+
+
+@pytest.mark.parametrize("name", [AGENTS[2], LOCAL, CLOUD_AGENTS[1]])
+def test_connections_are_kept_alive(name):
+    def script(seen):
+        for connection in psutil.Process().net_connections():
+            if connection.raddr and connection.raddr.port == server.server_port:
+                with socket.socket(fileno=os.dup(connection.fd)) as copy:
+                    found.append(bool(copy.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)))
+        return Say("Hi.")
+
+    async def talk(client):
+        return [await client.ask(HELLO) for _ in range(2)]
+
+    found = []
+    with ModelServer(script) as server:
+        with_client(name, server.url, talk)
+    assert found == [True, True]
 
 
 @pytest.mark.parametrize("name", [LOCAL, "openrouter:maker/model"])

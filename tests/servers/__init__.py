@@ -1,4 +1,4 @@
-"""A loopback server that speaks the providers' four wire formats, and is as strict as they are.
+"""A loopback server that speaks the providers' five wire formats, and is as strict as they are.
 
     with ModelServer([calling("undo"), Fault(429), calling("stop")]) as server:
         impasto("run", "--agent", "anthropic:claude-opus-5-5", "--base-url", server.url, env=KEYS)
@@ -8,6 +8,16 @@ The script is a list, whose last item repeats, or a function from `Seen` to `Say
 """
 
 from tests.servers.script import Fault, Say, Seen, Usage, calling
-from tests.servers.server import AGENTS, KEYS, ModelServer
+from tests.servers.server import AGENTS, CLOUD_AGENTS, KEYS, ModelServer
 
-__all__ = ["AGENTS", "KEYS", "Fault", "ModelServer", "Say", "Seen", "Usage", "calling"]
+__all__ = [
+    "AGENTS",
+    "CLOUD_AGENTS",
+    "KEYS",
+    "Fault",
+    "ModelServer",
+    "Say",
+    "Seen",
+    "Usage",
+    "calling",
+]

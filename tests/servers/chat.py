@@ -1,8 +1,10 @@
 """Chat Completions, as OpenAI, OpenRouter and Ollama speak it."""
 
 import json
+import re
+from itertools import pairwise
 
-from tests.servers.script import RejectedError, as_text, only_known, require, signature
+from tests.servers.script import RejectedError, as_text, only_known, pieces, require, signature
 
 MAX_BYTES = 32 * 10**6
 PARAMETERS = """model messages tools tool_choice parallel_tool_calls stream stream_options seed
@@ -18,6 +20,8 @@ def read(seen):
     require("tools" in body or "tool_choice" not in body, "`tool_choice` needs `tools`.")
     seen.tools = [tool["function"]["name"] for tool in body.get("tools", [])]
     unanswered = []
+    if "mistral" in seen.model:
+        _check_for_mistral(body["messages"])
     for message in body["messages"]:
         if message["role"] == "tool":
             require(message["tool_call_id"] in unanswered, "A tool message answers no call.")
@@ -29,6 +33,14 @@ def read(seen):
         else:
             _read_content(seen, message)
     require(not unanswered, "Each tool call must be followed by its tool message.")
+
+
+def _check_for_mistral(messages):
+    for before, message in pairwise(messages):
+        follows_a_tool = (before["role"], message["role"]) == ("tool", "user")
+        require(not follows_a_tool, "Unexpected role 'user' after role 'tool'")
+        for call in message.get("tool_calls", []):
+            require(re.fullmatch(r"[a-zA-Z0-9]{9}", call["id"]), "A tool call id is malformed.")
 
 
 def _read_content(seen, message):
@@ -65,7 +77,7 @@ def write(say, seen):
     if say.calls:
         message["tool_calls"] = [
             {
-                "id": f"call_{seen.turns}_{n}",
+                "id": None if "without-ids" in seen.model else f"call{seen.turns:03}{n:02}",
                 "type": "function",
                 "function": {"name": tool, "arguments": as_text(args)},
             }
@@ -83,7 +95,7 @@ def write(say, seen):
         "object": "chat.completion",
         "created": 1_800_000_000,
         "model": seen.model,
-        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
+        "choices": [{"index": 0, "message": message, "finish_reason": say.reason or finish}],
     }
     if usage := say.usage:
         reply["usage"] = {
@@ -101,8 +113,27 @@ def write(say, seen):
 
 def events(reply):
     [choice] = reply["choices"]
-    delta = {"index": 0, "delta": choice["message"], "finish_reason": choice["finish_reason"]}
-    yield reply | {"type": "message", "object": "chat.completion.chunk", "choices": [delta]}
+    message = choice["message"]
+    deltas = [{"role": "assistant"}]
+    if details := message.get("reasoning_details"):
+        deltas.append({"reasoning_details": details})
+    for name in ("reasoning", "content", "refusal")[bool(details) :]:
+        deltas += [{name: piece} for piece in pieces(message.get(name) or "")]
+    for index, call in enumerate(message.get("tool_calls", [])):
+        named = {"name": call["function"]["name"], "arguments": ""}
+        deltas.append({"tool_calls": [call | {"index": index, "function": named}]})
+        for piece in pieces(call["function"]["arguments"]):
+            deltas.append({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
+    chunk = reply | {"object": "chat.completion.chunk", "usage": None}
+    for delta in deltas:
+        yield chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    yield chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
+    yield chunk | {"choices": [], "usage": reply.get("usage")}
+
+
+def late_error(message, code):
+    ending = {"index": 0, "delta": {}, "finish_reason": "error"}
+    return {"choices": [ending], "error": {"code": code or 502, "message": message}}
 
 
 def error(status, message, code):

@@ -1,6 +1,6 @@
-"""Gemini's generateContent."""
+"""Gemini's generateContent, at Google and on Vertex."""
 
-from tests.servers.script import only_known, require, signature
+from tests.servers.script import only_known, pieces, require, signature
 
 MAX_BYTES = 20 * 10**6
 PARAMETERS = "contents systemInstruction tools toolConfig generationConfig safetySettings"
@@ -67,7 +67,9 @@ def write(say, seen):
     reply = {
         "responseId": "reply-1",
         "modelVersion": seen.model,
-        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": finish}],
+        "candidates": [
+            {"content": {"role": "model", "parts": parts}, "finishReason": say.reason or finish}
+        ],
     }
     if usage := say.usage:
         reply["usageMetadata"] = {
@@ -78,6 +80,23 @@ def write(say, seen):
             "totalTokenCount": usage.input + usage.output,
         } | usage.extra
     return reply
+
+
+def events(reply):
+    [candidate] = reply["candidates"]
+    begun = {"promptTokenCount": reply.get("usageMetadata", {}).get("promptTokenCount")}
+    for part in candidate["content"]["parts"]:
+        parts = [part | {"text": piece} for piece in pieces(part.get("text", ""))]
+        for each in parts or [part]:
+            content = {"role": "model", "parts": [each]}
+            yield reply | {"candidates": [{"content": content}], "usageMetadata": begun}
+    yield reply | {
+        "candidates": [candidate | {"content": {"role": "model", "parts": [{"text": ""}]}}]
+    }
+
+
+def late_error(message, code):
+    return error(500, message, code)
 
 
 def error(status, message, code):

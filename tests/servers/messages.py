@@ -1,9 +1,8 @@
 """Anthropic's Messages API."""
 
-import json
 import re
 
-from tests.servers.script import only_known, require, signature
+from tests.servers.script import as_text, only_known, pieces, require, signature
 
 MAX_BYTES = 32 * 10**6
 PARAMETERS = """model messages system tools tool_choice max_tokens thinking output_config stream
@@ -14,8 +13,12 @@ ERRORS = {401: "authentication", 404: "not_found", 429: "rate_limit", 529: "over
 
 def read(seen):
     body = seen.body
+    if "/publishers/anthropic/" in seen.path:
+        require(body.pop("anthropic_version", None), "`anthropic_version` is required.")
+        require("model" not in body, "On Vertex, the model is in the path.")
+    else:
+        require("anthropic-version" in seen.headers, "The anthropic-version header is required.")
     only_known(body, PARAMETERS)
-    require("anthropic-version" in seen.headers, "The anthropic-version header is required.")
     _check_thinking(seen)
     seen.instructions = "".join(block["text"] for block in _blocks(body.get("system", "")))
     seen.tools = [tool["name"] for tool in body.get("tools", [])]
@@ -122,7 +125,8 @@ def write(say, seen):
         "role": "assistant",
         "model": seen.model,
         "content": [*content, *say.items],
-        "stop_reason": endings.get(say.ending, "tool_use" if say.calls else "end_turn"),
+        "stop_reason": say.reason
+        or endings.get(say.ending, "tool_use" if say.calls else "end_turn"),
         "stop_sequence": None,
         "usage": {
             "input_tokens": usage.input - usage.cached - usage.cache_write,
@@ -146,7 +150,10 @@ def events(reply):
         deltas = [{"type": f"{name}_delta", name: block[name]} for name in parts]
         if block["type"] == "tool_use":
             empty = {"input": {}}
-            deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+            deltas = [
+                {"type": "input_json_delta", "partial_json": piece}
+                for piece in pieces(as_text(block["input"]))
+            ]
         yield {"type": "content_block_start", "index": index, "content_block": block | empty}
         for delta in deltas:
             yield {"type": "content_block_delta", "index": index, "delta": delta}
@@ -154,6 +161,10 @@ def events(reply):
     ending = {"stop_reason": reply["stop_reason"], "stop_sequence": None}
     yield {"type": "message_delta", "delta": ending, "usage": usage}
     yield {"type": "message_stop"}
+
+
+def late_error(message, code):
+    return error(529, message, code)
 
 
 def error(status, message, code):

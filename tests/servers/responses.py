@@ -3,9 +3,9 @@
 import math
 
 from tests.servers.chat import error
-from tests.servers.script import as_text, only_known, require, signature
+from tests.servers.script import as_text, only_known, pieces, require, signature
 
-__all__ = ["MAX_BYTES", "error", "events", "read", "write"]
+__all__ = ["MAX_BYTES", "error", "events", "late_error", "read", "write"]
 
 MAX_BYTES = 50 * 10**6
 PARAMETERS = """model input instructions tools tool_choice parallel_tool_calls reasoning include
@@ -103,8 +103,10 @@ def write(say, seen):
         "tool_choice": "auto",
         "tools": [],
     }
-    if say.ending == "length":
-        reply |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    if say.reason == "failed":
+        reply |= {"status": "failed", "error": {"code": "server_error", "message": "It failed."}}
+    elif reason := say.reason or (say.ending == "length" and "max_output_tokens"):
+        reply |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
     if usage := say.usage:
         reply["usage"] = {
             "input_tokens": usage.input,
@@ -123,5 +125,24 @@ def events(reply):
     begun = reply | {"status": "in_progress", "output": [], "usage": None}
     yield {"type": "response.created", "response": begun}
     for index, item in enumerate(reply["output"]):
+        yield from _events_of(item, index)
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     yield {"type": f"response.{reply['status']}", "response": reply}
+
+
+def _events_of(item, index):
+    empty = {name: type(item[name])() for name in item.keys() & {"arguments", "content", "summary"}}
+    yield {"type": "response.output_item.added", "output_index": index, "item": item | empty}
+    texts = [("function_call_arguments", {}, item["arguments"])] if "arguments" in empty else []
+    for at, part in enumerate(item.get("summary", [])):
+        texts.append(("reasoning_summary_text", {"summary_index": at}, part["text"]))
+    for at, part in enumerate(item.get("content", [])):
+        texts.append((part["type"], {"content_index": at}, part.get("text") or part["refusal"]))
+    for kind, where, text in texts:
+        for piece in pieces(text if isinstance(text, str) else ""):
+            event = {"type": f"response.{kind}.delta", "delta": piece, "output_index": index}
+            yield event | where | {"item_id": item.get("id")}
+
+
+def late_error(message, code):
+    return {"type": "error", "code": code or "server_error", "message": message, "param": None}

@@ -31,14 +31,23 @@ class Say:
     usage: Usage | None = Usage()
     ending: str | None = None
     """`length` or `refusal`."""
+    reason: str | None = None
+    """A finish reason in the wire's own words, in place of the usual one."""
     items: tuple | list = ()
     """More output items or content blocks, in the wire's own form (Responses and Messages)."""
     delay: float = 0.0
+    gap: float = 0.0
+    """Seconds between the events of a stream."""
 
 
 @dataclass(frozen=True)
 class Fault:
-    """An HTTP status, or `drop` (no reply), `cut` (half a reply), `hang` or `garbage`."""
+    """An HTTP status, or else one of these.
+
+    `drop`: no reply. `cut`: half a reply. `hang`: silence. `stall`: half a reply, then silence.
+    `pings`: nothing but keep-alive comments. `late`: half a reply, then an error.
+    `garbage`: `body`.
+    """
 
     kind: int | str = 500
     message: str = "Something went wrong."
@@ -115,6 +124,12 @@ def signature(*bound_to):
     """Stands for the provider's own, and can be checked with no memory of earlier requests."""
     digest = hashlib.sha256(json.dumps(bound_to, sort_keys=True).encode()).digest()
     return base64.b64encode(digest).decode()
+
+
+def pieces(text):
+    """As a stream sends it."""
+    size = max(24, len(text) // 4)
+    return [text[at : at + size] for at in range(0, len(text), size)]
 
 
 def as_text(args):

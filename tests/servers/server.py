@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import re
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import repeat
 from urllib.parse import unquote
 
-from tests.servers import chat, gemini, messages, responses
+from tests.servers import chat, converse, gemini, messages, responses
 from tests.servers.script import Fault, RejectedError, Say, Seen, require
 
 AGENTS = (
@@ -18,6 +21,12 @@ AGENTS = (
     "ollama:qwen3-vl",
     "openai-chat:local",
 )
+CLOUD_AGENTS = (
+    "azure:gpt-5.6-sol",
+    "bedrock:us.anthropic.claude-sonnet-4-6",
+    "vertex:gemini-3.1-pro-preview",
+    "vertex:claude-opus-5-5",
+)
 KEYS = {
     f"{name.upper()}_API_KEY": f"{name}-key-0123456789"
     for name in ("openai", "anthropic", "google", "xai", "openrouter")
@@ -27,7 +36,12 @@ WIRES = {
     "/responses": responses,
     "/v1/messages": messages,
     ":generateContent": gemini,
+    ":streamGenerateContent": gemini,
+    ":streamRawPredict": messages,
+    "/converse": converse,
+    "/converse-stream": converse,
 }
+ACCESS_TOKEN = "google-access-token-0123456789"
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -43,6 +57,12 @@ class ModelServer(ThreadingHTTPServer):
         self.latency, self.models, self.aliases, self.key = latency, models, aliases, key
         self.keep = keep
         """False drops each request's body and images once it is answered, to spare memory."""
+        self.pages = {}
+        """More JSON to be got, by its path."""
+        self.streams = True
+        """False answers with the whole reply, even when a stream is asked for."""
+        self.all_headers = []
+        """The path and headers of every request of any kind, as text."""
         self.requests = []
         self.rejections = []
         self.closing = threading.Event()
@@ -81,8 +101,11 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, (_, found, name) = self.server, self.path.partition("?")[0].partition("/models")
         name = unquote(name.strip("/"))
+        server.all_headers.append(f"{self.path}\n{self.headers}")
         if not self._has_key():
             self._send(401, chat.error(401, "Incorrect API key provided.", "invalid_api_key"))
+        elif self.path in server.pages:
+            self._send(200, server.pages[self.path])
         elif found and server.models is not None and not name:
             if "v1beta" in self.path:
                 self._send(200, {"models": [{"name": f"models/{m}"} for m in server.models]})
@@ -99,6 +122,10 @@ class Handler(BaseHTTPRequestHandler):
         wire = next((wire for ending, wire in WIRES.items() if path.endswith(ending)), None)
         if len(content) < length:
             raise ConnectionResetError
+        self.server.all_headers.append(f"{self.path}\n{self.headers}")
+        if path == "/token":  # Where a Google service account logs in.
+            self._send(200, {"access_token": ACCESS_TOKEN, "expires_in": 3600})
+            return
         try:
             require(wire, f"There is nothing at {path}.", 404)
             seen = self._read(wire, path, content)
@@ -112,7 +139,7 @@ class Handler(BaseHTTPRequestHandler):
             self._fail(answer, wire, seen)
         else:
             self.server.closing.wait(self.server.latency + answer.delay)
-            self._send(200, *self._written(answer, wire, seen))
+            self._reply(answer, wire, seen)
         if not self.server.keep:
             seen.body, seen.images = {}, [None] * len(seen.images)
 
@@ -123,7 +150,8 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         name, digest = wire.__name__.rpartition(".")[2], hashlib.sha1(content).hexdigest()
         seen = Seen(name, path, headers, json.loads(content), len(content), digest)
-        seen.model = seen.body.get("model") or path.partition("/models/")[2].partition(":")[0]
+        in_path = re.search(r"/models?/([^:/]+)", path)
+        seen.model = seen.body.get("model") or unquote(in_path[1] if in_path else "")
         known = server.models is None or seen.model in (*server.models, *server.aliases)
         require(known, f"The model {seen.model} does not exist.", 404)
         wire.read(seen)
@@ -136,13 +164,16 @@ class Handler(BaseHTTPRequestHandler):
     def _has_key(self):
         return self.server.key in (None, self._key())
 
-    def _written(self, say, wire, seen):
+    def _is_streamed(self, seen):
+        return self.server.streams and (seen.body.get("stream") or "stream" in seen.path)
+
+    def _reply(self, say, wire, seen):
         reply = wire.write(say, seen)
-        if not seen.body.get("stream"):
-            return json.dumps(reply).encode(), {}
-        lines = (f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in wire.events(reply))
-        last = "data: [DONE]\n\n" if wire is chat else ""
-        return ("".join(lines) + last).encode(), {"content-type": "text/event-stream"}
+        if self._is_streamed(seen):
+            last = [b"data: [DONE]\n\n"] if wire is chat else []
+            self._stream(wire, [*map(partial(_encoded, wire), wire.events(reply)), *last], say.gap)
+        else:
+            self._send(200, reply)
 
     def _fail(self, fault, wire, seen):
         if isinstance(fault.kind, int):
@@ -150,17 +181,41 @@ class Handler(BaseHTTPRequestHandler):
             self._send(fault.kind, wire.error(fault.kind, fault.message, fault.code), headers)
             return
         self.close_connection = True
+        reply = wire.write(Say("The first half of a reply, and then all the rest of it."), seen)
         if fault.kind == "garbage":
             self._send(200, fault.body, {"connection": "close"})
         elif fault.kind == "hang":
             self.server.closing.wait()
-        elif fault.kind == "cut":
-            content, headers = self._written(Say(fault.message), wire, seen)
-            if headers:  # A stream ends between two events, with nothing wrong in the HTTP.
-                kept = content[: content.rindex(b"\n\n", 0, len(content) * 3 // 4) + 2]
-                self._send(200, kept, headers | {"connection": "close"})
+        elif fault.kind == "drop":
+            pass
+        elif not self._is_streamed(seen):
+            content = json.dumps(reply).encode()
+            self._send(200, content[: len(content) // 2], {"content-length": len(content)})
+        else:
+            events = list(wire.events(reply))
+            events = events[: (len(events) + 1) // 2]
+            events += [wire.late_error(fault.message, fault.code)] * (fault.kind == "late")
+            sent = [_encoded(wire, event) for event in events]
+            # A cut stream ends between two events, with nothing wrong in the HTTP.
+            if fault.kind == "pings":
+                self._stream(wire, repeat(b": ping\n\n"), gap=0.01)
             else:
-                self._send(200, content[: len(content) // 2], {"content-length": len(content)})
+                self._stream(wire, sent, stalls=fault.kind == "stall")
+
+    def _stream(self, wire, events, gap=0.0, stalls=False):
+        kind = "application/vnd.amazon.eventstream" if wire is converse else "text/event-stream"
+        self.send_response(200)
+        self.send_header("content-type", kind)
+        self.send_header("transfer-encoding", "chunked")
+        self.send_header("connection", "close" if self.close_connection else "keep-alive")
+        self.end_headers()
+        for event in events if gap else [b"".join(events)]:
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(event), event))
+            if self.server.closing.wait(gap):
+                break
+        if stalls:
+            self.server.closing.wait()
+        self.wfile.write(b"0\r\n\r\n")
 
     def _send(self, status, content, headers=None):
         content = content if isinstance(content, bytes) else json.dumps(content).encode()
@@ -170,3 +225,10 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+
+
+def _encoded(wire, event):
+    if wire is converse:
+        return converse.frame(event)
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n".encode()

@@ -16,6 +16,11 @@ Agent = Callable[[Easel], Awaitable[None]]
 class AgentError(Exception):
     """A failure of the provider or the harness, in one sentence. The episode is an `error`."""
 
+    def __init__(self, message: str, *, permanent: bool = False) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+        """Whether it will come again until the user changes something."""
+
 
 class AgentFactory(ABC):
     """Built from an `AgentSpec`, cheaply, in every process that runs its episodes."""

@@ -8,7 +8,10 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens, Turn
 from impasto.errors import InputError, suggest
-from impasto.models.messages import Prompt
+from impasto.models.faults import TransientError
+from impasto.models.messages import CHARACTERS_IN_A_TOKEN, Prompt
+from impasto.models.pacing import Pacer, pacer_for
+from impasto.models.pictures import tokens_of_a_picture
 from impasto.models.prices import cost_of
 from impasto.models.providers import EFFORTS, Endpoint
 from impasto.models.retries import DEFAULT_RETRIES, retrying
@@ -16,8 +19,6 @@ from impasto.models.retries import DEFAULT_RETRIES, retrying
 if TYPE_CHECKING:
     from impasto.models.backend import Backend
 
-TOKENS_OF_A_PICTURE = 1_400
-CHARACTERS_IN_A_TOKEN = 3
 _TYPICAL_OUTPUT_TOKENS = 2_000
 
 
@@ -29,12 +30,14 @@ class Client:
             raise InputError(f"There is no effort {spec.effort!r}; {suggest(spec.effort, EFFORTS)}")
         self.spec = spec
         self.endpoint = Endpoint.of(spec)
+        self.tokens_of_a_picture = tokens_of_a_picture(self.endpoint.model, spec.extra_body)
         self._backend: Backend | None = None
+        self._pacer: Pacer | None = None
 
     @property
     def settings_sent(self) -> dict[str, Any] | None:
         """What the first request really carried, besides messages and tools."""
-        return self._backend.connection.settings_sent if self._backend else None
+        return self._backend.settings_sent if self._backend else None
 
     def cost_of(self, tokens: Tokens) -> float | None:
         return cost_of(tokens, self.endpoint, self.spec.price)
@@ -46,6 +49,12 @@ class Client:
         await check_model(self.endpoint)
         self._connected()
 
+    async def served(self) -> str | None:
+        """What the server says that it serves under this name, if it does. It costs nothing."""
+        from impasto.models.preflight import served_by
+
+        return await served_by(self.endpoint)
+
     async def ask(
         self,
         prompt: Prompt,
@@ -56,16 +65,24 @@ class Client:
 
         `keep` gets the reply before the caps is settled, so that no failure there can lose it.
         """
-        caps = caps or Caps()
-        estimate = self.cost_of(self._tokens_expected(prompt))
+        caps, expected = caps or Caps(), self._tokens_expected(prompt)
+        estimate = self.cost_of(expected)
         if estimate is None and caps.capped:
             raise InputError(f"{self.spec.name} has no known price to cap; give one with --price.")
         backend = self._connected()
+        self._pacer = pacer = pacer_for(self.endpoint)
+        retries = DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
 
         async def attempt() -> Turn:
+            await pacer.wait(caps)
             async with caps.spending(self.spec.name, estimate or 0.0) as bill:
                 began = time.monotonic()
-                turn = await backend.ask(prompt)
+                try:
+                    with pacer.sending(caps, retries):
+                        turn = await backend.ask(prompt, expected)
+                except TransientError as error:
+                    bill.cost = (error.billed and self.cost_of(error.billed)) or 0.0
+                    raise
                 turn.seconds = round(time.monotonic() - began, 3)
                 if turn.cost is None and turn.tokens != Tokens():
                     turn.cost = self.cost_of(turn.tokens)
@@ -75,13 +92,12 @@ class Client:
                     await keep(turn)
                 return turn
 
-        retries = DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
         return await retrying(attempt, retries, caps)
 
     async def close(self) -> None:
         if backend := self._backend:
-            self._backend = None
-            await backend.connection.aclose()
+            self._backend = self._pacer = None
+            await backend.close()
 
     def _connected(self) -> "Backend":
         # pydantic-ai and an SDK take seconds to import, which a dry run should not pay.
@@ -92,7 +108,9 @@ class Client:
 
     def _tokens_expected(self, prompt: Prompt) -> Tokens:
         sizes = (
-            len(item) // CHARACTERS_IN_A_TOKEN if isinstance(item, str) else TOKENS_OF_A_PICTURE
+            len(item) // CHARACTERS_IN_A_TOKEN
+            if isinstance(item, str)
+            else self.tokens_of_a_picture
             for item in prompt.contents()
         )
         most = self.spec.max_output_tokens or _TYPICAL_OUTPUT_TOKENS

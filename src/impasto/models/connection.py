@@ -1,33 +1,44 @@
-"""The HTTP client under every SDK. It sees what is really sent and received."""
+"""The HTTP client under the SDKs. It decides which headers leave, and mends what comes back."""
 
 import json
-import re
+import socket
 import ssl
+from collections.abc import AsyncIterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 import httpx2
 
-from impasto.models.attachments import Body
 from impasto.models.providers import Endpoint
 
-_NOT_SETTINGS = {"messages", "input", "contents", "system", "instructions", "systemInstruction"}
-_NOT_SETTINGS |= {"tools", "prompt_cache_key"}
+MAX_EVENT_BYTES = 128 * 10**6
+"""For one event of a stream, or for a reply that is not streamed."""
+CONNECT_SECONDS = 20.0
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent", "content-type"}
-_EVENT_DATA = re.compile(r"(?<=^data: )\{.*", re.MULTILINE)
-_CONNECT_SECONDS = 20.0
-_SHORTEST_REAL_KEY = 12
+_PLAIN_HEADERS |= {"content-length", "anthropic-version", "anthropic-beta"}
+_HAS_ITS_OWN_SDK = ("openai", "anthropic", "google", "vertex")
+_USUAL_ENDINGS = ("stop", "length", "tool_calls", "content_filter")
+# Gateways drop a connection that is idle for a few minutes, and tell neither end.
+_KEEP_ALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPALIVE": 60, "TCP_KEEPINTVL": 30, "TCP_KEEPCNT": 5}
 
 
 @dataclass
 class Exchange:
-    """What passes between one request and the connection, past the SDK."""
+    """What one request sent and received, of which the SDKs drop a part."""
 
-    pictures: list[bytes] = field(default_factory=list)
+    streams: bool
+    sent: bytes = b""
     usage: dict[str, Any] = field(default_factory=dict)
-    """The reply's own `usage`, of which pydantic-ai drops a part."""
+    error: Any = None
+    """An error that came inside a reply with status 200."""
+    ending: str | None = None
+    """The finish reason of Chat Completions, or `done` if the reply was whole but gave none."""
+    is_ollama: bool = False
+    whole: bytes | None = None
+    """The reply of a server that was asked for a stream and did not give one."""
 
 
 EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
@@ -38,67 +49,147 @@ def tls_context() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-class Connection(httpx2.AsyncClient):
+class HttpClient(httpx2.AsyncClient):
+    """Sends an endpoint its own credentials, and times out on silence."""
+
     def __init__(self, endpoint: Endpoint, timeout: float) -> None:
         super().__init__(
-            timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
             verify=tls_context(),
+            event_hooks={"request": [self._prepare]},
         )
-        self.settings_sent: dict[str, Any] | None = None
-        """The first request's body, without its messages and tools."""
-        self._endpoint = endpoint
-        self._key = endpoint.key()
+        self.endpoint = endpoint
+
+    async def _prepare(self, request: httpx2.Request) -> None:
+        request.headers.update(self.endpoint.credentials())
+        if self.endpoint.query:
+            request.url = request.url.copy_merge_params(dict(parse_qsl(self.endpoint.query, True)))
+        request.extensions = {**request.extensions, "trace": _keep_alive}
+
+
+class Connection(HttpClient):
+    """For an SDK, whose requests each have an `Exchange`."""
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        if self.settings_sent is None:
-            body = json.loads(self._without_key(request.content.decode()))
-            self.settings_sent = {name: body[name] for name in body if name not in _NOT_SETTINGS}
-        # A stream only keeps the connection alive, so it is read whole like any other reply.
-        options["stream"] = False
-        response = await super().send(self._outgoing(request), **options)
+        exchange = EXCHANGE.get()
+        if exchange.whole is not None:
+            return self._as_json(exchange.whole, request)
+        if not (self.endpoint.is_own and self.endpoint.kind in _HAS_ITS_OWN_SDK):
+            # An SDK adds its maker's account from the environment, wherever a request is going.
+            for name in request.headers.keys() - _PLAIN_HEADERS:
+                del request.headers[name]
+        exchange.sent = request.content
+        options["stream"] = True
+        response = await super().send(request, **options)
+        is_json = "json" in response.headers.get("content-type", "")
+        if response.status_code == 200 and exchange.streams and not is_json:
+            headers = {"content-type": "text/event-stream"}
+            events = _Events(response, self.endpoint, exchange)
+            return httpx2.Response(200, headers=headers, stream=events, request=request)
         if response.status_code != 200:
+            await response.aread()
             return response
-        text = self._without_key(response.content.decode(errors="replace"))
-        if "event-stream" in (kind := response.headers.get("content-type", "")):
-            text = _EVENT_DATA.sub(lambda data: _unescaped(json.loads(data[0])), text)
-        else:
-            kind, text = "application/json", _unescaped(self._completed(json.loads(text)))
-        # This replaces halves of surrogate pairs, which could never be sent back.
-        content = text.encode(errors="replace")
-        return httpx2.Response(
-            200, content=content, headers={"content-type": kind}, request=request
-        )
+        whole = await _read_whole(response)
+        if exchange.streams:
+            exchange.whole = whole
+            raise httpx2.DecodingError("the reply is not a stream")
+        return self._as_json(whole, request)
 
-    def _outgoing(self, request: httpx2.Request) -> httpx2.Request:
-        body = Body(request.content, EXCHANGE.get().pictures)
-        headers = dict(request.headers)
-        if self._endpoint.kind != "openai" and self._endpoint.provider.wire in (
-            "chat",
-            "responses",
-        ):
-            # OpenAI's SDK adds the user's OpenAI account to a request, wherever it is going.
-            headers = {name: headers[name] for name in headers if name in _PLAIN_HEADERS}
-            headers |= {"authorization": f"Bearer {self._key}"} if self._key else {}
-        headers["content-length"] = str(body.length)
-        return httpx2.Request(
-            request.method, request.url, headers=headers, stream=body, extensions=request.extensions
-        )
-
-    def _completed(self, reply: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(reply.get("usage"), dict):
-            EXCHANGE.get().usage = reply["usage"]
-        if self._endpoint.provider.wire != "chat":
-            return reply
-        # Servers leave out fields that mean nothing here, but that the SDK insists on.
-        for choice in reply.get("choices") or []:
-            choice.setdefault("index", 0)
-        fillers = {"id": "", "model": self._endpoint.model, "provider": ""}
-        return fillers | reply | {"object": "chat.completion"}
-
-    def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "***") if len(self._key) >= _SHORTEST_REAL_KEY else text
+    def _as_json(self, content: bytes, request: httpx2.Request) -> httpx2.Response:
+        exchange = EXCHANGE.get()
+        mended = _mended(content, self.endpoint, exchange)
+        exchange.ending = exchange.ending or "done"
+        headers = {"content-type": "application/json"}
+        return httpx2.Response(200, content=mended, headers=headers, request=request)
 
 
-def _unescaped(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+class _Events(httpx2.AsyncByteStream):
+    """A stream of server-sent events, each mended as it arrives."""
+
+    def __init__(self, response: httpx2.Response, endpoint: Endpoint, exchange: Exchange) -> None:
+        self._response, self._endpoint, self._exchange = response, endpoint, exchange
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        pending = bytearray()
+        async for content in self._response.aiter_bytes():
+            _extend(pending, content)
+            if b"\n" in content:
+                *lines, pending = pending.split(b"\n")
+                yield b"".join(map(self._line, lines))
+        yield self._line(pending) + b"\n"
+
+    async def aclose(self) -> None:
+        await self._response.aclose()
+
+    def _line(self, line: bytearray) -> bytes:
+        data = bytes(line[5:].strip()) if line.startswith(b"data:") else b""
+        if data == b"[DONE]":
+            # An SDK stops reading here, which would close a connection that can be used again.
+            self._exchange.ending = self._exchange.ending or "done"
+            return b""
+        if data.startswith(b"{"):
+            return b"data: %s\n" % _mended(data, self._endpoint, self._exchange)
+        return bytes(line) + b"\n"
+
+
+async def _keep_alive(event: str, info: dict[str, Any]) -> None:
+    """Set on each new socket, since a transport with socket options ignores the user's proxy."""
+    if event.endswith(".connect_tcp.complete"):
+        connected = info["return_value"].get_extra_info("socket")
+        connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name in _KEEP_ALIVE.keys() & vars(socket):
+            connected.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _KEEP_ALIVE[name])
+
+
+async def _read_whole(response: httpx2.Response) -> bytes:
+    whole = bytearray()
+    try:
+        async for content in response.aiter_bytes():
+            _extend(whole, content)
+    finally:
+        await response.aclose()
+    return bytes(whole)
+
+
+def _extend(received: bytearray, content: bytes) -> None:
+    received += content
+    if len(received) > MAX_EVENT_BYTES:
+        raise httpx2.DecodingError(f"it exceeds {MAX_EVENT_BYTES // 10**6} MB")
+
+
+def _mended(content: bytes, endpoint: Endpoint, exchange: Exchange) -> bytes:
+    """A reply, or an event of one, as the SDK can read it."""
+    reply = json.loads(content.decode(errors="replace"))
+    if b"\\ud" in content.lower():
+        # The SDKs' own checks fail on half a surrogate pair.
+        reply = json.loads(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
+    exchange.error = reply.get("error") or exchange.error
+    if isinstance(usage := (reply.get("response") or reply).get("usage"), dict):
+        exchange.usage = usage
+    if endpoint.wire == "chat":
+        _mend_chat(reply, endpoint, exchange)
+    return json.dumps(reply).encode()
+
+
+def _mend_chat(reply: dict[str, Any], endpoint: Endpoint, exchange: Exchange) -> None:
+    """Servers leave out fields that mean nothing here, but that the SDK insists on."""
+    streamed = exchange.streams and exchange.whole is None
+    exchange.is_ollama |= reply.get("system_fingerprint") == "fp_ollama"
+    fillers = {"id": "", "created": 0, "model": endpoint.model, "provider": "", "choices": []}
+    reply |= {name: reply.get(name) or filler for name, filler in fillers.items()}
+    reply["object"] = "chat.completion.chunk" if streamed else "chat.completion"
+    for choice in reply["choices"]:
+        exchange.error = choice.get("error") or exchange.error
+        ending = choice.get("finish_reason") or None
+        exchange.ending = ending or exchange.ending
+        choice["finish_reason"] = ending if ending in (None, *_USUAL_ENDINGS) else "stop"
+        choice["index"] = choice.get("index") or 0
+        part = "delta" if streamed else "message"
+        choice[part] = choice.get(part) or choice.get("message") or {}
+        for call in choice[part].get("tool_calls") or []:
+            if isinstance((function := call.get("function") or {}).get("arguments"), dict):
+                function["arguments"] = json.dumps(function["arguments"])
+            if not streamed:
+                call["id"] = call.get("id") or ""
+                function["arguments"] = function.get("arguments") or ""

@@ -7,6 +7,10 @@ from typing import Any
 from impasto.core.action import Tool
 from impasto.core.events import Request, Turn
 
+MAX_REPLY_CHARACTERS = 1_000_000
+"""Of a reply's text, and of its reasoning. It is some 300,000 tokens."""
+CHARACTERS_IN_A_TOKEN = 3
+
 Content = str | bytes
 """Text, or a PNG or JPEG file."""
 
@@ -51,5 +55,7 @@ class Prompt:
 
 
 def ending_of(turn: Turn) -> str | None:
-    """Why a reply ended: `stop`, `tool_call`, `length`, `content_filter` or `error`."""
-    return turn.raw.get("finish_reason") if isinstance(turn.raw, dict) else None
+    """Why a reply ended: `stop`, `length`, `content_filter` or `malformed_call`."""
+    raw = turn.raw if isinstance(turn.raw, dict) else {}
+    # pydantic-ai, whose reply is stored, calls a malformed call an error.
+    return "malformed_call" if raw.get("finish_reason") == "error" else raw.get("finish_reason")

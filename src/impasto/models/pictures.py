@@ -4,6 +4,7 @@ import io
 import math
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from PIL import Image
 
@@ -13,6 +14,9 @@ from impasto.imaging.read import image_size, read_image
 
 MAX_PICTURE_BYTES = 3_700_000
 """Under 5 MB as base64, which is the lowest limit of any host."""
+TOKENS_OF_A_PICTURE = 1_400
+"""A typical figure for estimates."""
+_GEMINI_TOKENS = {"LOW": 280, "MEDIUM": 560, "HIGH": 1_120}
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,40 @@ _LIMITS = {
 _FOR_OTHER_NAMES = {
     "anthropic": _Limit(1568, patches=1568, patch=28),
     "openai": _Limit(2048, patches=1536),
+    "azure": _Limit(2048, patches=1536),
     "google": _Limit(3072),
 }
 
 
 def size_seen(kind: str, model: str, size: Size) -> Size:
     """The largest size of this shape, up to its own, that the provider is not known to shrink."""
-    name = model.lower().removeprefix("ft:").rpartition("/")[2]
+    name = _plain_name(model)
     matches = (limit for pattern, limit in _LIMITS.items() if re.match(pattern, name))
     limit = next(matches, _FOR_OTHER_NAMES.get(kind))
     scales = (side / max(size) for side in range(max(size), 0, -1))
     sizes = ((max(1, round(size[0] * by)), max(1, round(size[1] * by))) for by in scales)
     return next(smaller for smaller in sizes if limit is None or limit.allows(smaller))
+
+
+def media_resolution(model: str, extra_body: dict[str, Any]) -> str | None:
+    """Gemini's setting for a picture's tokens. It is sent, in case the default changes."""
+    chosen = extra_body.get("generationConfig") or extra_body.get("generation_config")
+    if isinstance(chosen, dict) and (
+        resolution := chosen.get("mediaResolution") or chosen.get("media_resolution")
+    ):
+        return str(resolution)
+    return "MEDIA_RESOLUTION_HIGH" if _plain_name(model).startswith("gemini-") else None
+
+
+def tokens_of_a_picture(model: str, extra_body: dict[str, Any]) -> int:
+    level = (media_resolution(model, extra_body) or "").removeprefix("MEDIA_RESOLUTION_")
+    return _GEMINI_TOKENS.get(level, TOKENS_OF_A_PICTURE)
+
+
+def _plain_name(model: str) -> str:
+    """Without what a router or a cloud adds, as in `us.anthropic.claude-opus-5-5`."""
+    name = model.lower().removeprefix("ft:").rpartition("/")[2].partition("@")[0]
+    return re.sub(r"^([a-z-]+\.)+(?=claude|gpt)", "", name)
 
 
 def sendable(png: bytes, size: Size | None = None) -> bytes:

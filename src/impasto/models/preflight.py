@@ -1,51 +1,99 @@
-"""Finding a wrong key or model before anything is spent. Only clear evidence stops a run."""
+"""What a server says of its models for free. Only clear evidence of a mistake stops a run."""
 
+import json
 import logging
+from contextlib import suppress
+from pathlib import PureWindowsPath
 from typing import Any
 from urllib.parse import quote
 
 import httpx2
 
 from impasto.errors import InputError, describe, suggest
-from impasto.models.connection import tls_context
+from impasto.files import digest_of
+from impasto.models.connection import HttpClient
 from impasto.models.providers import Endpoint
 
 _SECONDS = 10.0
 _MOST_NAMES_SHOWN = 8
+# These list their models in another service. Azure lists models, but is asked for deployments.
+_WITHOUT_A_LISTING = ("bedrock", "vertex")
 
+Entry = dict[str, Any]
 logger = logging.getLogger(__name__)
 
 
 async def check_model(endpoint: Endpoint) -> None:
-    url, headers, query = _listing(endpoint)
-    async with httpx2.AsyncClient(headers=headers, timeout=_SECONDS, verify=tls_context()) as http:
+    """Raises `InputError` for a missing or rejected key, or for a model that is not there."""
+    endpoint.key()
+    if endpoint.kind in _WITHOUT_A_LISTING:
+        return
+    async with HttpClient(endpoint, _SECONDS) as http:
         try:
-            listing = await http.get(url, params=query)
+            listing = await _get_models(http)
             _check_key(endpoint, listing)
-            names = _names_in(listing)
-            if not names or _is_among(endpoint, names):
+            entries = _entries_in(listing)
+            if endpoint.kind == "azure" or not entries or await _entry_for(http, entries):
                 return
-            # An alias is not listed, but can be looked up.
-            found = _json_of(await http.get(f"{url}/{quote(endpoint.model)}"))
         except httpx2.HTTPError as error:
             problem = f"{endpoint.url} did not answer ({describe(error)}); trying it all the same."
             logger.warning(endpoint.redacted(problem))
             return
-    if not (found.get("id") or found.get("name")):
-        hint = suggest(endpoint.model, names)
-        if hint.count(",") > _MOST_NAMES_SHOWN:
-            hint = f"it lists {len(names)} others."
-        raise InputError(f"The {endpoint.kind} server has no model {endpoint.model!r}; {hint}")
+    hint = suggest(endpoint.model, entries)
+    if hint.count(",") > _MOST_NAMES_SHOWN:
+        hint = f"it lists {len(entries)} others."
+    raise InputError(f"The {endpoint.kind} server has no model {endpoint.model!r}; {hint}")
 
 
-def _listing(endpoint: Endpoint) -> tuple[str, dict[str, str], dict[str, int]]:
-    key = endpoint.key()
-    if endpoint.provider.wire == "messages":
-        headers = {"x-api-key": key, "anthropic-version": "2023-06-01"}
-        return f"{endpoint.url}/v1/models", headers, {"limit": 1000}
-    if endpoint.provider.wire == "gemini":
-        return f"{endpoint.url}/v1beta/models", {"x-goog-api-key": key}, {"pageSize": 1000}
-    return f"{endpoint.url}/models", {"authorization": f"Bearer {key}"} if key else {}, {}
+async def served_by(endpoint: Endpoint) -> str | None:
+    """What the server says that it serves under the model's name, or None if it does not say.
+
+    Nothing in it depends on the server's address, its folders or when it was started.
+    """
+    if endpoint.kind in (*_WITHOUT_A_LISTING, "azure"):
+        return None
+    with suppress(httpx2.HTTPError, InputError):
+        async with HttpClient(endpoint, _SECONDS) as http:
+            entries = _entries_in(await _get_models(http))
+            if not (entry := await _entry_for(http, entries)):
+                return None
+            if endpoint.kind == "ollama" or entry.get("owned_by") == "library":
+                tags = await http.get(f"{endpoint.url.removesuffix('/v1')}/api/tags")
+                entry = entry | _entries_in(tags).get(_name_of(entry), {})
+            return endpoint.redacted(_description(entry))
+    return None
+
+
+def _description(entry: Entry) -> str:
+    facts = [_without_folders(_name_of(entry))]
+    for name in ("root", "parent", "canonical_slug", "version", "quantization", "digest"):
+        if entry.get(name) and isinstance(entry[name], str):
+            facts.append(_without_folders(entry[name]))
+    if isinstance(meta := entry.get("meta"), dict):
+        # llama.cpp describes the weights here, beside settings that a restart may change.
+        weights = {name: meta.get(name) for name in ("n_params", "size", "n_vocab", "n_embd")}
+        facts.append(f"weights {digest_of(json.dumps(weights))[:12]}")
+    return ", ".join(dict.fromkeys(facts))[:300]
+
+
+def _without_folders(name: str) -> str:
+    """A path's last name, with its parent's if that alone says little, as `checkpoint-500` does."""
+    path = PureWindowsPath(name)
+    if not (path.anchor or name.startswith((".", "~"))):
+        return name
+    is_generic = path.name.lower().startswith(("checkpoint", "final", "model.", "merged", "step"))
+    return "/".join(path.parts[-2:] if is_generic and len(path.parts) > 2 else path.parts[-1:])
+
+
+async def _get_models(http: HttpClient, name: str = "") -> httpx2.Response:
+    endpoint, one = http.endpoint, name and f"/{quote(name)}"
+    if endpoint.wire == "messages":
+        url, headers = f"{endpoint.url}/v1/models{one}", {"anthropic-version": "2023-06-01"}
+        return await http.get(url, headers=headers, params={} if name else {"limit": 1000})
+    if endpoint.wire == "gemini":
+        url = f"{endpoint.url}/v1beta/models{one}"
+        return await http.get(url, params={} if name else {"pageSize": 1000})
+    return await http.get(f"{endpoint.url}/models{one}")
 
 
 def _check_key(endpoint: Endpoint, listing: httpx2.Response) -> None:
@@ -54,25 +102,33 @@ def _check_key(endpoint: Endpoint, listing: httpx2.Response) -> None:
     unauthorised = listing.status_code == 401 and "scope" not in said
     # Google and xAI answer a wrong key with 400.
     if unauthorised or (listing.status_code == 400 and "api key" in said):
-        problem = "rejects the key in" if endpoint.key() else "wants a key: set"
-        raise InputError(f"The server of {endpoint.name} {problem} {endpoint.key_variable}.")
+        problem = "rejects the key" if endpoint.credentials() else "wants a key"
+        raise InputError(f"The server of {endpoint.name} {problem}. {endpoint.key_advice}")
 
 
-def _names_in(listing: httpx2.Response) -> set[str]:
+def _entries_in(listing: httpx2.Response) -> dict[str, Entry]:
     body = _json_of(listing)
-    entries = body.get("data") or body.get("models")
-    models = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
-    if len(models) == 1 and models[0].get("owned_by") == "llamacpp":
-        return set()  # It answers to any name.
-    names = (model.get("id") or model.get("name") for model in models)
-    return {name.removeprefix("models/") for name in names if isinstance(name, str)}
+    listed = body.get("data") or body.get("models")
+    entries = [e for e in listed if isinstance(e, dict)] if isinstance(listed, list) else []
+    return {_name_of(entry): entry for entry in entries if _name_of(entry)}
 
 
-def _is_among(endpoint: Endpoint, names: set[str]) -> bool:
-    model = endpoint.model.removeprefix("models/")
-    if endpoint.kind == "openrouter":
-        model = model.partition(":")[0] if model not in names else model
-    return model in names or f"{model}:latest" in names
+async def _entry_for(http: HttpClient, entries: dict[str, Entry]) -> Entry | None:
+    model = http.endpoint.model.removeprefix("models/")
+    plain = model.partition(":")[0] if http.endpoint.kind == "openrouter" else model
+    for name in (model, f"{model}:latest", plain):
+        if name in entries:
+            return entries[name]
+    if [entry.get("owned_by") for entry in entries.values()] == ["llamacpp"]:
+        return next(iter(entries.values()))  # It answers to any name.
+    # An alias is not listed, but can be looked up.
+    found = _json_of(await _get_models(http, model)) if entries else {}
+    return found if _name_of(found) else None
+
+
+def _name_of(entry: Entry) -> str:
+    name = entry.get("id") or entry.get("name")
+    return name.removeprefix("models/") if isinstance(name, str) else ""
 
 
 def _json_of(response: httpx2.Response) -> dict[str, Any]:

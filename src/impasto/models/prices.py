@@ -14,6 +14,9 @@ _SELLERS = {
     "google": "google",
     "xai": "x-ai",
     "openrouter": "openrouter",
+    "azure": "azure",
+    "bedrock": "aws",
+    "vertex": "google",
 }
 _MAKERS_OF_CLOSED_MODELS = {
     "gpt-oss": None,

@@ -1,46 +1,55 @@
 """Each provider's pydantic-ai model and settings. An SDK is imported only when it is used."""
 
+from contextlib import AsyncExitStack
 from typing import Any
 
 from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 
 from impasto.core.agent_spec import AgentSpec
+from impasto.models.clouds import bedrock_client, vertex_account
 from impasto.models.connection import Connection, tls_context
-from impasto.models.providers import Endpoint
+from impasto.models.pictures import media_resolution
 
 ANTHROPIC_MAX_TOKENS = 64_000
 _ANTHROPIC_MAX_TOKENS_IF_UNKNOWN = 32_000
+_NO_KEY = "none"
+"""An SDK with no key would look for one in the environment. The connection removes this one."""
 
 Settings = dict[str, Any]
 
 
-def build(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
-    builders = {"responses": _responses, "chat": _chat, "messages": _messages, "gemini": _gemini}
-    model, settings = builders[endpoint.provider.wire](spec, endpoint, http)
+def build(spec: AgentSpec, http: Connection, closing: AsyncExitStack) -> tuple[Model, Settings]:
+    if http.endpoint.wire == "converse":
+        model, settings = _converse(spec, http, closing)
+    else:
+        builders = {
+            "responses": _responses,
+            "chat": _chat,
+            "messages": _messages,
+            "gemini": _gemini,
+        }
+        model, settings = builders[http.endpoint.wire](spec, http)
     settings = {"max_tokens": spec.max_output_tokens, "extra_body": spec.extra_body} | settings
+    # On some routes pydantic-ai would add a paragraph of its own to the instructions.
+    settings["framing_announcement"] = "never"
     return model, {name: value for name, value in settings.items() if value not in (None, {})}
 
 
-def without_schema_rewriting(model: Model) -> Model:
-    """The same model for schemas that are already in its dialect, which takes milliseconds."""
-    profile = model.profile | ModelProfile(json_schema_transformer=None)
-    same_kind: Any = type(model)
-    twin: Model = same_kind(model.model_name, provider=model.provider, profile=lambda _: profile)
-    return twin
-
-
-def _responses(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
+def _responses(spec: AgentSpec, http: Connection) -> tuple[Model, Settings]:
     from pydantic_ai.models.openai import OpenAIResponsesModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.azure import AzureProvider
     from pydantic_ai.providers.openai import OpenAIProvider
 
+    endpoint = http.endpoint
     # With nothing stored, reasoning can come back only in its encrypted form.
     reasons = endpoint.kind == "xai" or spec.effort not in (None, "none")
     profile = OpenAIModelProfile(openai_supports_encrypted_reasoning_content=True)
+    provider = AzureProvider if endpoint.kind == "azure" else OpenAIProvider
     model = OpenAIResponsesModel(
         endpoint.model,
-        provider=OpenAIProvider(openai_client=_openai_client(endpoint, http)),
+        provider=provider(openai_client=_openai_client(http)),
         profile=profile if reasons else None,
     )
     return model, {
@@ -52,51 +61,58 @@ def _responses(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[M
     }
 
 
-def _chat(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
-    client = _openai_client(endpoint, http)
-    if endpoint.kind == "openrouter":
-        from pydantic_ai.models.openrouter import OpenRouterModel
-        from pydantic_ai.providers.openrouter import OpenRouterProvider
-
-        routed = OpenRouterModel(endpoint.model, provider=OpenRouterProvider(openai_client=client))
-        return routed, {
-            "openrouter_reasoning": spec.effort and {"effort": spec.effort},
-            "openrouter_usage": {"include": True},
-            # Otherwise a long conversation silently loses its middle.
-            "extra_body": {"transforms": []} | spec.extra_body,
-        }
-
+def _chat(spec: AgentSpec, http: Connection) -> tuple[Model, Settings]:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    model = OpenAIChatModel(endpoint.model, provider=OllamaProvider(openai_client=client))
-    if endpoint.kind == "openai-chat":
-        # A name says little about somebody else's server, so only the common core is used.
-        plain = OpenAIModelProfile(
-            supports_json_schema_output=True,
-            openai_supports_strict_tool_definition=False,
-            openai_chat_supports_max_completion_tokens=endpoint.model.startswith("gpt-"),
+    name, client = http.endpoint.model, _openai_client(http)
+    # Some servers give the usage so far in every event, which must not be added up.
+    profile = OpenAIModelProfile(openai_chat_streaming_repeats_usage_totals=True)
+    if http.endpoint.kind == "openrouter":
+        from pydantic_ai.models.openrouter import OpenRouterModel
+        from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+        router = OpenRouterProvider(openai_client=client)
+        return OpenRouterModel(name, provider=router, profile=profile), {
+            "openrouter_reasoning": spec.effort and {"effort": spec.effort},
+            "openrouter_usage": {"include": True},
+            # Otherwise a long conversation silently loses its middle.
+            "extra_body": {"transforms": []} | spec.extra_body,
+        }
+    # Ollama reads only `max_tokens`, and OpenAI's newer models refuse it.
+    is_gpt = http.endpoint.kind == "openai-chat" and name.startswith("gpt-")
+    profile["openai_chat_supports_max_completion_tokens"] = is_gpt
+    if http.endpoint.kind == "ollama":
+        model = OpenAIChatModel(
+            name, provider=OllamaProvider(openai_client=client), profile=profile
         )
+    else:
+        # A name says little about somebody else's server, so only the common core is used.
+        profile["supports_json_schema_output"] = True
+        profile["openai_supports_strict_tool_definition"] = False
         provider = OpenAIProvider(openai_client=client)
-        model = OpenAIChatModel(endpoint.model, provider=provider, profile=lambda _: plain)
+        model = OpenAIChatModel(name, provider=provider, profile=lambda _: profile)
     return model, {"openai_reasoning_effort": spec.effort}
 
 
-def _messages(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
-    from anthropic import AsyncAnthropic
+def _messages(spec: AgentSpec, http: Connection) -> tuple[Model, Settings]:
+    from anthropic import AsyncAnthropic, AsyncAnthropicVertex
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    client = AsyncAnthropic(
-        api_key=endpoint.key(),
-        base_url=endpoint.url,
-        http_client=http,
-        timeout=http.timeout,
-        max_retries=0,
-    )
-    _skip_transforms(client.beta.messages)
+    endpoint = http.endpoint
+    options: Settings = {"http_client": http, "timeout": http.timeout, "max_retries": 0}
+    client: AsyncAnthropic | AsyncAnthropicVertex
+    if endpoint.kind == "vertex":
+        credentials, project, region = vertex_account(endpoint)
+        options["base_url"] = f"{endpoint.url}/v1" if endpoint.url else None
+        client = AsyncAnthropicVertex(
+            credentials=credentials, project_id=project, region=region, **options
+        )
+    else:
+        client = AsyncAnthropic(api_key=endpoint.key() or _NO_KEY, base_url=endpoint.url, **options)
     provider = AnthropicProvider(anthropic_client=client)
     model = AnthropicModel(endpoint.model, provider=provider, profile=_thinking_profile(spec))
     most = model.profile.get("anthropic_max_output_tokens") or _ANTHROPIC_MAX_TOKENS_IF_UNKNOWN
@@ -104,54 +120,70 @@ def _messages(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Mo
     return model, _thinking(spec) | {"max_tokens": max_tokens, "timeout": http.timeout.read}
 
 
-def _gemini(spec: AgentSpec, endpoint: Endpoint, http: Connection) -> tuple[Model, Settings]:
+def _gemini(spec: AgentSpec, http: Connection) -> tuple[Model, Settings]:
     from google.genai import Client
     from google.genai.types import HttpOptions, HttpRetryOptions
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
+    from pydantic_ai.providers.google_cloud import GoogleCloudProvider
 
+    endpoint = http.endpoint
+    # It has no `timeout`, which the SDK would also send as a deadline for the whole reply.
     options = HttpOptions(
-        base_url=endpoint.url,
-        api_version="v1beta",
+        base_url=endpoint.url or None,
+        api_version="v1beta1" if endpoint.kind == "vertex" else "v1beta",
         httpx_async_client=http,
         client_args={"verify": tls_context()},
         async_client_args={"verify": tls_context(), "ssl": tls_context()},
-        timeout=round((http.timeout.read or 0) * 1000),
         retry_options=HttpRetryOptions(attempts=1),
         extra_body=spec.extra_body or None,
     )
-    client = Client(vertexai=False, api_key=endpoint.key(), http_options=options)
-    provider = GoogleProvider(client=client)
+    provider: GoogleProvider | GoogleCloudProvider
+    if endpoint.kind == "vertex":
+        credentials, project, location = vertex_account(endpoint)
+        account: Settings = {"credentials": credentials, "project": project, "location": location}
+        provider = GoogleCloudProvider(
+            client=Client(vertexai=True, http_options=options, **account)
+        )
+    else:
+        key = endpoint.key() or _NO_KEY
+        provider = GoogleProvider(client=Client(vertexai=False, api_key=key, http_options=options))
     model = GoogleModel(endpoint.model, provider=provider, profile=_thinking_profile(spec))
-    return model, _thinking(spec) | {"extra_body": None}
+    return model, _thinking(spec) | {
+        "extra_body": None,
+        # Despite its name, this is the resolution of all media.
+        "google_video_resolution": media_resolution(endpoint.model, spec.extra_body),
+    }
 
 
-def _openai_client(endpoint: Endpoint, http: Connection) -> Any:
+def _converse(spec: AgentSpec, http: Connection, closing: AsyncExitStack) -> tuple[Model, Settings]:
+    client = bedrock_client(http.endpoint, http.timeout.read or 0)
+    closing.callback(client.close)
+
+    from pydantic_ai.models.bedrock import BedrockConverseModel
+    from pydantic_ai.providers.bedrock import BedrockProvider
+
+    provider = BedrockProvider(bedrock_client=client)
+    profile = _thinking_profile(spec)
+    model = BedrockConverseModel(http.endpoint.model, provider=provider, profile=profile)
+    most: Any = model.profile.get("anthropic_max_output_tokens")
+    return model, _thinking(spec) | {
+        "max_tokens": spec.max_output_tokens or (most and min(most, ANTHROPIC_MAX_TOKENS)),
+        "extra_body": None,
+        "bedrock_additional_model_requests_fields": spec.extra_body,
+    }
+
+
+def _openai_client(http: Connection) -> Any:
     from openai import AsyncOpenAI
 
-    client = AsyncOpenAI(
-        api_key=endpoint.key() or "none",
-        base_url=endpoint.url,
+    return AsyncOpenAI(
+        api_key=http.endpoint.key() or _NO_KEY,
+        base_url=http.endpoint.url,
         http_client=http,
         timeout=http.timeout,
         max_retries=0,
     )
-    _skip_transforms(
-        client.responses if endpoint.provider.wire == "responses" else client.chat.completions
-    )
-    return client
-
-
-def _skip_transforms(resource: Any) -> None:
-    """An SDK checks each message and tool against every type it knows, but not `extra_body`."""
-    create = resource.create
-
-    def without_transforms(**given: Any) -> Any:
-        bulky = [name for name in ("input", "messages", "tools") if given.get(name)]
-        extra = {name: given[name] for name in bulky} | (given.get("extra_body") or {})
-        return create(**given | {name: [] for name in bulky} | {"extra_body": extra})
-
-    resource.create = without_transforms
 
 
 def _thinking(spec: AgentSpec) -> Settings:

@@ -1,14 +1,11 @@
 """The model behind a CLI: its address, key and price."""
 
-import os
 from dataclasses import dataclass, replace
 
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import Tokens
 from impasto.models.prices import cost_of
-from impasto.models.providers import Endpoint
-
-DEFAULT_TIMEOUT = 900.0
+from impasto.models.providers import DEFAULT_TIMEOUT, Endpoint
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,7 @@ class Api:
 
     def key(self) -> str:
         """Empty if none is set for a server of the user's own."""
-        is_set = os.environ.get(self.endpoint.key_variable, "").strip()
-        return self.endpoint.key() if is_set or self.is_makers_own else ""
+        return self.endpoint.key(required=self.is_makers_own)
 
     def cost_of(self, tokens: Tokens) -> float | None:
         seller = self.endpoint if self.is_makers_own else replace(self.endpoint, kind="openai-chat")

@@ -4,8 +4,6 @@ import asyncio
 import json
 from itertools import count
 
-import httpx2
-
 from impasto.adapters.coding_cli.bridge import Bridge
 from impasto.adapters.coding_cli.factory import CodingCli, Launch
 from impasto.adapters.coding_cli.meter import Meter
@@ -18,11 +16,10 @@ from impasto.core.caps import Caps, PausedError
 from impasto.core.easel import Easel
 from impasto.core.medium import find_medium
 from impasto.core.task import Task
-from impasto.models.connection import tls_context
+from impasto.models.connection import HttpClient
 
 _POLL_SECONDS = 0.1
 _POLLS_BETWEEN_DRAFTS = 20
-_SECONDS_TO_CONNECT = 20
 _SECONDS_TO_ACT = 2
 """What a CLI gets, on a pause, to act on a reply that is paid for."""
 _SECONDS_PAST_THE_CAP = 5
@@ -54,9 +51,8 @@ async def run_cli(cli: CodingCli, task: Task, caps: Caps, easel: Easel) -> None:
 async def _run(cli: CodingCli, sandbox: Sandbox, workspace: Workspace, caps: Caps) -> str | None:
     """Raises unless the CLI came to its own end. Returns the model's failure, if it was one."""
     prompt, pictures = await workspace.do(workspace.prepare)
-    timeout = httpx2.Timeout(cli.api.timeout, connect=_SECONDS_TO_CONNECT)
     async with (
-        httpx2.AsyncClient(timeout=timeout, verify=tls_context()) as http,
+        HttpClient(cli.api.endpoint, cli.api.timeout) as http,
         Process.waiting_in(sandbox) as process,
     ):
         meter = Meter(cli.api, http, workspace, caps)

@@ -21,6 +21,7 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens
 from impasto.core.medium import find_medium
+from impasto.core.redaction import without_secrets
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError, missing_extra, suggest
@@ -88,9 +89,8 @@ class CodingCli(AgentFactory):
     def identity(self, task: Task) -> Identity:
         """Without the CLI's version, or an upgrade would have finished episodes run again."""
         self._check_fit(task)
-        chosen = self.spec.model_dump(
-            include={"effort", "max_output_tokens", "extra_body"}, exclude_defaults=True
-        )
+        shaping = {"effort", "max_output_tokens", "extra_body"}
+        chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
         return Identity(
             name=self.spec.label or self.spec.name,
             model=self.api.endpoint.name,

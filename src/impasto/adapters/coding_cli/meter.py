@@ -15,7 +15,8 @@ from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
 from impasto.errors import describe
-from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE
+from impasto.models.messages import CHARACTERS_IN_A_TOKEN
+from impasto.models.pictures import TOKENS_OF_A_PICTURE
 from impasto.models.prices import reported_cost
 
 _TYPICAL_OUTPUT_TOKENS = 2_000
@@ -51,7 +52,7 @@ class Meter:
         self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
     ) -> None:
         """Raises the caps's `PausedError` before anything is sent."""
-        paid_path = _PATHS[self.api.endpoint.provider.wire]
+        paid_path = _PATHS[self.api.endpoint.wire]
         if path not in (paid_path, f"{paid_path}/count_tokens"):
             return await answer.refuse(404, "There is nothing here.")
         try:
@@ -83,15 +84,12 @@ class Meter:
         for tool in body.get("tools") or []:
             if isinstance(tool, dict) and str(tool.get("type")).startswith(_HOSTED_TOOLS):
                 raise ValueError(f"This episode may not use the provider's {tool['type']} tool.")
-        if self.api.spec.max_output_tokens and self.api.endpoint.provider.wire == "responses":
+        if self.api.spec.max_output_tokens and self.api.endpoint.wire == "responses":
             body["max_output_tokens"] = self.api.spec.max_output_tokens
         return body | self.api.spec.extra_body
 
     def _request(self, path: str, headers: Mapping[str, str], body: Any) -> httpx2.Request:
         sent = {name: value for name, value in headers.items() if name not in _NOT_SENT}
-        if key := self.api.key():
-            is_anthropic = self.api.endpoint.provider.wire == "messages"
-            sent |= {"x-api-key": key} if is_anthropic else {"authorization": f"Bearer {key}"}
         content = json.dumps(body, separators=(",", ":"))
         url = self.api.endpoint.url + path
         return self.http.build_request("POST", url, headers=sent, content=content)
@@ -111,6 +109,8 @@ class Meter:
                 else:
                     said = redacted((await response.aread()).decode(errors="replace"))
                     self.failure = f"The API answered {response.status_code}: {said[:500]}"
+                    if response.status_code == 401:
+                        self.failure += f" {self.api.endpoint.key_advice}"
                     await answer.write(said.encode())
             finally:
                 await response.aclose()
@@ -119,7 +119,7 @@ class Meter:
             await answer.refuse(502, self.failure)
 
     def _keep(self, received: bytes, expected: Tokens, seconds: float, bill: Bill) -> None:
-        reading = read_reply(self.api.endpoint.provider.wire, received)
+        reading = read_reply(self.api.endpoint.wire, received)
         turn = readable_turn(reading.turn)
         turn.seconds, turn.cost = round(seconds, 3), self._cost(reading, expected)
         if reading.ending is None:

@@ -12,13 +12,15 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens
 from impasto.core.medium import Policy, find_medium
+from impasto.core.redaction import without_secrets
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.imaging import Size
 from impasto.imaging.read import DEFAULT_SIDE
-from impasto.models.client import CHARACTERS_IN_A_TOKEN, TOKENS_OF_A_PICTURE, Client
+from impasto.models.client import Client
+from impasto.models.messages import CHARACTERS_IN_A_TOKEN
 from impasto.models.pictures import size_seen
 
 _TOKENS_OF_INSTRUCTIONS = 2_000
@@ -36,9 +38,8 @@ class ModelAgentFactory(AgentFactory):
 
     def identity(self, task: Task) -> Identity:
         self._size_shown(task)
-        chosen = self.spec.model_dump(
-            include={"effort", "max_output_tokens", "extra_body"}, exclude_defaults=True
-        )
+        shaping = {"effort", "max_output_tokens", "extra_body"}
+        chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
         return Identity(
             name=self.spec.label or self.spec.name,
             model=self._client.endpoint.name,
@@ -47,7 +48,7 @@ class ModelAgentFactory(AgentFactory):
 
     def estimate(self, task: Task) -> float | None:
         """As if the whole budget were used, at one action a turn."""
-        seen = _TOKENS_OF_INSTRUCTIONS + 2 * TOKENS_OF_A_PICTURE
+        seen = _TOKENS_OF_INSTRUCTIONS + 2 * self._client.tokens_of_a_picture
         if find_medium(task.medium).is_one_shot(task):
             return self._client.cost_of(Tokens(input=seen, output=_TOKENS_OF_A_PROGRAM))
         turns = 1 if task.is_question else task.budget
@@ -55,7 +56,7 @@ class ModelAgentFactory(AgentFactory):
             history = min(20 * turns, MAX_HISTORY_CHARACTERS // CHARACTERS_IN_A_TOKEN)
             typical = Tokens(input=seen + history, cached=seen // 2, output=_TOKENS_OF_A_REPLY)
         else:
-            new = _TOKENS_OF_A_REPLY + TOKENS_OF_A_PICTURE // 2
+            new = _TOKENS_OF_A_REPLY + self._client.tokens_of_a_picture // 2
             earlier = seen + new * min(turns // 2, MAX_PICTURES)
             typical = Tokens(input=earlier + new, cached=earlier, output=_TOKENS_OF_A_REPLY)
         cost = self._client.cost_of(typical)

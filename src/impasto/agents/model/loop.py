@@ -11,8 +11,8 @@ from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.events import Remark, Request, Turn
 from impasto.models.client import Client
+from impasto.models.faults import RefusedRequestError
 from impasto.models.messages import Prompt, ending_of
-from impasto.models.retries import TooLongError
 
 SETTINGS = "settings"
 _SECONDS_UNINTERRUPTED = 1.0
@@ -36,7 +36,7 @@ class Loop:
             self._caps.check()
             try:
                 await self._client.ask(prompt, self._caps, self._keep)
-            except TooLongError:
+            except RefusedRequestError:
                 if not await _in_thread(self._policy.shorten):
                     raise
 

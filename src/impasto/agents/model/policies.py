@@ -89,13 +89,18 @@ class Conversation(Memory):
         return turn
 
     def add_result(self, call: Request, reply: Reply) -> None:
+        if not self._chapter:
+            return  # Its turn is in an earlier chapter. The next one opens with this result.
         content: list[Content] = [reply.text, *map(self._presenter.picture, reply.images)]
         self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
 
     def restore(self, events: Sequence[Event]) -> None:
         """The journal has no pictures, so the last chapter's are drawn again on a spare easel."""
-        starts = [at for at, e in enumerate(events) if isinstance(e, Remark) and e.topic == CHAPTER]
-        start = max(starts, default=0)
+        remarks = ((at, event) for at, event in enumerate(events) if isinstance(event, Remark))
+        # After an upgrade the prompts differ, and Claude refuses reasoning signed under others.
+        start = max(
+            (at for at, remark in remarks if remark.topic in (CHAPTER, "upgrade")), default=0
+        )
         if self._easel.is_one_shot or not any(isinstance(e, Turn) for e in events[start:]):
             return
         spare, last = Easel(self._presenter.task), None
