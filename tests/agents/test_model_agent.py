@@ -75,9 +75,9 @@ def test_actions_beyond_a_turns_share_are_refused(play, policy):
     [
         ([Say("A wave.")], "forfeit", "called no tool", 3),
         ([Say()], "forfeit", "called no tool", 3),
-        ([Say("No.", ending="refusal")], "forfeit", "refused", 3),
+        ([Say("No.", ending="refusal")], "filtered", "content filter", 1),
         ([Say(calls=[LINE]), Say("Done!")], "finished", "only talked", 4),
-        ([Say(calls=[LINE]), Say("No.", ending="refusal")], "forfeit", "refused", 4),
+        ([Say(calls=[LINE]), Say("No.", ending="refusal")], "filtered", "content filter", 2),
         ([Say(calls=[LINE]), Say("So", ending="length")], "forfeit", "output tokens", 4),
         ([Say(calls=[("draw_line", "{oops")])], "forfeit", "no valid call", 6),
         ([calling("update_notes", notes="Soon.")], "forfeit", "drew nothing", 12),
@@ -143,10 +143,12 @@ def test_one_shot_is_one_request_without_tools(play):
     assert steps[0].args["source"].startswith("ctx.fillStyle")
 
 
-@pytest.mark.parametrize("reply", [Say(), Say("No.", ending="refusal")])
-def test_one_shot_without_a_program_is_a_forfeit(play, reply):
+@pytest.mark.parametrize(
+    ("reply", "status"), [(Say(), "forfeit"), (Say("No.", ending="refusal"), "filtered")]
+)
+def test_one_shot_without_a_program(play, reply, status):
     easel, events, _ = play([reply], a_task("code", options={"one_shot": True}))
-    assert easel.result.status == "forfeit"
+    assert easel.result.status == status
     assert sum(isinstance(event, Turn) for event in events) == 1
 
 

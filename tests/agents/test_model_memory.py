@@ -1,6 +1,7 @@
 """Chapters and resuming."""
 
 import asyncio
+import json
 import shutil
 import threading
 from itertools import count, pairwise
@@ -38,10 +39,11 @@ def chapters(events):
 
 SCRIPT = [
     Say(calls=[("plan", {"text": "Dark last."}), hatching(1), LOOK], reasoning="Begin."),
-    Say("Let me think."),
+    Say('Let me think. {"tool": "set_brush", "width": 9}'),
     Say(calls=[("draw", {"marks": 7}), hatching(2), LOOK, ("view_target", {})], reasoning="More."),
     Say(calls=[("set_color", {"color": "teal"}), hatching(3), LOOK], reasoning="Again."),
     Say(),
+    Say(json.dumps([{"name": tool, "arguments": args} for tool, args in (hatching(5), LOOK)])),
     Say(calls=[hatching(4), ("stop", {})]),
 ]
 
@@ -50,13 +52,13 @@ def test_a_new_chapter_opens_from_the_plan_the_actions_and_both_pictures(tmp_pat
     monkeypatch.setattr(policies, "MAX_PICTURES", 3)
     with ModelServer(SCRIPT) as server:
         _, events = draw(AGENTS[1], server, a_task("pencil"), tmp_path)
-    assert [seen.turns for seen in server.requests] == [0, 1, 2, 0, 1, 1]
-    assert [len(seen.images) for seen in server.requests] == [1, 2, 2, 2, 3, 3]
-    assert chapters(events) == ["The conversation passed 3 pictures."]
+    assert [seen.turns for seen in server.requests] == [0, 1, 2, 0, 1, 2, 0]
+    assert [len(seen.images) for seen in server.requests] == [1, 2, 2, 2, 3, 3, 2]
+    assert chapters(events) == ["The conversation passed 3 pictures."] * 2
     for shown in ("Dark last.", "draw marks=", "REFUSED", "Your pencil is", "Actions left"):
         assert shown in server.requests[3].text
     shown = [event.shown for event in events if isinstance(event, Turn)]
-    assert shown == [("target",), (), (), ("target", "canvas"), (), ()]
+    assert shown == [("target",), (), (), ("target", "canvas"), (), (), ("target", "canvas")]
     assert (tmp_path / "journal.jsonl").stat().st_size < 20_000
 
 
@@ -66,6 +68,10 @@ def test_a_new_chapter_opens_from_the_plan_the_actions_and_both_pictures(tmp_pat
         [Say(calls=[LOOK], usage=Usage(input=160_000))],
         [Say(calls=[LOOK]), Fault(413)],
         [Say(calls=[LOOK]), Fault(400, "Too long.", code="context_length_exceeded")],
+        [Say(calls=[LOOK]), Fault(400, "The prompt is longer than the maximum model length of 9.")],
+        [Say(calls=[LOOK]), Fault(400, "This model's maximum prompt length is 131072.")],
+        [Say(calls=[LOOK]), Fault(500, "Too many images in request.")],
+        [Say(calls=[LOOK]), Fault(422, "图片数量超过限制")],
         [Say(calls=[LOOK]), Fault(400, "request (9000 tokens) exceeds the available context size")],
     ],
 )
@@ -74,6 +80,30 @@ def test_a_full_context_opens_a_chapter(tmp_path, trouble):
         easel, events = draw(LOCAL, server, a_task("pencil"), tmp_path)
     assert (easel.result.status, server.requests[-1].turns) == ("finished", 0)
     assert len(chapters(events)) == 1
+
+
+def test_a_refusal_that_no_chapter_mends_loses_no_history(tmp_path):
+    with (
+        ModelServer([Say(calls=[LOOK]), Fault(400)]) as server,
+        pytest.raises(AgentError) as caught,
+    ):
+        draw(LOCAL, server, a_task("pencil"), tmp_path)
+    assert caught.value.permanent
+    with ModelServer([calling("stop")]) as server:
+        _, events = draw(LOCAL, server, a_task("pencil"), tmp_path)
+    assert (server.requests[0].turns, chapters(events)) == (1, [])
+
+
+@pytest.mark.parametrize("kept", [1, 4])
+def test_an_upgrade_opens_a_chapter(tmp_path, kept):
+    with ModelServer([Say(calls=[LOOK, LOOK]), calling("stop")]) as server:
+        draw(LOCAL, server, a_task("pencil"), tmp_path)
+    lines = (tmp_path / "journal.jsonl").read_text().splitlines()[:kept]
+    lines.append(Remark(topic="upgrade").model_dump_json())
+    (tmp_path / "journal.jsonl").write_text("\n".join(lines) + "\n")
+    with ModelServer([calling("stop")]) as server:
+        easel, _ = draw(LOCAL, server, a_task("pencil"), tmp_path)
+    assert (server.requests[0].turns, len(easel.steps)) == (0, 3)
 
 
 def test_an_opening_that_is_too_long_is_an_error(tmp_path):

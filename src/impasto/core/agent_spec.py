@@ -1,6 +1,6 @@
 """An agent or a judge as the user asked for it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
@@ -34,6 +34,8 @@ class AgentSpec(BaseModel):
     """The environment variable that holds the key for `base_url`."""
     effort: str | None = None
     policy: Policy | None = None
+    coordinates: Literal["pixels", "0-1000"] = "pixels"
+    """How a model gives positions. Some are trained to use 0 to 1000 across any picture."""
     price: Price | None = None
     max_output_tokens: PositiveInt | None = None
     retries: int | None = Field(default=None, ge=0)

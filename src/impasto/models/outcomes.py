@@ -10,6 +10,9 @@ from impasto.models.providers import Endpoint
 
 Ending = Literal["stop", "length", "content_filter", "malformed_call"]
 
+FILTERED = "The provider's content filter refused it."
+OUT_OF_TOKENS = "It ran out of output tokens."
+
 _ENDINGS: dict[str, Ending] = {
     **dict.fromkeys(
         ("stop", "completed", "end_turn", "stop_sequence", "tool_calls", "tool_use"), "stop"

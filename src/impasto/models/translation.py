@@ -67,6 +67,8 @@ def history_of(messages: Sequence[Message], *, alternate: bool = False) -> list[
             history.append(ai.ModelRequest([_part_of(_without_pictures(r)) for r in results]))
             history.append(ai.ModelResponse([ai.TextPart(_BEFORE_PICTURES)]))
             said = [UserMessage(pictures)]
+        elif len(said) > 1 and not results:
+            said = [UserMessage([item for message in said for item in message.content])]
         history.append(ai.ModelRequest([_part_of(message) for message in said]))
     return history
 

@@ -93,11 +93,11 @@ class Studio:
         command = [
             *(sys.executable, "-m", "impasto", "run", "--agent", f"{cli.harness}:{cli.model}"),
             *("--target", self.target, "--medium", medium, "--size", SIZE, "--retries", 0),
-            *("--base-url", server.url, "--out", self.out, "--json", *more),
+            *("--out", self.out, "--json", *more),
         ]
         return subprocess.Popen(
             list(map(str, command)),
-            env=self.environment,
+            env=self.environment | {f"{cli.provider.upper()}_BASE_URL": server.url},
             cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

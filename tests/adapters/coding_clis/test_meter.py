@@ -12,6 +12,7 @@ from impasto.adapters.coding_cli.meter import Meter
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.events import Turn
+from impasto.models.connection import HttpClient
 from impasto.models.ledger import EpisodeCaps
 from impasto.runs.factories import find_factory
 from tests.adapters.coding_clis.rig import KEY
@@ -32,12 +33,15 @@ def ask(request, target, tmp_path, monkeypatch):
     task, caps = Task.from_image(target, size=64), EpisodeCaps()
     path, body = REQUESTS[request.param]
 
-    async def send(easel, server, changes, with_token):
+    async def send(easel, server, changes, with_token, settings):
         price = Price(input=0, output=1000)
-        spec = AgentSpec(name=f"{request.param}:local", base_url=server.url, price=price)
+        settings = {"price": price, "api_key_env": "OPENAI_API_KEY", "retries": 0} | settings
+        api = find_factory(
+            AgentSpec(name=f"{request.param}:local", base_url=server.url, **settings)
+        ).api
         workspace = Workspace(easel, task, tmp_path)
-        async with httpx2.AsyncClient(trust_env=False, timeout=60) as http:
-            meter = Meter(find_factory(spec).api, http, workspace, caps)
+        async with httpx2.AsyncClient(timeout=60) as http, HttpClient(api.endpoint, 60) as upstream:
+            ask.meter = meter = Meter(api, upstream, workspace, caps)
             bridge = Bridge(socket.create_server(("127.0.0.1", 0)), workspace, meter)
             async with bridge.serving():
                 return await http.post(
@@ -46,10 +50,11 @@ def ask(request, target, tmp_path, monkeypatch):
                     headers={"anthropic-version": "2023-06-01"},
                 )
 
-    def ask(answer, with_token=True, **changes):
-        with ModelServer([answer], key=KEY) as server, Easel(task, tmp_path / "episode") as easel:
-            response = asyncio.run(send(easel, server, changes, with_token))
+    def ask(*answers, with_token=True, settings=None, **changes):
+        with ModelServer(answers, key=KEY) as server, Easel(task, tmp_path / "episode") as easel:
+            response = asyncio.run(send(easel, server, changes, with_token, settings or {}))
             turns = [event for event in easel.events() if isinstance(event, Turn)]
+            ask.result, ask.server = easel.result, server
         return response, turns, caps.spent, server.requests
 
     return ask
@@ -62,7 +67,34 @@ def test_a_reply_becomes_a_turn(ask, stream):
     assert response.status_code == 200
     assert (turn.text, turn.reasoning, turn.calls[0].tool) == ("Half ?.", "Hm.", "undo")
     assert (turn.tokens.input, turn.tokens.cached, turn.tokens.output) == (90, 50, 7)
-    assert turn.cost == spent == 0.007
+    assert (turn.cost, spent, turn.served) == (0.007, 0.007, "local")
+
+
+def test_another_address_gets_no_key_unless_it_is_named(ask):
+    response, *_ = ask(Say("Hi."), settings={"api_key_env": None})
+    assert response.status_code == 401
+    assert KEY not in "".join(ask.server.all_headers)
+    assert "--api-key-env" in ask.meter.failure
+    assert ask.meter.is_permanent
+
+
+def test_a_rate_limit_is_waited_out_without_the_cli(ask):
+    response, turns, _, requests = ask(Fault(429), Fault(429), Say("Hi."), settings={"retries": 1})
+    assert (response.status_code, len(turns), len(requests)) == (200, 1, 3)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [Say("No.", ending="refusal"), Fault(400, "Output blocked by content filtering policy")],
+)
+def test_a_content_filter_ends_the_episode_unscored(ask, answer):
+    ask(answer)
+    assert ask.result.status == "filtered"
+
+
+def test_a_cut_reply_is_counted(ask):
+    ask(Say("So", ending="length"))
+    assert ask.result.truncated == 1
 
 
 def test_a_reply_without_usage_has_an_unknown_cost_but_counts_against_caps(ask):
@@ -70,13 +102,13 @@ def test_a_reply_without_usage_has_an_unknown_cost_but_counts_against_caps(ask):
     assert (turn.cost, spent) == (None, 2)
 
 
-@pytest.mark.parametrize("kind", ["cut", "garbage"])
+@pytest.mark.parametrize("kind", ["cut", "garbage", "late", "drop"])
 def test_a_broken_reply_is_charged_at_an_estimate(ask, kind):
     _, (turn,), spent, _ = ask(Fault(kind))
     assert (turn.cost, spent, turn.raw) == (2, 2, {"estimated": True})
 
 
-@pytest.mark.parametrize(("kind", "status"), [(429, 429), ("drop", 502)])
+@pytest.mark.parametrize(("kind", "status"), [(429, 429), (500, 500), (400, 400)])
 def test_an_error_is_free_and_never_shows_the_key(ask, kind, status):
     response, turns, spent, _ = ask(Fault(kind, f"No luck for {KEY}."))
     assert (response.status_code, turns, spent) == (status, [], 0)

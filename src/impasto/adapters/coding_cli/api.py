@@ -6,6 +6,7 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.events import Tokens
 from impasto.models.prices import cost_of
 from impasto.models.providers import DEFAULT_TIMEOUT, Endpoint
+from impasto.models.retries import DEFAULT_RETRIES
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,10 @@ class Api:
     @property
     def timeout(self) -> float:
         return self.spec.request_timeout or DEFAULT_TIMEOUT
+
+    @property
+    def retries(self) -> int:
+        return DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
 
     @property
     def milliseconds_for_the_cli(self) -> int:

@@ -72,9 +72,11 @@ async def _run(cli: CodingCli, sandbox: Sandbox, workspace: Workspace, caps: Cap
         return meter.own_failure
     if process.exit_code or complaint:
         cause = meter.failure or complaint or process.errors or "It gave no reason."
-        raise AgentError(f"{cli.title} failed. {readable(cause)}")
+        raise AgentError(f"{cli.title} failed. {readable(cause)}", permanent=meter.is_permanent)
     if meter.failure:
-        raise AgentError(f"{cli.title} gave up. {readable(meter.failure)}")
+        raise AgentError(
+            f"{cli.title} gave up. {readable(meter.failure)}", permanent=meter.is_permanent
+        )
     if not bridge.was_listed:
         raise AgentError(f"{cli.title} never connected to the easel. {process.errors}")
     return None

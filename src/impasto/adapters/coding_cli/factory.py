@@ -29,7 +29,6 @@ from impasto.files import digest_of
 from impasto.imaging.read import DEFAULT_SIDE
 from impasto.models.pictures import size_seen
 from impasto.models.providers import Endpoint
-from impasto.models.retries import DEFAULT_RETRIES
 
 STAND_IN_KEY = "the-harness-holds-the-key"
 _LONGEST_SIDE = 2000
@@ -71,7 +70,7 @@ class CodingCli(AgentFactory):
             raise InputError(f"{self.title} has no effort {spec.effort!r}; {hint}")
         as_model = spec.model_copy(update={"name": f"{self.provider}:{spec.argument}"})
         self.api = Api(spec, Endpoint.of(as_model))
-        self.retries = DEFAULT_RETRIES if spec.retries is None else spec.retries
+        self.retries = self.api.retries
         self._installed: tuple[Path, str] | None = None
 
     @abstractmethod

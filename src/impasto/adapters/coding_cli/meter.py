@@ -3,7 +3,9 @@
 import json
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 import httpx2
@@ -12,12 +14,18 @@ from impasto.adapters.coding_cli.api import Api
 from impasto.adapters.coding_cli.transcript import readable, readable_turn
 from impasto.adapters.coding_cli.wires import Reading, read_reply
 from impasto.adapters.coding_cli.workspace import Workspace
+from impasto.core.agent import AgentError
 from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
 from impasto.errors import describe
+from impasto.models.connection import MAX_EVENT_BYTES
+from impasto.models.faults import RateLimitError
 from impasto.models.messages import CHARACTERS_IN_A_TOKEN
+from impasto.models.outcomes import FILTERED, OUT_OF_TOKENS, ending_in_error, error_for
+from impasto.models.pacing import Pacer, pacer_for
 from impasto.models.pictures import TOKENS_OF_A_PICTURE
 from impasto.models.prices import reported_cost
+from impasto.models.retries import retrying
 
 _TYPICAL_OUTPUT_TOKENS = 2_000
 _PATHS = {"responses": "/responses", "messages": "/v1/messages"}
@@ -45,8 +53,11 @@ class Meter:
     failure: str | None = None
     """What went wrong with the latest request."""
     own_failure: str | None = None
-    """Whether the model's latest reply was a refusal or too long, in words."""
+    """Whether the model's latest reply was too long, in words."""
+    is_permanent: bool = False
+    """Whether the failure will come again."""
     _last: Tokens = field(default_factory=Tokens)
+    _pacer: Pacer | None = None
 
     async def serve(
         self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
@@ -62,20 +73,31 @@ class Meter:
             return await answer.refuse(400, str(error))
         request = self._request(f"{path}?{query}" if query else path, headers, body)
         if path != paid_path:
-            return await self._relay(request, answer, bytearray())
-        expected = self._tokens_expected(body)
-        async with self.caps.spending(self.api.spec.name, self.api.cost_of(expected) or 0) as bill:
-            began, received = time.monotonic(), bytearray()
-            try:
-                await self._relay(request, answer, received)
-            finally:
-                # Only an error that came before any reply is surely free.
-                if received or not self.failure:
-                    seconds = time.monotonic() - began
-                    await self.workspace.do(self._keep, bytes(received), expected, seconds, bill)
+            return await self._relay(request, answer, bytearray(), is_paid=False)
+        try:
+            # The CLI has retries of its own, but a rate limit would use them up.
+            await retrying(partial(self._pay_for, request, body, answer), 0, self.caps)
+        except AgentError as error:
+            self.failure = str(error)
+            await answer.refuse(429, self.failure)
         if self.failure:
             await self.workspace.do(self.workspace.remark, "failed request", self.failure)
         return None
+
+    async def _pay_for(self, request: httpx2.Request, body: dict[str, Any], answer: Answer) -> None:
+        expected = self._tokens_expected(body)
+        self._pacer = pacer_for(self.api.endpoint)
+        await self._pacer.wait(self.caps)
+        async with self.caps.spending(self.api.spec.name, self.api.cost_of(expected) or 0) as bill:
+            began, received = time.monotonic(), bytearray()
+            try:
+                with self._pacer.sending(self.caps, self.api.retries):
+                    await self._relay(request, answer, received)
+            finally:
+                # Only an error that came before any work is surely free.
+                if received or not self.failure:
+                    seconds = time.monotonic() - began
+                    await self.workspace.do(self._keep, bytes(received), expected, seconds, bill)
 
     def _admitted(self, content: bytes) -> dict[str, Any]:
         body, model = json.loads(content), self.api.endpoint.model
@@ -94,29 +116,54 @@ class Meter:
         url = self.api.endpoint.url + path
         return self.http.build_request("POST", url, headers=sent, content=content)
 
-    async def _relay(self, request: httpx2.Request, answer: Answer, received: bytearray) -> None:
+    async def _relay(
+        self, request: httpx2.Request, answer: Answer, received: bytearray, *, is_paid: bool = True
+    ) -> None:
         """A successful reply is read to its end, even if the CLI no longer listens."""
-        self.failure, redacted = None, self.api.endpoint.redacted
+        self.failure, self.is_permanent = None, False
         try:
             response = await self.http.send(request, stream=True)
             try:
                 headers = {k: v for k, v in response.headers.items() if k not in _NOT_RETURNED}
-                await answer.begin(response.status_code, headers)
                 if response.is_success:
+                    await answer.begin(response.status_code, headers)
                     async for content in response.aiter_bytes():
                         received += content
+                        if len(received) > MAX_EVENT_BYTES:
+                            raise httpx2.DecodingError("its reply is too large")
                         await answer.write(content)
                 else:
-                    said = redacted((await response.aread()).decode(errors="replace"))
-                    self.failure = f"The API answered {response.status_code}: {said[:500]}"
-                    if response.status_code == 401:
-                        self.failure += f" {self.api.endpoint.key_advice}"
+                    said = self.api.endpoint.redacted(
+                        (await response.aread()).decode(errors="replace")
+                    )
+                    if is_paid:
+                        await self._take_error(response, said)
+                    await answer.begin(response.status_code, headers)
                     await answer.write(said.encode())
             finally:
                 await response.aclose()
         except httpx2.HTTPError as error:
-            self.failure = redacted(f"The API did not answer ({describe(error)}).")
+            problem = f"The API did not answer ({describe(error)})."
+            self.failure = self.api.endpoint.redacted(problem)
             await answer.refuse(502, self.failure)
+            if not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+                received += b"\n"  # It may have been at work, so the request is not free.
+
+    async def _take_error(self, response: httpx2.Response, said: str) -> None:
+        """Raises for a rate limit, of which the CLI is not told."""
+        body, asked = said, None
+        with suppress(ValueError):
+            body = json.loads(said)
+        with suppress(ValueError):
+            asked = float(response.headers.get("retry-after", ""))
+        out_of_credit = "insufficient_quota" in said
+        status, endpoint = response.status_code, self.api.endpoint
+        error = error_for(endpoint, status, body, retry_after=asked, out_of_credit=out_of_credit)
+        self.failure, self.is_permanent = str(error), error.permanent
+        if isinstance(error, RateLimitError):
+            raise error
+        if ending_in_error(status, body) == "content_filter":
+            await self.workspace.do(self.workspace.easel.end, "filtered", FILTERED)
 
     def _keep(self, received: bytes, expected: Tokens, seconds: float, bill: Bill) -> None:
         reading = read_reply(self.api.endpoint.wire, received)
@@ -129,8 +176,10 @@ class Meter:
             self._last, self.failure = turn.tokens, None
         # A server that reports no usage must not slip under a cap.
         bill.cost = (self.api.cost_of(expected) or 0) if turn.cost is None else turn.cost
-        self.own_failure = reading.own_failure
+        self.own_failure = OUT_OF_TOKENS if turn.truncated else None
         self.workspace.add_turn(turn)
+        if reading.ending == "content_filter":
+            self.workspace.easel.end("filtered", FILTERED)
 
     def _cost(self, reading: Reading, expected: Tokens) -> float | None:
         tokens = reading.turn.tokens

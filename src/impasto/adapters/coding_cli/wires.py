@@ -6,25 +6,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from impasto.core.events import Request, Tokens, Turn
+from impasto.models.messages import MAX_REPLY_CHARACTERS
+from impasto.models.outcomes import Ending, ending_in_error, ending_named
 from impasto.models.providers import Wire
 
 Json = dict[str, Any]
-_OWN_FAILURES = {
-    **dict.fromkeys(("refusal", "content_filter"), "It refused."),
-    **dict.fromkeys(("max_tokens", "max_output_tokens"), "It ran out of output tokens."),
-}
 
 
 @dataclass
 class Reading:
     turn: Turn = field(default_factory=Turn)
     usage: Json = field(default_factory=dict)
-    ending: str | None = None
-    """Why the model stopped, or None if the reply broke off."""
-
-    @property
-    def own_failure(self) -> str | None:
-        return _OWN_FAILURES.get(self.ending or "")
+    ending: Ending | None = None
+    """Why the model stopped, or None if the reply broke off or failed."""
+    error: Any = None
+    """An error that came in the stream."""
 
 
 def read_reply(wire: Wire, body: bytes) -> Reading:
@@ -32,7 +28,20 @@ def read_reply(wire: Wire, body: bytes) -> Reading:
     reading = Reading()
     with suppress(AttributeError, LookupError, TypeError, ValueError):
         (_read_responses if wire == "responses" else _read_messages)(_events(body), reading)
+    if reading.error:
+        reading.ending = ending_in_error(None, reading.error)
+    turn = reading.turn
+    turn.text, turn.reasoning = (
+        turn.text[:MAX_REPLY_CHARACTERS],
+        turn.reasoning[:MAX_REPLY_CHARACTERS],
+    )
+    turn.truncated = reading.ending == "length"
     return reading
+
+
+def _ending(reason: str) -> Ending | None:
+    ending = ending_named(reason) or "stop"
+    return None if ending == "failed" else ending
 
 
 def _events(body: bytes) -> list[Json]:
@@ -49,7 +58,12 @@ def _read_responses(events: list[Json], reading: Reading) -> None:
     reply: Json = next((each for each in replies if "output" in each or "usage" in each), {})
     kinds = {event.get("type") for event in events} | {f"response.{reply.get('status')}"}
     if kinds & {"response.completed", "response.incomplete"}:
-        reading.ending = (reply.get("incomplete_details") or {}).get("reason") or "stop"
+        reading.ending = _ending((reply.get("incomplete_details") or {}).get("reason") or "stop")
+    errors = (event for event in events if event.get("type") == "error")
+    reading.error, reading.turn.served = (
+        reply.get("error") or next(errors, None),
+        reply.get("model"),
+    )
     usage = reading.usage = reply.get("usage") or {}
     cache, turn = usage.get("input_tokens_details") or {}, reading.turn
     turn.tokens = Tokens(
@@ -63,6 +77,8 @@ def _read_responses(events: list[Json], reading: Reading) -> None:
     for item in done or reply.get("output") or []:
         parts = [*(item.get("summary") or []), *(item.get("content") or [])]
         words = [part.get("text") or part.get("refusal") or "" for part in parts]
+        if any(part.get("refusal") for part in parts):
+            reading.ending = "content_filter"
         if item["type"] == "reasoning":
             turn.reasoning = _joined(turn.reasoning, *words)
         elif item["type"] == "message":
@@ -78,7 +94,10 @@ def _read_messages(events: list[Json], reading: Reading) -> None:
     for event in events:
         part: Json = event.get("message") or event
         usage |= {name: n for name, n in (part.get("usage") or {}).items() if n is not None}
-        reading.ending = event.get("delta", part).get("stop_reason") or reading.ending
+        if reason := event.get("delta", part).get("stop_reason"):
+            reading.ending = _ending(reason)
+        reading.error = event.get("error") or reading.error
+        turn.served = part.get("model") or turn.served
         match event.get("type"):
             case "message":
                 blocks = dict(enumerate(event["content"]))

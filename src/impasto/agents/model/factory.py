@@ -38,7 +38,8 @@ class ModelAgentFactory(AgentFactory):
 
     def identity(self, task: Task) -> Identity:
         self._size_shown(task)
-        shaping = {"effort", "max_output_tokens", "extra_body"}
+        self._uses_thousandths(task)
+        shaping = {"effort", "coordinates", "max_output_tokens", "extra_body"}
         chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
         return Identity(
             name=self.spec.label or self.spec.name,
@@ -69,9 +70,14 @@ class ModelAgentFactory(AgentFactory):
         await self._client.close()
 
     def agent(self, task: Task, caps: Caps) -> Agent:
-        presenter = Presenter(task, self._size_shown(task))
+        presenter = Presenter(task, self._size_shown(task), self._uses_thousandths(task))
         policy = Stateless if self._policy(task) == "stateless" else Conversation
-        return lambda easel: Loop(self._client, policy(easel, presenter), easel, caps).run()
+        return lambda easel: Loop(self._client, policy, presenter, easel, caps).run()
+
+    def _uses_thousandths(self, task: Task) -> bool:
+        if self.spec.coordinates != "pixels" and find_medium(task.medium).source:
+            raise InputError(f"--coordinates cannot convert the positions in {task.medium} text.")
+        return self.spec.coordinates != "pixels"
 
     def _policy(self, task: Task) -> Policy:
         return self.spec.policy or find_medium(task.medium).default_policy

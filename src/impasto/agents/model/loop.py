@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 
 from impasto.agents.model.policies import Memory
 from impasto.agents.model.rounds import Round, rounds_in, verdict_on
+from impasto.agents.model.situation import Presenter
 from impasto.core.caps import Caps
-from impasto.core.easel import Easel
+from impasto.core.coordinates import remark_on_coordinates, to_pixels
+from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Request, Turn
 from impasto.models.client import Client
 from impasto.models.faults import RefusedRequestError
@@ -17,14 +19,21 @@ from impasto.models.messages import Prompt, ending_of
 SETTINGS = "settings"
 _SECONDS_UNINTERRUPTED = 1.0
 """A reply's calls get this long before a pause leaves the rest for the next run."""
+_CUT_OFF = (
+    "Your reply ran out of output tokens before this call was complete. "
+    "Make smaller calls, or think more briefly."
+)
 
 Result = TypeVar("Result")
 
 
 class Loop:
-    def __init__(self, client: Client, policy: Memory, easel: Easel, caps: Caps) -> None:
+    def __init__(
+        self, client: Client, policy: type[Memory], presenter: Presenter, easel: Easel, caps: Caps
+    ) -> None:
         self._client = client
-        self._policy = policy
+        self._policy = policy(easel, presenter)
+        self._presenter = presenter
         self._easel = easel
         self._caps = caps
         self._rounds: list[Round] = []
@@ -36,9 +45,12 @@ class Loop:
             self._caps.check()
             try:
                 await self._client.ask(prompt, self._caps, self._keep)
-            except RefusedRequestError:
-                if not await _in_thread(self._policy.shorten):
+            except RefusedRequestError as error:
+                # Servers word their limits on tokens, bytes and pictures in any number of ways.
+                if not self._policy.shorten(str(error)):
                     raise
+        if not self._presenter.thousandths:
+            await _in_thread(lambda: remark_on_coordinates(self._presenter.task, self._easel))
 
     def _resume(self) -> None:
         events = list(self._easel.events())
@@ -53,12 +65,13 @@ class Loop:
         last = self._rounds[-1] if self._rounds else None
         began = time.monotonic()
         if last:
-            for call in self._calls_of(last.turn)[len(last.steps) :]:
+            calls = self._calls_of(last.turn)
+            for call in calls[len(last.steps) :]:
                 if self._easel.done:
                     break
                 if time.monotonic() - began > _SECONDS_UNINTERRUPTED:
                     self._caps.check()
-                reply = self._easel.call_in_reply(call.tool, call.args, last.steps, call_id=call.id)
+                reply = self._perform(call, last, is_last=call is calls[-1])
                 last.steps.append(self._easel.steps[-1])
                 self._policy.add_result(call, reply)
         if verdict := verdict_on(self._rounds, self._easel):
@@ -66,10 +79,21 @@ class Loop:
         return None if self._easel.done else self._policy.prompt(last)
 
     def _calls_of(self, turn: Turn) -> list[Request]:
-        if self._easel.is_one_shot and ending_of(turn) != "content_filter":
-            calls = enumerate(self._easel.calls_in(turn.text), 1)
-            return [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in calls]
-        return turn.calls
+        """A model that is served without a tool parser writes its calls as text."""
+        if ending_of(turn) == "content_filter":
+            return []
+        if turn.calls and not self._easel.is_one_shot:
+            return turn.calls
+        calls = enumerate(self._easel.calls_in(turn.text), 1)
+        return [Request(id=f"text-{n}", tool=tool, args=args) for n, (tool, args) in calls]
+
+    def _perform(self, call: Request, round_: Round, *, is_last: bool) -> Reply:
+        args = call.args
+        if is_last and round_.turn.truncated and isinstance(args, str):
+            return self._easel.refuse(call.tool, args, _CUT_OFF, call_id=call.id)
+        if self._presenter.thousandths:
+            args = to_pixels(args, self._presenter.task.size)
+        return self._easel.call_in_reply(call.tool, args, round_.steps, call_id=call.id)
 
     async def _keep(self, turn: Turn) -> None:
         await _in_thread(lambda: self._record(turn))

@@ -45,7 +45,7 @@ class Memory(ABC):
     def restore(self, events: Sequence[Event]) -> None:  # noqa: B027
         """Become as it was when the journal's last line was written."""
 
-    def shorten(self) -> bool:
+    def shorten(self, why: str) -> bool:
         """Make the next prompt shorter, if that can be done."""
         return False
 
@@ -76,14 +76,19 @@ class Conversation(Memory):
     def __init__(self, easel: Easel, presenter: Presenter) -> None:
         super().__init__(easel, presenter)
         self._chapter: list[Message] = []
+        self._why_shortened: str | None = None
 
     def prompt(self, last: Round | None) -> Prompt:
         if self._chapter and last and (excess := self._excess(last.turn)):
-            self._close_chapter(excess)
+            self._easel.record(Remark(topic=CHAPTER, data=excess))
+            self._chapter = []
         self._lead_up_to_turn(self._easel, last)
         return self._prompt()
 
     def add_turn(self, turn: Turn) -> Turn:
+        if self._why_shortened:
+            self._easel.record(Remark(topic=CHAPTER, data=self._why_shortened))
+            self._why_shortened = None
         turn = turn.model_copy(update={"shown": self._shown})
         self._chapter.append(turn)
         return turn
@@ -92,7 +97,12 @@ class Conversation(Memory):
         if not self._chapter:
             return  # Its turn is in an earlier chapter. The next one opens with this result.
         content: list[Content] = [reply.text, *map(self._presenter.picture, reply.images)]
-        self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
+        turn = next(message for message in reversed(self._chapter) if isinstance(message, Turn))
+        if turn.calls:
+            self._chapter.append(ToolResult(call, content, refused=reply.error is not None))
+        else:
+            # The call was written as text, so the server knows of none to be answered.
+            self._chapter.append(UserMessage([f"{call.tool}: {reply.text}", *content[1:]]))
 
     def restore(self, events: Sequence[Event]) -> None:
         """The journal has no pictures, so the last chapter's are drawn again on a spare easel."""
@@ -115,14 +125,16 @@ class Conversation(Memory):
                 if last and self._chapter:
                     images = [spare.view(view) for view in event.shown]
                     reply = Reply(event.text, event.text if event.refused else None, images)
-                    self.add_result(last.turn.calls[len(last.steps)], reply)
+                    calls, written = last.turn.calls, Request(id="", tool=event.tool)
+                    self.add_result(calls[len(last.steps)] if calls else written, reply)
                 if last:
                     last.steps.append(spare.steps[-1])
 
-    def shorten(self) -> bool:
+    def shorten(self, why: str) -> bool:
+        """The journal is told only if it helps. Otherwise the next run has the whole history."""
         if len(self._chapter) < 2:
             return False
-        self._close_chapter("The provider found the conversation too long.")
+        self._chapter, self._why_shortened = [], why
         return True
 
     def _lead_up_to_turn(self, easel: Easel, last: Round | None) -> None:
@@ -148,7 +160,3 @@ class Conversation(Memory):
         if turn.tokens.input + turn.tokens.output > MAX_TOKENS:
             return f"The conversation passed {MAX_TOKENS:,} tokens."
         return None
-
-    def _close_chapter(self, why: str) -> None:
-        self._easel.record(Remark(topic=CHAPTER, data=why))
-        self._chapter = []

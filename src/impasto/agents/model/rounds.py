@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from impasto.core.easel import Easel
 from impasto.core.events import Event, Status, Step, Turn
 from impasto.models.messages import ending_of
+from impasto.models.outcomes import FILTERED, OUT_OF_TOKENS
 
 MAX_TURNS_WITHOUT_CALLS = 3
 MAX_TURNS_REFUSED = 6
@@ -17,6 +18,10 @@ MAX_TURNS_WITHOUT_ACTION = 12
 class Round:
     turn: Turn
     steps: list[Step] = field(default_factory=list)
+
+    @property
+    def tried_a_call(self) -> bool:
+        return bool(self.steps) or ending_of(self.turn) == "malformed_call"
 
     @property
     def spent(self) -> int:
@@ -39,11 +44,13 @@ def verdict_on(rounds: Sequence[Round], easel: Easel) -> tuple[Status, str] | No
     def last(count: int, all_are: Callable[[Round], bool]) -> bool:
         return len(rounds) >= count and all(map(all_are, rounds[-count:]))
 
+    if rounds and ending_of(rounds[-1].turn) == "content_filter":
+        return "filtered", FILTERED
     if easel.is_one_shot and rounds:
         if rounds[-1].spent:
             return "finished", "It gave its one reply."
         return "forfeit", _failure(rounds[-1].turn) or "Its one reply held nothing to draw."
-    if last(MAX_TURNS_WITHOUT_CALLS, lambda round_: not round_.steps):
+    if last(MAX_TURNS_WITHOUT_CALLS, lambda round_: not round_.tried_a_call):
         recent = [round_.turn for round_ in rounds[-MAX_TURNS_WITHOUT_CALLS:]]
         failure = next(filter(None, map(_failure, recent)), None)
         has_drawn = any(step.changed for step in easel.steps)
@@ -51,12 +58,12 @@ def verdict_on(rounds: Sequence[Round], easel: Easel) -> tuple[Status, str] | No
             return "finished", "It drew, and then only talked."
         return "forfeit", failure or f"It called no tool in {len(recent)} turns in a row."
     if last(MAX_TURNS_REFUSED, lambda round_: all(step.refused for step in round_.steps)):
-        return "forfeit", f"It made no valid call in {MAX_TURNS_REFUSED} turns in a row."
+        why = f"It made no valid call in {MAX_TURNS_REFUSED} turns in a row."
+        return "forfeit", _failure(rounds[-1].turn) or why
     if last(MAX_TURNS_WITHOUT_ACTION, lambda round_: not round_.spent):
         return "forfeit", f"It drew nothing in {MAX_TURNS_WITHOUT_ACTION} turns in a row."
     return None
 
 
 def _failure(turn: Turn) -> str | None:
-    failures = {"content_filter": "It refused.", "length": "It ran out of output tokens."}
-    return failures.get(ending_of(turn) or "")
+    return OUT_OF_TOKENS if ending_of(turn) == "length" else None

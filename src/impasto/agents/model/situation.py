@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from impasto.agents.model.rounds import Round
 from impasto.core.common_actions import UpdateNotes, ViewCanvas, ViewTarget, WritePlan
+from impasto.core.coordinates import to_thousandths
 from impasto.core.easel import Easel
 from impasto.core.events import Step
 from impasto.core.task import Task
 from impasto.core.views import View, is_of_target, shows_canvas
 from impasto.imaging import Size
+from impasto.imaging.read import image_size
 from impasto.models.messages import Content, UserMessage, ending_of
 from impasto.models.pictures import sendable
 from impasto.templates import fill
@@ -30,11 +32,14 @@ class Presenter:
     task: Task
     size: Size
     """Of the pictures, which is less than the canvas's only for some older models."""
+    thousandths: bool = False
+    """Whether the model gives positions from 0 to 1000."""
     _history: list[str | None] = field(default_factory=list)
     """A line for each step so far, or None for one that is not told again."""
 
     def picture(self, png: bytes) -> bytes:
-        return sendable(png, None if self.size == self.task.size else self.size)
+        """A zoom has a size of its own, which every provider leaves as it is."""
+        return sendable(png, self.size if image_size(png) == self.task.size else None)
 
     def views(self, easel: Easel, last: Round | None, *, blank_canvas: bool) -> tuple[View, ...]:
         """Those that open a turn, and the latest others that the last turn's calls asked for."""
@@ -46,8 +51,9 @@ class Presenter:
         content: list[Content] = []
         for view in views:
             content += [self._fill("caption.md", view=view), self.picture(easel.view(view))]
-        recent = last.steps if last else []
-        self._history.extend(map(_as_history, easel.steps[len(self._history) :]))
+        recent = [self._as_called(step) for step in last.steps] if last else []
+        untold = map(self._as_called, easel.steps[len(self._history) :])
+        self._history.extend(map(_as_history, untold))
         kept = list(filter(None, self._history[: len(easel.steps) - len(recent)]))
         history = _latest(reversed(kept), MAX_HISTORY_CHARACTERS)
         results = _latest(map(_with_result, reversed(recent)), _MAX_RESULTS_CHARACTERS)
@@ -78,7 +84,16 @@ class Presenter:
             policy=policy,
             shown=self.size,
             by=scale,
+            thousandths=self.thousandths,
         )
+
+    def _as_called(self, step: Step) -> Step:
+        if not self.thousandths:
+            return step
+        # The easel remembers only the start of long arguments, whose numbers are pixels.
+        is_abridged = isinstance(step.args, str) and not step.refused
+        args = "…" if is_abridged else to_thousandths(step.args, self.task.size)
+        return step.model_copy(update={"args": args})
 
     def _fill(self, name: str, **values: object) -> str:
         return fill(__package__, name, is_question=self.task.is_question, **values)
