@@ -117,9 +117,9 @@ def test_an_api_failure_is_an_error_that_the_next_run_goes_on_from(studio, cli):
     assert (studio.episode.result.turns, studio.episode.result.actions) == (3, 1)
 
 
-def test_a_refusal_is_the_models_own_failure(studio, cli):
+def test_a_refusal_by_a_filter_is_not_scored(studio, cli):
     with ModelServer([Say("I will not.", ending="refusal")]) as server:
-        assert studio.run(cli, server)["status"] == "forfeit"
+        assert studio.run(cli, server)["status"] == "filtered"
 
 
 def test_episodes_that_run_together_keep_to_their_own_easels(studio):
