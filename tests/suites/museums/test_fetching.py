@@ -13,7 +13,9 @@ from impasto.core.suite import Selection
 from impasto.errors import InputError
 from impasto.suites.museums import web, work_task
 from impasto.suites.museums.bundle import works_folder
+from impasto.suites.museums.clients.aic import COMMONS_COPIES
 from impasto.suites.museums.fetching import MAX_OUTAGES, fetch
+from impasto.suites.museums.manifest import shipped_manifest
 from impasto.suites.museums.work import Work
 from tests.helpers import need
 from tests.suites.museums.loopback import CHALLENGE, Reply, as_json, page, picture, tag
@@ -164,3 +166,44 @@ def test_a_100_megapixel_original_needs_under_500_mb(museums, size):
     kilobytes = int(done.stdout.split()[-2])
     print(f"{size}: {len(encoded.getvalue()) / 1e6:.0f} MB file, peak {kilobytes / 1e3:.0f} MB")
     assert kilobytes * 1024 < 500e6
+
+
+def test_chicagos_core_works_come_from_commons_when_it_challenges(stocked):
+    core = [w for w in shipped_manifest("masterpieces").works[:16] if w.museum == "aic"]
+    assert {work.object_id for work in core} == set(COMMONS_COPIES)
+    for name in COMMONS_COPIES.values():
+        stocked["commons"].add(name, JPEG)
+    stocked["aic"].faults["/images"] = [page(403)] * 4
+    holdings = fetch([*core[1:], Work.from_reference("aic:9"), core[0]])
+    assert "bot challenge" in holdings.missing.pop("aic-9")
+    assert holdings.missing == {}
+    copy, own = (work_task(work.reference, Selection(offline=True)) for work in core[1::-1])
+    assert (copy.provenance["source"], own.provenance["source"]) == ("Commons copy", "download")
+    assert copy.provenance["image_sha256"] == hashlib.sha256(JPEG).hexdigest()
+    assert copy.provenance["url"].startswith(stocked["commons"].url)
+    assert (copy.id, copy.title) == (core[1].id, core[1].title)
+
+
+@pytest.mark.parametrize(("contact", "most"), [("", 10), ("me@example.org", 200)])
+def test_wikimedias_limit_holds_across_clients_and_hosts(museums, monkeypatch, contact, most):
+    monkeypatch.setenv("IMPASTO_CONTACT", contact)
+    monkeypatch.delenv("IMPASTO_MIRROR_GAP")
+    monkeypatch.setenv(
+        "IMPASTO_COMMONS_URL", museums["commons"].url.replace("127.0.0.1", "localhost")
+    )
+    waits = []
+    monkeypatch.setattr(web.time, "sleep", waits.append)
+    for work in works(museums["commons"], ["a.jpg", "b.jpg"]):
+        assert fetch([work]).missing == {}
+    gaps = [wait for wait in waits if wait]
+    assert len(gaps) == len(museums["commons"].requests) - 1 == 3
+    assert 60 / most - 1 < min(gaps) <= max(gaps) < 60 / most + 1
+
+
+def test_having_no_network_is_said_once(fetch_command, museums, monkeypatch, closed_port):
+    for name in museums:
+        monkeypatch.setenv(f"IMPASTO_{name.upper()}_URL", closed_port)
+    result = fetch_command("masterpieces")
+    [problem] = [line for line in result.output.splitlines() if "missing" in line]
+    assert (result.exit_code, problem[:18]) == (1, "impasto: 200 works")
+    assert "Check the network" in problem

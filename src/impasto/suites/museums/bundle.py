@@ -20,6 +20,7 @@ from impasto.imaging import Pixels, Size
 from impasto.imaging.read import MAX_SIDE, MIN_SIDE, canvas_size, image_size, read_image
 from impasto.judge.rubric import Rubric, first_problem
 from impasto.judge.rubric_library import shipped_rubrics
+from impasto.suites.museums.metadata import without_metadata
 from impasto.suites.museums.work import Address, Line, UnavailableError, Work
 
 INDEX = "bundle.json"
@@ -30,6 +31,7 @@ PREVIEW_SIDE = 384
 SIGNATURES = {b"\xff\xd8\xff": "jpg", b"\x89PNG": "png"}
 
 Folder = Path | zipfile.Path
+SourceKind = Literal["download", "Commons copy", "own scan"]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
@@ -39,7 +41,7 @@ _decoding = threading.Lock()
 
 
 class Source(BaseModel, frozen=True):
-    kind: Literal["download", "own scan"]
+    kind: SourceKind
     rights: Line
     url: Address | None = None
     image_url: Address | None = None
@@ -71,7 +73,7 @@ class Bundle(BaseModel, frozen=True):
             size = image_size(original, name=name)
             if max(size) < MIN_SIDE:
                 raise InputError(f"{name} is only {size[0]}x{size[1]} px.")
-            data, extension = _keepable(original, size, name)
+            data = _keepable(original, size, name)
             # Decoding now keeps a truncated file out of the cache.
             preview = read_image(data, canvas_size(PREVIEW_SIDE, size), name=name)
         digest = hashlib.sha256(data).hexdigest()
@@ -81,7 +83,7 @@ class Bundle(BaseModel, frozen=True):
             work=work.model_copy(update={"labels": {}, "name": None}),
             source=source,
             image=Scan(
-                file=f"reference-{digest[:12]}.{extension}",
+                file=_file_name(data),
                 sha256=digest,
                 original_sha256=original_digest,
                 original_size=size,
@@ -90,8 +92,20 @@ class Bundle(BaseModel, frozen=True):
             # A user's own rubric may yet be rewritten, so it joins the bundle only on export.
             rubric=_shipped_rubric(work, preview),
         )
+        bundle, data = bundle.shareable(data)
         bundle.write(folder, data)
         return bundle
+
+    def shareable(self, image: bytes) -> tuple[Self, bytes]:
+        """A user's own scan loses its metadata. A download is public, and keeps its hash."""
+        if self.source.kind != "own scan":
+            return self, image
+        image = without_metadata(image)
+        if len(image) > MAX_KEPT_BYTES:
+            image = _reduced(image, self.image.original_size, "the scan")
+        digest = hashlib.sha256(image).hexdigest()
+        scan = self.image.model_copy(update={"file": _file_name(image), "sha256": digest})
+        return self.model_copy(update={"image": scan}), image
 
     @classmethod
     def read(cls, folder: Folder) -> tuple[Self, bytes]:
@@ -156,14 +170,22 @@ def _shipped_rubric(work: Work, scan: Pixels) -> Rubric | None:
     return None
 
 
-def _keepable(original: Path, size: Size, name: str) -> tuple[bytes, str]:
+def _file_name(image: bytes) -> str:
+    extension = next(SIGNATURES[start] for start in SIGNATURES if image.startswith(start))
+    return f"reference-{hashlib.sha256(image).hexdigest()[:12]}.{extension}"
+
+
+def _keepable(original: Path, size: Size, name: str) -> bytes:
     """The file itself where possible, so that everyone who has it has the same hash."""
     if max(size) <= MAX_SIDE and original.stat().st_size <= MAX_KEPT_BYTES:
         data = read_bytes(original, MAX_KEPT_BYTES)
-        for signature, extension in SIGNATURES.items():
-            if data.startswith(signature):
-                return data, extension
+        if data.startswith(tuple(SIGNATURES)):
+            return data
+    return _reduced(original, size, name)
+
+
+def _reduced(original: Path | bytes, size: Size, name: str) -> bytes:
     pixels = read_image(original, canvas_size(min(max(size), REDUCED_SIDE), size), name=name)
     encoded = io.BytesIO()
     Image.fromarray(pixels).save(encoded, "JPEG", quality=95, subsampling=0)
-    return encoded.getvalue(), "jpg"
+    return encoded.getvalue()

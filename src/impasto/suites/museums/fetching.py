@@ -16,13 +16,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from impasto.errors import InputError
 from impasto.suites.museums import MUSEUM_NAMES
-from impasto.suites.museums.bundle import Bundle, Source, stored_bundle, works_folder
+from impasto.suites.museums.bundle import Bundle, Source, SourceKind, stored_bundle, works_folder
 from impasto.suites.museums.clients import Client, connect
-from impasto.suites.museums.web import OutageError
+from impasto.suites.museums.web import ChallengeError, OutageError, UnreachableError
 from impasto.suites.museums.work import Record, UnavailableError, Work, one_line
 
 MAX_OUTAGES = 5
 """After this many in a row a museum is left alone until the next fetch."""
+MAX_UNREACHABLE = 2
+_MOST_NAMED = 5
 
 T = TypeVar("T")
 
@@ -34,11 +36,31 @@ class Holdings:
     bundles: dict[str, Bundle] = field(default_factory=dict)
     missing: dict[str, str] = field(default_factory=dict)
     """The reason for each."""
+    unreachable: set[str] = field(default_factory=set)
+    """Those of the missing whose museum could not be reached."""
     downloaded: int = 0
 
     def problems(self, works: Sequence[Work]) -> list[str]:
-        lacking = (work for work in works if work.id in self.missing)
-        return [f"{work} is missing: {one_line(self.missing[work.id])}." for work in lacking]
+        """A sentence for each work, but only one for a cause that many share."""
+        by_reason: dict[str | None, list[Work]] = {}
+        for work in works:
+            if work.id in self.missing:
+                reason = None if work.id in self.unreachable else self.missing[work.id]
+                by_reason.setdefault(reason, []).append(work)
+        sentences = []
+        for reason, lacking in by_reason.items():
+            if reason is None:
+                causes = "; ".join(dict.fromkeys(self.missing[work.id] for work in lacking))
+                reason = (
+                    f"{one_line(causes)}. Check the network, or import an export from elsewhere"
+                )
+            elif len(lacking) <= _MOST_NAMED:
+                sentences += [f"{work} is missing: {one_line(reason)}." for work in lacking]
+                continue
+            many = f"{len(lacking)} works, such as {lacking[0]}, are"
+            who = many if len(lacking) > 1 else f"{lacking[0]} is"
+            sentences.append(f"{who} missing: {one_line(reason)}.")
+        return sentences
 
 
 def take_stock(works: Sequence[Work], store: Path) -> Holdings:
@@ -65,8 +87,12 @@ def fetch(
         {museum: len(queue) for museum, queue in queues.items()},
         lambda client: _fetch_in_turn(client, queues[client.name], known, replace),
     ):
-        if isinstance(outcome, str):
-            holdings.missing[work.id] = outcome + ("; any earlier copy is kept" if replace else "")
+        if isinstance(outcome, UnavailableError):
+            holdings.missing[work.id] = (
+                f"{outcome}{'; any earlier copy is kept' if replace else ''}"
+            )
+            if isinstance(outcome, UnreachableError):
+                holdings.unreachable.add(work.id)
         else:
             holdings.bundles[work.id] = outcome
             holdings.missing.pop(work.id, None)
@@ -98,16 +124,20 @@ def use_scan(work: Work, scan: Path) -> Bundle:
 
 def _fetch_in_turn(
     client: Client, works: list[Work], records: Mapping[str, Record], replace: bool
-) -> Iterator[tuple[Work, Bundle | str]]:
+) -> Iterator[tuple[Work, Bundle | UnavailableError]]:
     drafts = works_folder() / ".drafts"
     drafts.mkdir(parents=True, exist_ok=True)
-    outages: list[str] = []
+    outages: list[OutageError] = []
     # Works that failed longest ago go first, so that a few that always fail cannot block the rest.
     for work in sorted(works, key=lambda work: _modified(drafts / f"{work.id}.failed")):
-        if len(outages) >= MAX_OUTAGES:
-            yield work, f"not tried, after {MAX_OUTAGES} failures in a row in which {outages[-1]}"
+        if sum(isinstance(outage, UnreachableError) for outage in outages) >= MAX_UNREACHABLE:
+            yield work, outages[-1]
             continue
-        outcome: Bundle | str
+        if len(outages) >= MAX_OUTAGES:
+            why = f"not tried, after {MAX_OUTAGES} failures in a row in which {outages[-1]}"
+            yield work, OutageError(why)
+            continue
+        outcome: Bundle | UnavailableError
         try:
             # Two processes take turns, so that neither work nor the rate of requests is doubled.
             with FileLock(drafts / f"{client.name}.lock"):
@@ -116,20 +146,34 @@ def _fetch_in_turn(
             (drafts / f"{work.id}.failed").unlink(missing_ok=True)
             outages = []
         except UnavailableError as error:
-            outcome = str(error)
-            outages = [*outages, outcome] if isinstance(error, OutageError) else []
+            outcome = error
+            outages = [*outages, error] if isinstance(error, OutageError) else []
             (drafts / f"{work.id}.failed").touch()
         yield work, outcome
 
 
 def _download(client: Client, work: Work, records: Mapping[str, Record], drafts: Path) -> Bundle:
-    record = records.get(work.id) or client.look_up(work.object_id)
+    try:
+        record = records.get(work.id) or client.look_up(work.object_id)
+        return _bundle(client, work, record, "download", drafts)
+    except ChallengeError as challenge:
+        if not (copy := client.commons_copies.get(work.object_id)):
+            raise
+        try:
+            with connect("commons") as commons:
+                return _bundle(commons, work, commons.look_up(copy), "Commons copy", drafts)
+        except UnavailableError as error:
+            raise ChallengeError(f"{challenge}; and for its copy on Commons, {error}") from None
+
+
+def _bundle(client: Client, work: Work, record: Record, kind: SourceKind, drafts: Path) -> Bundle:
     source = Source(
-        kind="download",
+        kind=kind,
         date=date.today().isoformat(),
         **record.model_dump(include={"rights", "url", "image_url", "credit_line"}),
     )
-    facts = work if work.title else record.work.model_copy(update={"object_id": work.object_id})
+    reference = work.model_dump(include={"museum", "object_id"})
+    facts = work if work.title else record.work.model_copy(update=reference)
     draft = drafts / f"{work.id}.part"
     client.download(record, draft)
     try:

@@ -119,6 +119,7 @@ def _copy_out(manifest: Manifest, store: Path, out: Path) -> None:
         # A work that is missing stays on the list, so that the other machine hears of it too.
         with suppress(UnavailableError):
             bundle, image = Bundle.read(store / work.id)
+            bundle, image = bundle.shareable(image)
             rubric = bundle.rubric or find_rubric(read_image(image, bundle.canvas), bundle.brief)
             bundle.model_copy(update={"rubric": rubric}).write(out / work.id, image)
 
@@ -128,7 +129,7 @@ def _copy_in(bundle: Bundle, image: bytes, store: Path, replace: bool) -> None:
         held = stored_bundle(bundle.work, store)
     except UnavailableError:
         held = bundle
-    if held.image.sha256 != bundle.image.sha256 and not replace:
+    if held.image.original_sha256 != bundle.image.original_sha256 and not replace:
         raise UnavailableError("the cache holds another scan of it; add --replace to use this one")
     bundle.write(store / bundle.work.id, image)
 

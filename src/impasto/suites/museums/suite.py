@@ -17,6 +17,8 @@ from impasto.suites.museums.work import Work
 
 
 class MuseumSuite(Suite):
+    headline = "visual"
+
     def __init__(self, manifest: Manifest, store: Path | None = None) -> None:
         """With a `store` of bundles, the suite uses those alone and never the cache."""
         self.manifest = manifest
@@ -87,7 +89,7 @@ def _work_task(
         suite=suite,
         labels=labels_of(work),
         provenance={
-            "credit": credit + (" (own scan)" if source.kind == "own scan" else ""),
+            "credit": credit + ("" if source.kind == "download" else f" ({source.kind})"),
             "url": source.url,
             "museum": work.museum,
             "object_id": work.object_id,

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import tenacity
+from filelock import FileLock
 
 from impasto.suites.museums.work import UnavailableError
 
@@ -28,15 +30,33 @@ class OutageError(UnavailableError):
     """The service, and not the work, is at fault: other works are likely to fail too."""
 
 
+class BusyServiceError(OutageError):
+    """Another attempt may succeed."""
+
+
+class UnreachableError(BusyServiceError):
+    """No connection could be made, as when there is no network."""
+
+
+class ChallengeError(OutageError):
+    """The service takes Impasto for an unwelcome script."""
+
+
+def contact() -> str:
+    return " ".join(
+        os.environ.get("IMPASTO_CONTACT", "").encode("ascii", "ignore").decode().split()
+    )
+
+
 def user_agent() -> str:
-    contact = os.environ.get("IMPASTO_CONTACT", "").encode("ascii", "ignore").decode().split()
-    about = "; ".join(filter(None, ["a drawing benchmark for AI agents", " ".join(contact)]))
+    about = "; ".join(filter(None, ["a drawing benchmark for AI agents", contact()]))
     return f"Impasto/{version('impasto')} ({about})"
 
 
 class Web:
-    def __init__(self, gap: float, headers: Mapping[str, str]) -> None:
-        self._gap = gap
+    def __init__(self, gap: float, headers: Mapping[str, str], clock: Path | None = None) -> None:
+        """With a `clock` file, the gap holds across all hosts, and all processes that share it."""
+        self._gap, self._clock = gap, clock
         self._free_at: dict[str, float] = {}
         self._client = httpx.Client(
             headers={"User-Agent": user_agent(), **headers},
@@ -99,24 +119,50 @@ class Web:
 
     def _send(self, url: httpx.URL, headers: Mapping[str, str]) -> httpx.Response:
         request = self._client.build_request("GET", url, headers=headers)
-        for attempt in range(1, ATTEMPTS + 1):
-            self._wait_for(url.host)
-            pause = self._gap
-            try:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(BusyServiceError),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            reraise=True,
+        )
+        return retrying(lambda: self._attempt(request, retrying.statistics["attempt_number"]))
+
+    def _attempt(self, request: httpx.Request, number: int) -> httpx.Response:
+        """It waits for its own turn, and sets that of the next request to the host."""
+        host, pause = request.url.host, self._gap
+        self._wait_for(host)
+        try:
+            with self._turn_on_the_clock():
                 response = self._client.send(request, stream=True)
-                if response.status_code != 429 and response.status_code < 500:
-                    pause = max(pause, 0 if response.is_success else _retry_after(response))
-                    return response
-                response.close()
-                pause = max(self._gap * 2**attempt, _retry_after(response))
-                problem = f"answered {response.status_code} {response.reason_phrase}".strip()
-            except httpx.UnsupportedProtocol:
-                raise
-            except httpx.TransportError as error:
-                problem = f"cannot be reached ({_cause(error)})"
-            finally:
-                self._free_at[url.host] = time.monotonic() + pause
-        raise OutageError(f"{url.host} {problem}")
+            if response.status_code != 429 and response.status_code < 500:
+                pause = max(pause, 0 if response.is_success else _retry_after(response))
+                return response
+            response.close()
+            pause = max(self._gap * 2**number, _retry_after(response))
+            raise BusyServiceError(
+                f"{host} answered {response.status_code} {response.reason_phrase}".strip()
+            )
+        except httpx.UnsupportedProtocol:
+            raise
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            pause = min(pause, 1.0)
+            raise UnreachableError(f"{host} cannot be reached ({_cause(error)})") from None
+        except httpx.TransportError as error:
+            raise BusyServiceError(f"{host} did not answer ({_cause(error)})") from None
+        finally:
+            self._free_at[host] = time.monotonic() + pause
+
+    @contextmanager
+    def _turn_on_the_clock(self) -> Iterator[None]:
+        if not self._clock:
+            yield
+            return
+        self._clock.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._clock.with_suffix(".turn")):
+            with suppress(FileNotFoundError):
+                waited = time.time() - self._clock.stat().st_mtime
+                time.sleep(self._gap - min(max(waited, 0), self._gap))
+            yield
+            self._clock.touch()
 
     def _wait_for(self, host: str) -> None:
         wait = self._free_at.get(host, 0) - time.monotonic()
@@ -135,13 +181,15 @@ def _check_status(response: httpx.Response, what: str) -> None:
     if status in (404, 410):
         raise UnavailableError(f"the {what} does not exist or has been withdrawn ({status})")
     if status == 403 and "html" in response.headers.get("Content-Type", ""):
-        raise OutageError(f"{host} answered 403 with a bot challenge; try later or from elsewhere")
+        raise ChallengeError(
+            f"{host} answered 403 with a bot challenge; try later or from elsewhere"
+        )
     if status in (401, 403):
-        raise OutageError(f"{host} refused access to the {what} ({status})")
+        raise ChallengeError(f"{host} refused access to the {what} ({status})")
     if not response.is_success:
         raise UnavailableError(f"{host} answered {status} for the {what}")
     if what == "image" and "html" in response.headers.get("Content-Type", ""):
-        raise UnavailableError(f"{host} sent a web page in place of the image")
+        raise ChallengeError(f"{host} sent a web page in place of the image")
 
 
 def _chunks(response: httpx.Response, limit: int, received: int = 0) -> Iterator[bytes]:

@@ -23,11 +23,14 @@ class Client(ABC):
     image_hosts: ClassVar[tuple[str, ...]]
     gap: ClassVar[float]
     """Seconds between requests to one host."""
+    commons_copies: ClassVar[Mapping[str, str]] = {}
+    """By a work's id, the file on Commons to use if the museum turns scripts away."""
 
     def __init__(self) -> None:
         self._mirror = _address_setting(f"IMPASTO_{self.name.upper()}_URL")
         self._images = _address_setting(f"IMPASTO_{self.name.upper()}_IMAGE_URL") or self._mirror
-        self._web = Web(_mirror_gap(self.gap) if self._mirror else self.gap, self.headers())
+        gap, clock = self.pace()
+        self._web = Web(_mirror_gap(gap) if self._mirror else gap, self.headers(), clock)
 
     def close(self) -> None:
         self._web.close()
@@ -61,6 +64,10 @@ class Client(ABC):
 
     def get(self, path: str, query: Mapping[str, Any] | None = None) -> Any:
         return self._web.json((self._mirror or self.address) + path, query or {}, self.key())
+
+    def pace(self) -> tuple[float, Path | None]:
+        """The gap between requests and, if all of the service's hosts share it, `Web`'s clock."""
+        return self.gap, None
 
     def headers(self) -> dict[str, str]:
         """Sent with every request."""

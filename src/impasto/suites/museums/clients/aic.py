@@ -19,6 +19,12 @@ FIELDS = (
 SEARCHED = ("title", "artist_title", "term_titles", "place_of_origin")
 IIIF = "https://www.artic.edu/iiif/2"
 WIDTHS = (1686, 843)
+COMMONS_COPIES = {
+    "20684": "Gustave Caillebotte - Paris Street; Rainy Day - Google Art Project.jpg",
+    "111436": "Paul Cézanne - The Basket of Apples - 1926.252 - Art Institute of Chicago.jpg",
+    "27992": "A Sunday on La Grande Jatte, Georges Seurat, 1884.jpg",
+    "11723": "Berthe Morisot - Woman at Her Toilette - 1924.127 - Art Institute of Chicago.jpg",
+}
 
 
 class Chicago(Client):
@@ -26,6 +32,7 @@ class Chicago(Client):
     address = "https://api.artic.edu/api/v1"
     image_hosts = ("www.artic.edu",)
     gap = 1.0
+    commons_copies = COMMONS_COPIES
 
     def headers(self) -> dict[str, str]:
         return {"AIC-User-Agent": user_agent()}

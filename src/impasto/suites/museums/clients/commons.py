@@ -3,11 +3,16 @@
 import html
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from impasto.files import cache_folder
 from impasto.suites.museums.clients import MAX_SEARCH_RESULTS, Client, require_image, require_open
+from impasto.suites.museums.web import contact
 from impasto.suites.museums.work import Record, UnavailableError, Work
 
+GAP_WITHOUT_CONTACT = 6.1
+"""Wikimedia allows ten requests a minute to a User-Agent with no contact."""
 PAGE = 50
 QUERY = {
     "action": "query",
@@ -25,6 +30,9 @@ class Commons(Client):
     address = "https://commons.wikimedia.org"
     image_hosts = ("upload.wikimedia.org", "thumb.wikimedia.org")
     gap = 1.0
+
+    def pace(self) -> tuple[float, Path | None]:
+        return self.gap if contact() else GAP_WITHOUT_CONTACT, cache_folder() / "commons.clock"
 
     def raw_record(self, object_id: str) -> Any:
         reply = self.get("/w/api.php", {**QUERY, "redirects": 1, "titles": f"File:{object_id}"})
