@@ -58,7 +58,7 @@ def line_art(*, without_circle=False):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("medium", "expected"), [("ink", {5: 0.08, 40: 0.44}), ("pencil", {1: 0.29, 5: 0.80})]
+    ("medium", "expected"), [("ink", {5: 0.08, 40: 0.44}), ("pencil", {1: 0.41, 5: 0.89})]
 )
 def test_more_actions_give_a_better_picture(medium, expected):
     scores = {n: likeness(drawn(task_for(photograph((256, 256)), medium, n))) for n in expected}
@@ -129,8 +129,8 @@ def test_inpainting_fills_only_the_hole(medium):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["starry-night", "mona-lisa"])
-def test_pencil_beats_a_flat_colour_on_ssim(shared, name):
+@pytest.mark.parametrize("name", ["prunus-in-moonlight", "rain-steam-and-speed"])
+def test_pencil_draws_even_the_faintest_paintings_well(shared, name):
     easel = drawn(Task.from_image(shared / "paintings" / f"{name}.jpg", "pencil"))
     target = easel.task.target.pixels
     assert ssim(target, easel.pixels()) > ssim(target, flat_colour(target))

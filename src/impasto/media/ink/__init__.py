@@ -19,6 +19,7 @@ from impasto.templates import fill
 class Ink(Medium):
     version = 1
     default_budget = 200
+    bytes_per_pixel = 40
     default_policy = "stateless"
     options = InkOptions
     baseline = f"{__name__}.baseline"

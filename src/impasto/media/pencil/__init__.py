@@ -31,6 +31,7 @@ from impasto.templates import fill
 class Pencil(Medium):
     version = 1
     default_budget = 200
+    bytes_per_pixel = 80  # Smudging the whole page peaks at about 70.
     options = PencilOptions
     baseline = f"{__name__}.baseline"
 

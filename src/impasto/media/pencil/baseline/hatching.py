@@ -26,6 +26,7 @@ STEPS = 12
 """A stroke is traced in this many steps each way from its middle."""
 MOST_KNOTS = 4
 LEAST_WORTH = 1e-4
+USUAL_CONTRAST = 0.05
 _KNOTS = (0, 4), (0, 2, 4), (0, 1, 3, 4)
 
 Mark = dict[str, Any]
@@ -42,10 +43,16 @@ class Hatcher:
             0, 1
         )
         self._interest = _interest(analysis.target, self._unit)
+        self._contrast = _contrast(analysis.target, self._unit)
 
     def hatch(self, plan: Pass) -> tuple[float, list[Mark], Floats]:
         """A tip, marks that bring the canvas nearer the target (best first), and their lengths."""
         analysis = self._analysis
+        if plan.tool == "soft":
+            # Grain would drown a faint picture's detail, and firmer strokes leave less of it.
+            plan = plan._replace(firmest=min(plan.firmest + 0.35 * (1 - self._contrast), 1))
+        elif plan.tool == "eraser":
+            plan = plan._replace(firmest=plan.firmest * self._contrast)
         tip = round(min(max(plan.width * self._unit * analysis.scale, 1), self._max_width), 1)
         width, length = tip / analysis.scale, plan.length * self._unit
         wanted = blur(self._aim, 0.45 * width - 0.3)
@@ -71,7 +78,8 @@ class Hatcher:
             colours, gains = goal, eraser_gains(goal, now, plan)
         worth = gains * np.sqrt(steps) * sample(self._interest, seeds)
         worth *= (steps > 2) & (pressures > 0.12)
-        best = np.argsort(-worth, kind="stable")[: min(plan.marks, (worth > LEAST_WORTH).sum())]
+        least = LEAST_WORTH * self._contrast**2
+        best = np.argsort(-worth, kind="stable")[: min(plan.marks, (worth > least).sum())]
         knots = _knots(paths[best] * analysis.scale, kept[best])
         marks = [
             {
@@ -133,6 +141,13 @@ class Hatcher:
 def _hex_codes(colours: Floats) -> list[str]:
     digits = np.clip(colours * 255 + 0.5, 0, 255).astype(np.uint8).tobytes().hex()
     return [f"#{digits[at : at + 6]}" for at in range(0, len(digits), 6)]
+
+
+def _contrast(picture: Floats, unit: float) -> float:
+    """The strength of its detail, as a share of a usual picture's, from 0.25 to 1."""
+    light = lightness(picture[::2, ::2])
+    detail = blur(light, 0.5 * unit) - blur(light, 4 * unit)
+    return min(max(float(detail.std()) / USUAL_CONTRAST, 0.25), 1.0)
 
 
 def _interest(picture: Floats, unit: float) -> Floats:
