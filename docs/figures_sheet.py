@@ -1,31 +1,44 @@
-"""Draw docs/images/figures.webp, every family in every tier: `python docs/figures_sheet.py`."""
+"""Draw the contact sheets of both suites in docs/images: `python docs/figures_sheet.py`."""
 
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from impasto.plugin import Selection
-from impasto.suites.figures import SUITE
+from impasto.suites import figures, figures_hard
 
-CELL, CAPTION, GUTTER, ACROSS = 144, 30, 28, 3
-BLOCK = 4 * CELL + GUTTER
+CAPTION, GUTTER = 30, 28
 
 
-def main():
-    tasks = SUITE.tasks(Selection(size=4 * CELL, where={"kind": "replication"}))
+def picture_of(task):
+    """The target, with the lines that were given made paler than the answer."""
+    pixels = task.target.pixels
+    if task.start:
+        unchanged = (pixels == task.start.pixels).all(axis=2, keepdims=True)
+        pixels = np.where(unchanged, 255 - (255 - pixels) // 2, pixels)
+    return Image.fromarray(pixels)
+
+
+def save_sheet(name, tasks, cell, across):
     samples = {(task.labels["family"], task.labels["tier"]): task for task in tasks}
-    families = sorted({family for family, _ in samples})
-    rows = -(-len(families) // ACROSS)
-    sheet = Image.new("RGB", (ACROSS * BLOCK + GUTTER, rows * (CELL + CAPTION) + GUTTER), "white")
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(16)
+    kinds = {family: task.start is not None for (family, _), task in samples.items()}
+    families = sorted(kinds, key=lambda family: (kinds[family], family))
+    block, rows = max(tier for _, tier in samples) * cell + GUTTER, -(-len(families) // across)
+    sheet = Image.new("RGB", (across * block + GUTTER, rows * (cell + CAPTION) + GUTTER), "white")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(cell // 9)
     for (family, tier), task in samples.items():
-        row, column = divmod(families.index(family), ACROSS)
-        left, top = GUTTER + column * BLOCK, row * (CELL + CAPTION) + CAPTION + GUTTER // 2
+        column, row = divmod(families.index(family), rows)
+        left, top = GUTTER + column * block, row * (cell + CAPTION) + CAPTION + GUTTER // 2
         if tier == 1:
-            pen.text((left + 6, top - 20), family, "#56616f", font)
-        sheet.paste(Image.fromarray(task.target.pixels).reduce(4), (left + (tier - 1) * CELL, top))
-    sheet.save(Path(__file__).parent / "images" / "figures.webp", quality=88)
+            pen.text((left + 6, top - 4), family, "#56616f", font, anchor="ld")
+        small = picture_of(task).resize((cell, cell), Image.Resampling.LANCZOS)
+        sheet.paste(small, (left + (tier - 1) * cell, top))
+    sheet.save(Path(__file__).parent / "images" / f"{name}.webp", quality=80)
 
 
 if __name__ == "__main__":
-    main()
+    copies = figures.SUITE.tasks(Selection(size=576, where={"kind": "replication"}))
+    save_sheet("figures", copies, cell=144, across=3)
+    save_sheet("figures-hard", islice(figures_hard.SUITE.tasks(Selection()), 80), 200, across=2)

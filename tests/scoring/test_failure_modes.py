@@ -121,6 +121,18 @@ def test_the_count_includes_what_was_given(faults):
     assert f"has {len(task.key.parts) - 1} of" in evidence
 
 
+def test_a_group_that_is_left_out_altogether_is_a_wrong_count(faults):
+    task = next(task for task in frozen() if task.id == "mazes-v1-045-inpainting-shown")
+    walls = ink_calls(part for part in task.key.parts if not part.given and not part.group)
+    assert "5 of 'coin' where there should be 13" in faults(task, walls)["wrong_count"]["evidence"]
+
+
+def test_a_group_that_is_most_of_the_figure_is_counted_if_the_rest_is_drawn(faults):
+    task = figure("flower", 2)
+    rest = ink_calls(part for part in task.key.parts if part.group != "petal")
+    assert "0 of 'petal'" in faults(task, rest)["wrong_count"]["evidence"]
+
+
 def test_stopping_early_is_by_choice(faults):
     task = figure("repeats", 3)
     third = ink_calls(task.key.parts[: len(task.key.parts) // 3])

@@ -16,6 +16,7 @@ from impasto.scoring.lines import has_true_strokes
 
 class FailureModes(Metric):
     name = "failure-modes"
+    version = 2
     automatic = True
     scales = MappingProxyType(
         {

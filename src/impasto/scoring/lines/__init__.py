@@ -4,10 +4,15 @@ from impasto.core.task import Task
 
 TOLERANCE = 0.0125
 """How far a line may be from its place, as a share of the canvas's shorter side."""
+STRICT_TOLERANCE = 3 / 1024
 
 
 def tolerance_of(task: Task) -> float:
     return TOLERANCE * min(task.size)
+
+
+def strict_tolerance_of(task: Task) -> float:
+    return max(STRICT_TOLERANCE * min(task.size), 1.0)
 
 
 def has_true_strokes(task: Task) -> bool:

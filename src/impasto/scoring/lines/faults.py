@@ -76,13 +76,18 @@ class Inspection:
         missed = {part["group"] for part in self._match.parts if part["status"] == "missed"}
         errors, steps = [], set()
         redraws = self._redraws(self._kept)
-        for group, shares in self._members().items():
+        members = self._members()
+        for group in filter(None, wanted):
+            shares = members.get(group, {})
             # A redraw may be a member that was misplaced, so it is given the benefit of the doubt.
             most = given[group] + round(sum(shares.values()))
             fewest = given[group] + round(sum(n for m, n in shares.items() if m not in redraws))
             # The picture must agree, in case the strokes were only divided in another way.
             too_many = fewest > wanted[group] and bool(self._match.added)
-            too_few = most < wanted[group] and group in missed and self._match.length >= UNFINISHED
+            # Work that was broken off is not a miscount, unless only this group is short.
+            others = {part.group for part in self._parts if not part.given} - {group}
+            finished = self._match.length >= UNFINISHED or bool(others and not others & missed)
+            too_few = most < wanted[group] and group in missed and finished
             if too_many or too_few:
                 count = fewest if too_many else most
                 errors.append(f"{count} of {group!r} where there should be {wanted[group]}")
@@ -114,16 +119,21 @@ class Inspection:
     def _redraws(self, marks: list[Mark]) -> set[Mark]:
         """The marks that repeat an earlier one, and bring the ink no nearer to the true strokes."""
         reach = 2 * self._tolerance
-        gaps = np.full(self._truth.n, reach)
+        given = cKDTree(np.concatenate([np.empty((0, 2)), *(m.points for m in self._given)]))
+        gaps = np.minimum(given.query(self._truth.data, distance_upper_bound=reach)[0], reach)
         everything = [*self._given, *marks]
         centres = np.array([mark.centre for mark in everything])
         sizes = np.array([mark.size for mark in everything])
         redraws = set()
-        for index, mark in enumerate(everything):
+        for index, mark in enumerate(marks, len(self._given)):
             tree = cKDTree(mark.points)
-            nearer = np.minimum(gaps, tree.query(self._truth.data, distance_upper_bound=reach)[0])
-            progress, gaps = (gaps - nearer).sum() / len(mark.points), nearer
-            if index < len(self._given) or progress > self._tolerance / 4:
+            extent = np.hypot(*(mark.points - mark.centre).T).max()
+            around = self._truth.query_ball_point(mark.centre, extent + reach)
+            distances = tree.query(self._truth.data[around], distance_upper_bound=reach)[0]
+            nearer = np.minimum(gaps[around], distances)
+            progress = (gaps[around] - nearer).sum() / len(mark.points)
+            gaps[around] = nearer
+            if progress > self._tolerance / 4:
                 continue
             close = np.hypot(*(centres[:index] - mark.centre).T) < reach
             alike = np.hypot(*(sizes[:index] - mark.size).T) < ALIKE
