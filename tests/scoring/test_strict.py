@@ -7,7 +7,9 @@ import pytest
 
 from impasto import Easel
 from impasto.agents.oracle import oracle_calls
+from impasto.core.suite import Selection
 from impasto.scoring.lines.strict import StrictMatcher
+from impasto.suites.figures_hard import SUITE
 from tests.figures import figure, graded, ink_calls, moved
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, restyled, through
 
@@ -42,6 +44,17 @@ def test_work_within_the_tolerance_is_solved_in_any_order(family):
     result = match(task, by_eye(answer(task), 2.5))
     assert result.solved
     assert result.f > 0.99
+
+
+@pytest.mark.parametrize("only", ["fractal-hard-v1-143", "fractal-hard-v1-159"])
+def test_a_stroke_that_is_crowded_all_along_is_judged_fairly(only):
+    [task] = SUITE.tasks(Selection(only=only))
+    matcher, calls = StrictMatcher(task), answer(task)
+    assert matcher(drawn(task, by_eye(calls, 2.5))).solved
+    crowded = {"fractal-hard-v1-143": 22, "fractal-hard-v1-159": 73}[only]
+    rest = calls[:crowded] + calls[crowded + 1 :]
+    for wrong in [], restyled([calls[crowded]], color="blue"), restyled([calls[crowded]], width=9):
+        assert not matcher(drawn(task, rest + wrong)).solved
 
 
 def test_the_tolerance_is_three_pixels():

@@ -199,7 +199,7 @@ def solid(brief, lines):
     ends = np.concatenate(edges)
     for top in (on_grid(brief, line.points) for line in lines if len(line.points) > 2):
         corners = sight(top) / (sight(top) @ down)[:, None]
-        heights = np.linspace(0.005, 0.5, 3000)
+        heights = np.linspace(0.005, 1, 6000)
         lowered = corners + heights[:, None, None] * down
         bottoms = centre + focus * (lowered[..., 0] + 1j * lowered[..., 1]) / lowered[..., 2]
         # The lowest corner on the page is never hidden, nor is the upright edge above it.

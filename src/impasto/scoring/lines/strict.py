@@ -28,6 +28,7 @@ RIGHT_SHARE = 0.9
 LONGEST_MISS, FARTHEST = 10, 2
 """In tolerances: the longest wrong stretch in a right part, and the farthest that it may stray."""
 _NEIGHBOURS = 4
+_FEWEST_CUTS = 3
 _SPECK = 4
 _MOST_BOXES = 50
 
@@ -72,6 +73,8 @@ class StrictMatcher:
         self._clear = self._shown & ~self._crowded()
         while not (legible := self._read(self._target)[:3].all(axis=0)).all():
             self._clear[self._clear] = legible
+        # One or two cuts between crossings are too few to speak for a whole stroke.
+        self._clear &= np.bincount(true.strokes, self._clear)[true.strokes] >= _FEWEST_CUTS
         self._source = self._nearest_clear()
         changed = _at(self._target, true.places) != _at(self._start, true.places)
         self._needed = true.lengths * (self._shown & ~self._given & changed.any(axis=1))
@@ -81,8 +84,9 @@ class StrictMatcher:
         verdicts = np.zeros((4, len(true.places)))
         verdicts[:, self._clear] = self._read(pixels)
         verdicts = verdicts[:, self._source]
-        if (unread := self._source < 0).any():
-            verdicts[:, unread] = self._compare_whole(pixels, unread)
+        for stroke in np.unique(true.strokes[(self._source < 0) & (self._needed > 0)]):
+            own = true.strokes == stroke
+            verdicts[:, own] = np.transpose([self._compare_whole(pixels, own)])
         placed, wide, coloured = verdicts[:3] > 0
         # How far the line's middle is from the point, given how far its edge is.
         distances = self._distances(ink) + true.widths / 2 - 0.75
@@ -126,12 +130,7 @@ class StrictMatcher:
             (dx, dy), (nx, ny) = (true.places[other] - true.places[one]).T, true.normals[one].T
             across, along = abs(dx * nx + dy * ny), abs(dx * ny - dy * nx)
             near = (along < margins[other]) & (across < self._reaches[one] + margins[other])
-            same_line = (
-                (across < 0.3 * along + 0.5)
-                & (self._ink_of[one] == self._ink_of[other])
-                & (true.widths[one] == true.widths[other])
-                & (self._given[one] == self._given[other])
-            )
+            same_line = (true.strokes[one] == true.strokes[other]) & (across < 0.3 * along + 0.5)
             crowded[one[near & ~same_line]] = True
         return crowded
 
@@ -174,26 +173,29 @@ class StrictMatcher:
             ]
         )
 
-    def _compare_whole(self, pixels: Pixels, unread: Mask) -> Floats:
-        """For strokes with no clear cut: is the ink that was added around each the right ink?"""
+    def _compare_whole(self, pixels: Pixels, stroke: Mask) -> list[float]:
+        """As `_read`, for a stroke with no clear cut: from the ink that was added around it."""
         true, blur = self._true, 2 * self._tolerance
-        judged = np.ones((4, np.count_nonzero(unread)))
-        if not (wanted := unread & ~self._given).any():
-            return judged
-        steps = np.linspace(-2 * blur, 2 * blur, 21)
+        width, colour = true.widths[stroke][0], true.colours[stroke][0]
+        steps, step = np.linspace(-2 * blur, 2 * blur, 25, retstep=True)
         around = np.stack(np.meshgrid(steps, steps), axis=2).reshape(-1, 2)
-        weights = np.exp(-((around / blur) ** 2).sum(axis=1) / 2)
-        for stroke in np.unique(true.strokes[wanted]):
-            places = true.places[true.strokes == stroke][::3, None] + around
-            start, target, drawn = (
-                (weights @ _at(picture, places)).sum(axis=0)
-                for picture in (self._start, self._target, pixels)
-            )
-            error, needed = np.linalg.norm([drawn - target, start - target], axis=1)
-            own = true.strokes[unread] == stroke
-            judged[:3, own] = error <= 1.5 * WIDTH_ERROR * needed
-            judged[3, own] = min(np.linalg.norm(drawn - start) / max(needed, 1), 1)
-        return judged
+        profile = np.exp(-((steps / blur) ** 2) / 2)
+        weights = np.outer(profile, profile).ravel()
+        places = true.places[stroke][::3, None] + around
+        start, target, drawn = (_at(each, places) for each in (self._start, self._target, pixels))
+        # In units of the ink of this stroke alone.
+        alone = (255 - colour).sum() * profile.sum() * width / step
+        needed, added = (
+            (abs(start.astype(int) - each).sum(axis=2) @ weights).mean() / alone
+            for each in (target, drawn)
+        )
+        shown, found = (
+            ((np.linalg.norm(_lab(each) - _lab(colour), axis=2) <= COLOUR_ERROR) @ weights).sum()
+            for each in (target, drawn)
+        )
+        # A line that moves within the tolerance hides more or less of itself under others.
+        wide = added >= needed / 2 and added <= needed + 0.9
+        return [added >= needed / 4, wide, found >= 0.65 * shown, min(added, 1)]
 
     def _distances(self, ink: Mask) -> Floats:
         """From each point to the nearest pixel of ink."""
@@ -274,7 +276,7 @@ def _neighbours(strokes: NDArray[np.intp]) -> NDArray[np.intp]:
     return np.asarray(np.clip(around, first[:, None], last[:, None]))
 
 
-def _lab(colours: Floats) -> Floats:
+def _lab(colours: Floats | Pixels) -> Floats:
     return np.asarray(rgb2lab(colours / 255))
 
 
