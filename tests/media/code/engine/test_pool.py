@@ -9,6 +9,8 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import psutil
 import pytest
 
+from impasto.core.caps import PausedError
+from impasto.core.interruption import checked_by
 from impasto.cpus import cpu_count
 from impasto.media.code.engine import EngineError, render
 from impasto.media.code.engine.pool import shared_pool
@@ -100,3 +102,13 @@ def test_time_without_the_cpu_does_not_count():
         time.sleep(3.5)
         os.kill(worker.pid, signal.SIGCONT)
         assert job.result().violations == ()
+
+
+def test_an_interruption_stops_the_program_and_is_no_verdict():
+    def pause():
+        raise PausedError("Interrupted.")
+
+    render(square(1), (9, 9))
+    with pytest.raises(PausedError), checked_by(pause):
+        render("for (;;);", (9, 9), cpu_seconds=600)
+    assert render(square(5), (9, 9)).pixels[0, 0, 0] == 5

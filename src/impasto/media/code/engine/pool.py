@@ -17,6 +17,7 @@ from typing import Any
 import psutil
 import py_mini_racer
 
+from impasto.core import interruption
 from impasto.cpus import cpu_count
 from impasto.media.code.engine import worker as script
 from impasto.media.code.engine.bundle import ASSETS, bundle
@@ -63,8 +64,8 @@ class Worker:
         ).start()
         self._send(source.encode())
 
-    def run(self, job: dict[str, Any], cpu_limit: float) -> tuple[dict[str, Any], bytes, bytes]:
-        """Return the summary, the pixels and the trace's rows."""
+    def run(self, job: dict[str, Any], cpu_limit: float) -> tuple[dict[str, Any], list[bytes]]:
+        """Return the summary, and the bytes of the pixels, the trace and the marks."""
         self._receive()
         started = self._cpu_seconds()
 
@@ -87,11 +88,11 @@ class Worker:
                 enforce(0, LIMITS.memory_bytes + 1)
             raise
         summary = json.loads(reply)
-        pixels, rows = self._receive(), self._receive()
+        buffers = [self._receive() for _ in script.BUFFERS]
         enforce(summary["cpu_seconds"], summary["peak_memory"])
         # What one program leaves behind must not count against the next.
         self.reusable = max(summary["peak_memory"], self._memory()) < RETIRE_BYTES
-        return summary, pixels, rows
+        return summary, buffers
 
     def stop(self) -> None:
         self.process.kill()
@@ -112,6 +113,7 @@ class Worker:
             try:
                 frame = self._frames.get(timeout=POLL_SECONDS)
             except queue.Empty:
+                interruption.check()
                 before, spent = spent, self._cpu_seconds()
                 stalled = max(0, stalled + POLL_SECONDS - (spent - before) * 100)
                 if watch:
@@ -150,7 +152,7 @@ class Pool:
     @contextmanager
     def worker(self) -> Iterator[Worker]:
         """Lend a worker. It is killed, not reused, if anything at all goes wrong."""
-        with self._slots:
+        with self._slot():
             worker = self._take()
             try:
                 yield worker
@@ -162,6 +164,15 @@ class Pool:
                     self._idle.append(worker)
                 else:
                     worker.stop()
+
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        while not self._slots.acquire(timeout=10 * POLL_SECONDS):
+            interruption.check()
+        try:
+            yield
+        finally:
+            self._slots.release()
 
     def stop_idle(self) -> None:
         with suppress(IndexError):

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from impasto.errors import InputError
+from impasto.media.code.engine.async_functions import with_watched_promises
 from impasto.media.code.engine.limits import LIMITS
 from impasto.media.code.engine.pool import LimitError, shared_pool
 from impasto.media.code.engine.result import (
@@ -15,6 +16,7 @@ from impasto.media.code.engine.result import (
     Trace,
     Violation,
 )
+from impasto.media.code.engine.surfaces import read_surfaces
 
 TRACE_ALLOWANCE = 1.5
 TRACE_COLUMNS = 13
@@ -26,12 +28,14 @@ def render(
     *,
     variation: int = 0,
     trace: bool = False,
+    marks: bool = False,
     cpu_seconds: float = LIMITS.cpu_seconds,
 ) -> Render:
     """Paint a program on a canvas of `size` (width, height). It blocks, and is thread-safe.
 
     `variation` chooses the seed of `Math.random` and the time on the clock. Tracing costs CPU
     time of its own, so a traced render is allowed half as much again as `cpu_seconds`.
+    `marks` records where each colour was put, which costs far less.
     """
     width, height = map(int, size)
     if min(size) < 1 or max(size) > LIMITS.canvas_side or width * height > LIMITS.canvas_pixels:
@@ -45,18 +49,21 @@ def render(
         return Render(None, (Violation("completes", message),))
 
     job = {
-        "source": encoded.decode(),
+        # A trace gives columns in the program's own text, so that is run as it stands.
+        "source": encoded.decode() if trace else with_watched_promises(encoded.decode()),
         "width": width,
         "height": height,
         "variation": variation,
         "traced": trace,
+        "marked": marks,
     }
     try:
         with shared_pool().worker() as worker:
-            summary, rgba, rows = worker.run(job, cpu_seconds * (TRACE_ALLOWANCE if trace else 1))
+            summary, buffers = worker.run(job, cpu_seconds * (TRACE_ALLOWANCE if trace else 1))
     except LimitError as error:
         return Render(None, (Violation("completes", str(error)),), cpu_seconds=error.cpu_seconds)
 
+    rgba, rows, mark_rows = buffers
     pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)[..., :3].copy()
     violations = [Violation(**violation) for violation in summary["violations"]]
     if summary["fault"] and not violations:
@@ -72,6 +79,7 @@ def render(
         used_clock=summary["used_clock"],
         cpu_seconds=summary["cpu_seconds"],
         trace=_read_trace(summary, rows) if trace else None,
+        surfaces=read_surfaces(summary, mark_rows, size) if marks else (),
     )
 
 

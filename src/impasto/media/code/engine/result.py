@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from impasto.snapshots.marks import Surface
+
 OPERATIONS = (
     "fill",
     "stroke",
@@ -86,3 +88,5 @@ class Render:
     used_clock: bool = False
     cpu_seconds: float = 0.0
     trace: Trace | None = None
+    surfaces: tuple[Surface, ...] = ()
+    """The marks on each canvas, if they were asked for."""

@@ -28,6 +28,7 @@ V8_FLAGS = (
     "--max-old-space-size=2048",  # Above our limit on memory, which gives the better verdict.
 )
 DATA_BACKSTOP_BYTES = 3 * 2**30
+BUFFERS = ("pixels", "rows", "marks")
 
 
 def send(stream: IO[bytes], *frames: bytes) -> None:
@@ -79,7 +80,7 @@ async def start_realm(script: str, assets: Path) -> tuple[MiniRacer, Any]:
     return v8, await load(wasm, fonts, (assets / "fonts.json").read_text())
 
 
-def run(v8: MiniRacer, api: Any, job: dict[str, Any]) -> tuple[dict[str, Any], bytes, bytes]:
+def run(v8: MiniRacer, api: Any, job: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
     api["start"](json.dumps(job))
     try:
         result = v8.eval(job["source"] + "\n//# sourceURL=program.js")
@@ -98,7 +99,7 @@ def run(v8: MiniRacer, api: Any, job: dict[str, Any]) -> tuple[dict[str, Any], b
     while step():
         pass
     results = api["finish"](job["width"], job["height"])
-    return json.loads(results["summary"]), bytes(results["pixels"]), bytes(results["rows"])
+    return json.loads(results["summary"]), [bytes(results[name]) for name in BUFFERS]
 
 
 def describe(error: str) -> tuple[str, int | None]:
@@ -134,9 +135,9 @@ async def serve(
         send(replies, b"ready")
         job = json.loads(frames.get() or b"")
         started = time.process_time()
-        summary, pixels, rows = run(v8, api, job)
+        summary, buffers = run(v8, api, job)
         summary.update(cpu_seconds=time.process_time() - started, peak_memory=peak_memory())
-        send(replies, json.dumps(summary).encode(), pixels, rows)
+        send(replies, json.dumps(summary).encode(), *buffers)
         # The old realm lives until the new one has taken over its compiled WebAssembly.
         with v8:
             v8, api = await start_realm(script, assets)

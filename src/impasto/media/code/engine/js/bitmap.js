@@ -15,6 +15,7 @@ import { violation } from "./report.js";
  * @property {boolean} evenOdd
  * @property {Clip | null} parent
  * @property {number} depth
+ * @property {import("./matrix.js").Box} [box] The bounds of the whole chain, once they are needed.
  */
 
 /** @type {Bitmap[]} Every bitmap, by id. */
@@ -82,6 +83,8 @@ export class Bitmap {
   height = 0;
   opaque = false;
   painted = false;
+  /** @type {import("./marks.js").Surface | null} */
+  surface = null;
   /** @type {{ surface: Surface, canvas: SkiaCanvas } | null} */
   #store = null;
   /** @type {Image | null} */
@@ -109,7 +112,7 @@ export class Bitmap {
       this.#store.surface.delete();
       pixelsInUse -= this.width * this.height;
     }
-    this.#store = null;
+    this.#store = this.surface = null;
     this.#clip = null;
     this.#matrix = IDENTITY;
     this.painted = false;

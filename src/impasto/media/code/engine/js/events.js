@@ -1,6 +1,7 @@
 // The page's event loop. Nothing really waits: callbacks run in the order in which they fall due.
 
 import { limits } from "./host.js";
+import { unhandledRejection, watch } from "./promises.js";
 import { report, unsupported, violation } from "./report.js";
 import { currentLine, lineOfError } from "./stack.js";
 
@@ -19,7 +20,7 @@ export function schedule(run, delay = 0, period = undefined) {
 }
 
 /** The program threw, and nothing caught it. @param {any} error */
-export function fail(error) {
+function fail(error) {
   loop.failed = true;
   let text = "The program threw a value that cannot be shown.";
   let line = null;
@@ -39,17 +40,18 @@ export function uncaught(text, line) {
   if (!report.fault) violation("completes", text, line);
 }
 
-/** V8 tells us nothing of unhandled rejections, so we watch the promises that reach us. */
-export function watch(/** @type {unknown} */ result) {
-  if (result instanceof Promise) Promise.prototype.then.call(result, undefined, fail);
-}
-
 /** Run the next callback, if there is one. Promises settle between calls. */
 export function step() {
   let id = 0;
   let task;
   for (const [key, other] of tasks) if (!task || other.due < task.due) [id, task] = [key, other];
-  if (!task || loop.failed) return false;
+  if (loop.failed) return false;
+  // A later callback may still handle a rejection, so only those that are left at the end count.
+  if (!task) {
+    const rejection = unhandledRejection();
+    if (rejection) fail(rejection.error);
+    return false;
+  }
   if (++loop.ran > limits.callbacks) {
     const most = limits.callbacks.toLocaleString("en");
     violation(
@@ -90,7 +92,7 @@ export const timerGlobals = (now) => ({
   requestAnimationFrame: (/** @type {(time: number) => unknown} */ callback) =>
     schedule(() => callback(now()), FRAME),
   queueMicrotask: (/** @type {() => unknown} */ callback) =>
-    watch(Promise.resolve().then(() => callback())),
+    void Promise.resolve().then(() => callback()),
   clearTimeout: cancel,
   clearInterval: cancel,
   cancelAnimationFrame: cancel,

@@ -4,6 +4,7 @@ import { Interface, toFinite } from "./bindings.js";
 import { Bitmap, checkSize } from "./bitmap.js";
 import { Brush } from "./brush.js";
 import { skia } from "./host.js";
+import { addCopy, addPixels, marks, surfaceOf } from "./marks.js";
 import { IDENTITY, boxOf, mapBox } from "./matrix.js";
 import { paint } from "./painter.js";
 import { DOMException, unsupported } from "./report.js";
@@ -89,6 +90,7 @@ export function toImageBitmap(source) {
   else {
     const from = bitmapOf(source);
     record(() => ({ operation: Operation.drawImage, canvas: copy.id, source: from.id, box }));
+    if (marks.enabled) addCopy(surfaceOf(from), copy, IDENTITY);
     copy.open(null, IDENTITY).drawImage(from.image(), 0, 0, null);
   }
   const shell = ImageBitmap.wrap(copy);
@@ -117,6 +119,7 @@ function writePixels(bitmap, pixels, x, y, dirty) {
     part.set(pixels.data.subarray(start, start + width * 4), row * width * 4);
   }
   if (bitmap.opaque) for (let i = 3; i < part.length; i += 4) part[i] = 255;
+  addPixels(bitmap, part, box);
   bitmap.open(null, IDENTITY).writePixels(part, width, height, box[0], box[1]);
 }
 
@@ -128,13 +131,14 @@ function copy(context, bitmap, from, to) {
   const enlarges = right - left > from[2] - from[0] && bottom - top > from[3] - from[1];
   const filter = smooth ? skia.FilterMode.Linear : skia.FilterMode.Nearest;
   const mipmaps = smooth && quality !== "low" ? skia.MipmapMode.Linear : skia.MipmapMode.None;
+  const [x, y] = [0, 1].map((i) => (to[i + 2] - to[i]) / (from[i + 2] - from[i]));
   // A handle of our own, since a canvas may be drawn onto itself.
   const image = /** @type {any} */ (bitmap.image()).clone();
   imageBrush.paint.setAntiAlias(!upright || right - left < 1 || bottom - top < 1);
   paint(context, {
     operation: Operation.drawImage,
     brush: imageBrush,
-    source: bitmap.id,
+    copied: { bitmap, part: from, matrix: [x, 0, 0, y, to[0] - from[0] * x, to[1] - from[1] * y] },
     bounds: () => to,
     draw: (canvas, ink) =>
       smooth && quality === "high" && enlarges

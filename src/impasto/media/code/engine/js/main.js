@@ -4,17 +4,19 @@ import { bitmaps } from "./bitmap.js";
 import { HTMLCanvasElement, OffscreenCanvas, createImageBitmap } from "./canvas.js";
 import { chanceGlobals } from "./chance.js";
 import { Context2D } from "./context.js";
-import { loop, step, timerGlobals, uncaught, watch } from "./events.js";
+import { loop, step, timerGlobals, uncaught } from "./events.js";
 import { forbiddenGlobals, trapHostNames } from "./forbidden.js";
 import { DOMMatrix, DOMPoint } from "./geometry.js";
 import { ImageBitmap, ImageData } from "./images.js";
 import { lockDown } from "./lockdown.js";
+import { marks, surfaceOf } from "./marks.js";
 import { attached, pageGlobals } from "./page.js";
 import { Path2D } from "./path.js";
+import { promiseGlobals, watch } from "./promises.js";
 import { report, warn } from "./report.js";
 import { installStackFormat } from "./stack.js";
 import { CanvasGradient, CanvasPattern } from "./styles.js";
-import { trace, tracedRows } from "./trace.js";
+import { trace } from "./trace.js";
 import { utilityGlobals } from "./utilities.js";
 
 const INTERFACES = [
@@ -24,8 +26,9 @@ const INTERFACES = [
 
 /** @param {string} json */
 function start(json) {
-  const { source, width, height, variation, traced } = JSON.parse(json);
+  const { source, width, height, variation, traced, marked } = JSON.parse(json);
   trace.enabled = traced;
+  marks.enabled = marked;
   installStackFormat();
   const chance = chanceGlobals(variation, () => loop.time);
   Object.assign(globalThis, {
@@ -39,6 +42,7 @@ function start(json) {
     ...chance,
     ...timerGlobals(chance.performance.now),
     ...pageGlobals(width, height),
+    ...promiseGlobals(),
     ...utilityGlobals(),
     ...forbiddenGlobals(),
   });
@@ -65,10 +69,17 @@ function pixels(/** @type {number} */ width, /** @type {number} */ height) {
 
 /** @param {number} width @param {number} height */
 function finish(width, height) {
-  const results = { pixels: pixels(width, height), rows: tracedRows() };
+  const results = {
+    pixels: pixels(width, height),
+    rows: trace.rows.bytes,
+    marks: marks.rows.bytes,
+  };
   const sizes = bitmaps.map((bitmap) => [bitmap.width, bitmap.height]);
   const details = trace.enabled ? { stacks: trace.stacks, sizes, shown: shownBitmap().id } : {};
-  return { ...results, summary: JSON.stringify({ ...report, ...details }) };
+  const surfaces = marks.enabled
+    ? { page: surfaceOf(shownBitmap()).id, surfaces: marks.surfaces }
+    : {};
+  return { ...results, summary: JSON.stringify({ ...report, ...details, ...surfaces }) };
 }
 
 export const api = { start, watch, uncaught, step, finish };

@@ -187,6 +187,36 @@ export class Outline {
     return outline;
   }
 
+  /**
+   * Visit a box round each subpath's points. A triangle's is centred on its centroid, since the
+   * middle of its bounds may lie on its edge.
+   * @param {(box: number[]) => void} visit
+   */
+  eachSubpath(visit) {
+    const numbers = this.#numbers;
+    for (let i = 0; i < this.#length;) {
+      const box = [Infinity, Infinity, -Infinity, -Infinity];
+      const [firstX, firstY] = [numbers[i + 1], numbers[i + 2]];
+      let [points, x, y] = [0, 0, 0];
+      do {
+        const verb = numbers[i++];
+        for (let n = POINTS_OF_VERB[verb]; n > 0; n--, i += 2) {
+          if (points > 0 && numbers[i] === firstX && numbers[i + 1] === firstY) continue;
+          points++;
+          x += numbers[i];
+          y += numbers[i + 1];
+          box[0] = Math.min(box[0], numbers[i]);
+          box[1] = Math.min(box[1], numbers[i + 1]);
+          box[2] = Math.max(box[2], numbers[i]);
+          box[3] = Math.max(box[3], numbers[i + 1]);
+        }
+        if (verb === CONIC_VERB) i++;
+      } while (i < this.#length && numbers[i] !== MOVE_VERB);
+      const shift = [x / 3 - (box[0] + box[2]) / 2, y / 3 - (box[1] + box[3]) / 2];
+      visit(points === 3 ? box.map((edge, side) => edge + shift[side % 2]) : box);
+    }
+  }
+
   /** The address of a new Skia path, which the caller deletes. */
   toNative(evenOdd = false) {
     const numbers = this.#numbers;

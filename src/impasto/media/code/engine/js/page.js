@@ -1,7 +1,8 @@
 // Just enough of a web page for a program to find its canvas and to wait for loading.
 
 import { HTMLCanvasElement, createCanvasElement } from "./canvas.js";
-import { schedule, watch } from "./events.js";
+import { schedule } from "./events.js";
+import { watch } from "./promises.js";
 import { checkMarkup, loader } from "./forbidden.js";
 import { quote, unsupported, violation, warn } from "./report.js";
 

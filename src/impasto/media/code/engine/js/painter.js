@@ -3,6 +3,8 @@
 import { BLACK, toFloats } from "./colour.js";
 import { buildFilter } from "./filter.js";
 import { skia } from "./host.js";
+import { addMarks } from "./marking.js";
+import { marks } from "./marks.js";
 import { IDENTITY, grow, isInvertible, mapBox, multiply, toSkia, translation } from "./matrix.js";
 import { BLEND_MODES } from "./state.js";
 import { Shading } from "./styles.js";
@@ -19,8 +21,14 @@ import { record } from "./trace.js";
  * @property {import("./brush.js").Brush} brush
  * @property {() => import("./matrix.js").Box} bounds Before the transform and the line's width.
  * @property {(canvas: SkiaCanvas, paint: Paint) => void} draw
- * @property {number} [segments]
- * @property {number} [source] The bitmap that it copies, in place of using a style.
+ * @property {import("./outline.js").Outline} [outline]
+ * @property {Copied} [copied] What it copies, in place of using a style.
+ */
+/**
+ * @typedef {object} Copied
+ * @property {import("./bitmap.js").Bitmap} bitmap
+ * @property {import("./matrix.js").Box} part
+ * @property {import("./matrix.js").Matrix} matrix From its pixels to the current coordinates.
  */
 
 const { Src, SrcOver, SrcIn, SrcOut, DstIn, DstATop } = skia.BlendMode;
@@ -34,21 +42,21 @@ const hasShadow = ({ shadowColor, shadowBlur, shadowOffsetX, shadowOffsetY }) =>
 
 /** @param {State} state @param {Mark} mark */
 function styleOf(state, mark) {
-  if (mark.source !== undefined) return BLACK;
+  if (mark.copied) return BLACK;
   return mark.brush.strokes ? state.strokeStyle : state.fillStyle;
 }
 
 /** @param {Context} context @param {Mark} mark */
 function describe({ bitmap, state }, mark) {
   const style = styleOf(state, mark);
-  const plain = !(style instanceof Shading) && mark.source === undefined;
+  const plain = !(style instanceof Shading) && !mark.copied;
   return {
     operation: mark.operation,
     canvas: bitmap.id,
     box: mapBox(state.matrix, grow(mark.bounds(), mark.brush.strokes ? state.lineWidth / 2 : 0)),
     colour: plain ? style.with(3, style[3] * state.globalAlpha) : undefined,
-    source: style instanceof Shading ? style.source : mark.source,
-    segments: mark.segments,
+    source: style instanceof Shading ? style.source : mark.copied?.bitmap.id,
+    segments: mark.outline?.segments,
   };
 }
 
@@ -59,6 +67,7 @@ export function paint(context, mark) {
   record(() => describe(context, mark));
   const mode = BLEND_MODES[state.globalCompositeOperation];
   const style = styleOf(state, mark);
+  if (marks.enabled) addMarks(context, mark, style, hasShadow(state));
   const filtered = state.filter.stages.length > 0;
   if (mode === Src && !filtered) {
     const canvas = bitmap.open(state.clip, state.matrix);
@@ -80,7 +89,7 @@ function paintShadow(context, mark, mode) {
   const sigma = state.shadowBlur / 2;
   const colour = toFloats(state.shadowColor);
   const style = styleOf(state, mark);
-  const copies = mark.source !== undefined || (style instanceof Shading && style.source >= 0);
+  const copies = mark.copied || (style instanceof Shading && style.source >= 0);
   if (copies || state.filter.stages.length > 0 || UNBOUNDED.has(mode)) {
     /** @type {import("./filter.js").Stage} */
     const shadow = (input) =>

@@ -36,7 +36,7 @@ function paintOutline(context, operation, outline, evenOdd = false) {
   paint(context, {
     operation,
     brush: operation === Operation.fill ? fillBrush : strokeBrush,
-    segments: outline.segments,
+    outline,
     bounds: () => tightBounds(path),
     draw: (canvas, ink) => drawPath(addressOf(canvas), path, addressOf(ink)),
   });
@@ -48,7 +48,6 @@ function paintRect(context, brush, box) {
   paint(context, {
     operation: brush.strokes ? Operation.strokeRect : Operation.fillRect,
     brush,
-    segments: 0,
     bounds: () => box,
     draw: (canvas, ink) =>
       drawRect(addressOf(canvas), box[0], box[1], box[2], box[3], addressOf(ink)),

@@ -4,12 +4,19 @@ import { Interface } from "./bindings.js";
 import { parseColour, toFloats } from "./colour.js";
 import { readMatrix } from "./geometry.js";
 import { skia } from "./host.js";
+import { marks, surfaceOf } from "./marks.js";
 import { IDENTITY, multiply, rotation, toSkia, translation } from "./matrix.js";
 import { DOMException, quote } from "./report.js";
 
 /** @typedef {import("canvaskit-wasm").Shader} Shader */
 /** @typedef {import("./colour.js").Colour} Colour */
 /** @typedef {(colours: Float32Array[], offsets: number[]) => Shader | null} Shade */
+/**
+ * @typedef {object} Ramp
+ * @property {{ offset: number, colour: Colour }[]} stops
+ * @property {(x: number, y: number) => number} offsetAt Roughly, for marks and never for pixels.
+ * @property {number[]} [line] The two ends of a linear gradient.
+ */
 
 const { Clamp, Decal, Repeat } = skia.TileMode;
 const REPETITIONS = new Map([
@@ -27,6 +34,10 @@ export class Shading {
   source = -1;
   /** @type {unknown} What the program holds. */
   shell;
+  /** @type {Ramp | undefined} A gradient's colours. */
+  ramp;
+  /** @type {{ surface: import("./marks.js").Surface, matrix: readonly number[] } | undefined} */
+  tile;
 
   /** @param {(smooth: boolean) => Shader | null} makeShader Null paints nothing. */
   constructor(makeShader) {
@@ -56,6 +67,7 @@ CanvasPattern.methods({
   setTransform(pattern, transform = undefined) {
     const matrix = readMatrix(transform);
     if (matrix.every(Number.isFinite)) pattern.matrix = matrix;
+    if (pattern.shading.tile) pattern.shading.tile.matrix = pattern.matrix;
     pattern.shading.version++;
   },
 });
@@ -67,8 +79,8 @@ function finite(method, ...args) {
   throw new TypeError(`${method} was given a value that is not a finite number.`);
 }
 
-/** @param {Shade} shade */
-function gradient(shade) {
+/** @param {Omit<Ramp, "stops">} layout @param {Shade} shade */
+function gradient(layout, shade) {
   /** @type {{ offset: number, colour: Colour }[]} */
   const stops = [];
   const shading = new Shading(() => {
@@ -83,6 +95,7 @@ function gradient(shade) {
       ends.map((stop) => stop.offset),
     );
   });
+  shading.ramp = { ...layout, stops };
   return (shading.shell = CanvasGradient.wrap({ shading, stops }));
 }
 
@@ -90,7 +103,10 @@ function gradient(shade) {
 export const gradientMethods = {
   createLinearGradient(_, startX, startY, endX, endY) {
     const [x0, y0, x1, y1] = finite("createLinearGradient", startX, startY, endX, endY);
-    return gradient((colours, offsets) =>
+    const [dx, dy] = [x1 - x0, y1 - y0];
+    /** @type {Ramp["offsetAt"]} */
+    const offsetAt = (x, y) => ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy);
+    return gradient({ offsetAt, line: [x0, y0, x1, y1] }, (colours, offsets) =>
       x0 === x1 && y0 === y1
         ? null
         : skia.Shader.MakeLinearGradient([x0, y0], [x1, y1], colours, offsets, Clamp),
@@ -102,7 +118,9 @@ export const gradientMethods = {
     if (r0 < 0 || r1 < 0) {
       throw new DOMException("createRadialGradient was given a negative radius.", "IndexSizeError");
     }
-    return gradient((...stops) =>
+    /** @type {Ramp["offsetAt"]} */
+    const offsetAt = (x, y) => (Math.hypot(x - x0, y - y0) - r0) / (r1 - r0);
+    return gradient({ offsetAt }, (...stops) =>
       x0 === x1 && y0 === y1 && r0 === r1
         ? null
         : skia.Shader.MakeTwoPointConicalGradient([x0, y0], r0, [x1, y1], r1, ...stops, Clamp),
@@ -111,7 +129,14 @@ export const gradientMethods = {
   createConicGradient(_, startAngle, centreX, centreY) {
     const [angle, x, y] = finite("createConicGradient", startAngle, centreX, centreY);
     const place = toSkia(multiply(translation(x, y), rotation(angle)));
-    return gradient((...stops) => skia.Shader.MakeSweepGradient(0, 0, ...stops, Clamp, place));
+    /** @type {Ramp["offsetAt"]} */
+    const offsetAt = (across, down) => {
+      const turns = (Math.atan2(down - y, across - x) - angle) / (2 * Math.PI);
+      return turns - Math.floor(turns);
+    };
+    return gradient({ offsetAt }, (...stops) =>
+      skia.Shader.MakeSweepGradient(0, 0, ...stops, Clamp, place),
+    );
   },
 };
 
@@ -128,5 +153,6 @@ export function createPattern(bitmap, repetition) {
   });
   const pattern = { shading, matrix: IDENTITY };
   shading.source = bitmap.id;
+  if (marks.enabled) shading.tile = { surface: surfaceOf(bitmap), matrix: IDENTITY };
   return (shading.shell = CanvasPattern.wrap(pattern));
 }

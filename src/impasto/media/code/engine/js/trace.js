@@ -2,6 +2,7 @@
 
 import { limits } from "./host.js";
 import { violation } from "./report.js";
+import { Rows } from "./rows.js";
 import { callSites } from "./stack.js";
 
 /** In the order of `OPERATIONS` in result.py. */
@@ -17,13 +18,12 @@ export const Operation = {
   putImageData: 8,
 };
 
-const COLUMNS = 13;
 const NO_COLOUR = [NaN, NaN, NaN, NaN];
 
 export const trace = {
   enabled: false,
   calls: 0,
-  rows: new Float32Array(0),
+  rows: new Rows(13),
   /** @type {number[][][]} */
   stacks: [],
 };
@@ -61,15 +61,9 @@ export function record(describe) {
   }
   if (trace.enabled) {
     const { operation, canvas, box, colour = NO_COLOUR, source = -1, segments = 0 } = describe();
-    const at = trace.calls * COLUMNS;
-    if (at === trace.rows.length) {
-      const grown = new Float32Array(Math.max(at * 2, 1024 * COLUMNS));
-      grown.set(trace.rows);
-      trace.rows = grown;
-    }
-    trace.rows.set([operation, canvas, source, segments, stackId(), ...box, ...colour], at);
+    const row = [operation, canvas, source, segments, stackId(), ...box, ...colour];
+    const at = trace.rows.add();
+    trace.rows.numbers.set(row, at);
   }
   trace.calls++;
 }
-
-export const tracedRows = () => trace.rows.slice(0, trace.calls * COLUMNS).buffer;

@@ -1,0 +1,1 @@
+"""Finding a snapshot of the target among the marks of a drawing, in any medium."""
