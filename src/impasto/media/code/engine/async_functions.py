@@ -23,7 +23,8 @@ def with_watched_promises(source: str) -> str:
     encoded, pieces, at = source.encode(), [], 0
     edits = [edit for node in walk(tree) if node.type in _FUNCTIONS for edit in _edits(node)]
     # Where two functions end at the same byte, the inner one is closed first.
-    for start, end, text in sorted(edits[::-1], key=lambda edit: edit[:2]):
+    edits.reverse()
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
         pieces += [encoded[at:start], text]
         at = end
     return b"".join([*pieces, encoded[at:]]).decode()
