@@ -65,7 +65,7 @@ class Worker:
         self._send(source.encode())
 
     def run(self, job: dict[str, Any], cpu_limit: float) -> tuple[dict[str, Any], list[bytes]]:
-        """Return the summary, and the bytes of the pixels, the trace and the marks."""
+        """Return the summary, and the bytes of the pixels, the trace, the marks and the labels."""
         self._receive()
         started = self._cpu_seconds()
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from impasto.errors import InputError
 from impasto.media.code.engine.async_functions import with_watched_promises
+from impasto.media.code.engine.labels import read_labels
 from impasto.media.code.engine.limits import LIMITS
 from impasto.media.code.engine.pool import LimitError, shared_pool
 from impasto.media.code.engine.result import (
@@ -19,7 +20,7 @@ from impasto.media.code.engine.result import (
 from impasto.media.code.engine.surfaces import read_surfaces
 
 TRACE_ALLOWANCE = 1.5
-TRACE_COLUMNS = 13
+TRACE_COLUMNS = 15
 
 
 def render(
@@ -29,14 +30,18 @@ def render(
     variation: int = 0,
     trace: bool = False,
     marks: bool = False,
+    labels: bool = False,
     cpu_seconds: float = LIMITS.cpu_seconds,
 ) -> Render:
     """Paint a program on a canvas of `size` (width, height). It blocks, and is thread-safe.
 
     `variation` chooses the seed of `Math.random` and the time on the clock. Tracing costs CPU
     time of its own, so a traced render is allowed half as much again as `cpu_seconds`.
-    `marks` records where each colour was put, which costs far less.
+    `marks` records where each colour was put, which costs far less. `labels` records which of the
+    traced calls shows at each pixel. It paints everything twice, and is allowed twice the time.
     """
+    trace = trace or labels
+    cpu_seconds *= 2 if labels else 1
     width, height = map(int, size)
     if min(size) < 1 or max(size) > LIMITS.canvas_side or width * height > LIMITS.canvas_pixels:
         raise InputError(
@@ -56,6 +61,7 @@ def render(
         "variation": variation,
         "traced": trace,
         "marked": marks,
+        "labelled": labels,
     }
     try:
         with shared_pool().worker() as worker:
@@ -63,7 +69,8 @@ def render(
     except LimitError as error:
         return Render(None, (Violation("completes", str(error)),), cpu_seconds=error.cpu_seconds)
 
-    rgba, rows, mark_rows = buffers
+    rgba, rows, mark_rows, label_bytes = buffers
+    calls = _read_trace(summary, rows) if trace else None
     pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)[..., :3].copy()
     violations = [Violation(**violation) for violation in summary["violations"]]
     if summary["fault"] and not violations:
@@ -78,7 +85,8 @@ def render(
         used_random=summary["used_random"],
         used_clock=summary["used_clock"],
         cpu_seconds=summary["cpu_seconds"],
-        trace=_read_trace(summary, rows) if trace else None,
+        trace=calls,
+        labels=read_labels(label_bytes, (width, height), len(calls or ())) if labels else None,
         surfaces=read_surfaces(summary, mark_rows, size) if marks else (),
     )
 
@@ -94,7 +102,8 @@ def _read_trace(summary: dict[str, Any], rows: bytes) -> Trace:
         canvases=numbers[canvases],
         sources=numbers[sources],
         boxes=table[:, 5:9].copy(),
-        colours=table[:, 9:].copy(),
+        colours=table[:, 9:13].copy(),
+        scales=table[:, 13:].copy(),
         segments=segments,
         stack_ids=stack_ids,
         stacks=tuple(tuple(Position(*frame) for frame in stack) for stack in summary["stacks"]),

@@ -64,6 +64,8 @@ class Trace:
     """Left, top, right and bottom in that canvas's pixels, before clips, blurs and shadows."""
     colours: NDArray[np.float32]
     """Red, green, blue (0-255) and alpha (0-1, with `globalAlpha`); NaN unless plain."""
+    scales: NDArray[np.float32]
+    """Pixels for each of the program's units, across and down."""
     segments: NDArray[np.int32]
     """How many moves, lines and curves the path has; 0 if the call takes no path."""
     stack_ids: NDArray[np.int32]
@@ -88,5 +90,7 @@ class Render:
     used_clock: bool = False
     cpu_seconds: float = 0.0
     trace: Trace | None = None
+    labels: NDArray[np.int32] | None = None
+    """Height × width: the row of the trace that shows at each pixel, or -1."""
     surfaces: tuple[Surface, ...] = ()
     """The marks on each canvas, if they were asked for."""

@@ -28,7 +28,7 @@ V8_FLAGS = (
     "--max-old-space-size=2048",  # Above our limit on memory, which gives the better verdict.
 )
 DATA_BACKSTOP_BYTES = 3 * 2**30
-BUFFERS = ("pixels", "rows", "marks")
+BUFFERS = ("pixels", "rows", "marks", "labels")
 
 
 def send(stream: IO[bytes], *frames: bytes) -> None:

@@ -85,6 +85,8 @@ export class Bitmap {
   painted = false;
   /** @type {import("./marks.js").Surface | null} */
   surface = null;
+  /** @type {Bitmap | null} See labels.js. */
+  labels = null;
   /** @type {{ surface: Surface, canvas: SkiaCanvas } | null} */
   #store = null;
   /** @type {Image | null} */
@@ -108,6 +110,7 @@ export class Bitmap {
   resize(width, height) {
     checkSize(width, height);
     this.#forgetImages();
+    this.labels?.resize(width, height);
     if (this.#store) {
       this.#store.surface.delete();
       pixelsInUse -= this.width * this.height;

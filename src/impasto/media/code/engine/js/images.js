@@ -4,6 +4,7 @@ import { Interface, toFinite } from "./bindings.js";
 import { Bitmap, checkSize } from "./bitmap.js";
 import { Brush } from "./brush.js";
 import { skia } from "./host.js";
+import { labelPixels, labels } from "./labels.js";
 import { addCopy, addPixels, marks, surfaceOf } from "./marks.js";
 import { IDENTITY, boxOf, mapBox } from "./matrix.js";
 import { paint } from "./painter.js";
@@ -120,6 +121,7 @@ function writePixels(bitmap, pixels, x, y, dirty) {
   }
   if (bitmap.opaque) for (let i = 3; i < part.length; i += 4) part[i] = 255;
   addPixels(bitmap, part, box);
+  if (labels.enabled) labelPixels(bitmap, part, box);
   bitmap.open(null, IDENTITY).writePixels(part, width, height, box[0], box[1]);
 }
 

@@ -8,6 +8,7 @@ import { loop, step, timerGlobals, uncaught } from "./events.js";
 import { forbiddenGlobals, trapHostNames } from "./forbidden.js";
 import { DOMMatrix, DOMPoint } from "./geometry.js";
 import { ImageBitmap, ImageData } from "./images.js";
+import { labels, labelsOf } from "./labels.js";
 import { lockDown } from "./lockdown.js";
 import { marks, surfaceOf } from "./marks.js";
 import { attached, pageGlobals } from "./page.js";
@@ -26,9 +27,10 @@ const INTERFACES = [
 
 /** @param {string} json */
 function start(json) {
-  const { source, width, height, variation, traced, marked } = JSON.parse(json);
+  const { source, width, height, variation, traced, marked, labelled } = JSON.parse(json);
   trace.enabled = traced;
   marks.enabled = marked;
+  labels.enabled = labelled;
   installStackFormat();
   const chance = chanceGlobals(variation, () => loop.time);
   Object.assign(globalThis, {
@@ -73,6 +75,7 @@ function finish(width, height) {
     pixels: pixels(width, height),
     rows: trace.rows.bytes,
     marks: marks.rows.bytes,
+    labels: labels.enabled ? labelsOf(shownBitmap()).overWhite(width, height) : new ArrayBuffer(0),
   };
   const sizes = bitmaps.map((bitmap) => [bitmap.width, bitmap.height]);
   const details = trace.enabled ? { stacks: trace.stacks, sizes, shown: shownBitmap().id } : {};

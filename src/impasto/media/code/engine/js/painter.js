@@ -3,6 +3,7 @@
 import { BLACK, toFloats } from "./colour.js";
 import { buildFilter } from "./filter.js";
 import { skia } from "./host.js";
+import { labelMark, labels } from "./labels.js";
 import { addMarks } from "./marking.js";
 import { marks } from "./marks.js";
 import { IDENTITY, grow, isInvertible, mapBox, multiply, toSkia, translation } from "./matrix.js";
@@ -57,6 +58,7 @@ function describe({ bitmap, state }, mark) {
     colour: plain ? style.with(3, style[3] * state.globalAlpha) : undefined,
     source: style instanceof Shading ? style.source : mark.copied?.bitmap.id,
     segments: mark.outline?.segments,
+    matrix: state.matrix,
   };
 }
 
@@ -68,6 +70,7 @@ export function paint(context, mark) {
   const mode = BLEND_MODES[state.globalCompositeOperation];
   const style = styleOf(state, mark);
   if (marks.enabled) addMarks(context, mark, style, hasShadow(state));
+  if (labels.enabled) labelMark(context, mark, style, mode);
   const filtered = state.filter.stages.length > 0;
   if (mode === Src && !filtered) {
     const canvas = bitmap.open(state.clip, state.matrix);

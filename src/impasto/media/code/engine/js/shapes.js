@@ -73,6 +73,7 @@ export const rectMethods = {
     record(() => ({ operation, canvas: bitmap.id, box: mapBox(state.matrix, box) }));
     eraser.setBlendMode(bitmap.opaque ? skia.BlendMode.Src : skia.BlendMode.Clear);
     bitmap.open(state.clip, state.matrix).drawRect([...box], eraser);
+    bitmap.labels?.open(state.clip, state.matrix).drawRect([...box], eraser);
   },
 };
 

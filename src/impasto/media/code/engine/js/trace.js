@@ -1,6 +1,7 @@
 // A record of every painting call, with the program's stack at that moment.
 
 import { limits } from "./host.js";
+import { IDENTITY } from "./matrix.js";
 import { violation } from "./report.js";
 import { Rows } from "./rows.js";
 import { callSites } from "./stack.js";
@@ -23,7 +24,7 @@ const NO_COLOUR = [NaN, NaN, NaN, NaN];
 export const trace = {
   enabled: false,
   calls: 0,
-  rows: new Rows(13),
+  rows: new Rows(15),
   /** @type {number[][][]} */
   stacks: [],
 };
@@ -51,6 +52,7 @@ function stackId() {
  * @property {readonly number[]} [colour]
  * @property {number} [source]
  * @property {number} [segments]
+ * @property {readonly number[]} [matrix]
  */
 
 /** Count a call before it paints, and keep it if tracing. @param {() => Call} describe */
@@ -60,8 +62,11 @@ export function record(describe) {
     throw violation("completes", `The program makes more than ${most} painting calls.`);
   }
   if (trace.enabled) {
-    const { operation, canvas, box, colour = NO_COLOUR, source = -1, segments = 0 } = describe();
-    const row = [operation, canvas, source, segments, stackId(), ...box, ...colour];
+    const call = describe();
+    const { operation, canvas, box, colour = NO_COLOUR, source = -1, segments = 0 } = call;
+    const [a, b, c, d] = call.matrix ?? IDENTITY;
+    const scales = [Math.hypot(a, b), Math.hypot(c, d)];
+    const row = [operation, canvas, source, segments, stackId(), ...box, ...colour, ...scales];
     const at = trace.rows.add();
     trace.rows.numbers.set(row, at);
   }
