@@ -1,4 +1,4 @@
-"""One picture of five dabbed discs, written in many ways that all paint the same pixels."""
+"""Five dabbed discs, written in many ways. All but "layout" paint the same pixels."""
 
 import json
 
@@ -106,6 +106,9 @@ const scene = [];
     )
     + f"{GROUND}for (const paint of [{_each('{name},')}]) paint();\n",
 }
+ONE_STREAM = _functions(
+    "disc({x}, {y}, {radius}, {colour}, random);", f"const random = seeded({SEEDS[0]});\n"
+)
 SHARED = {
     "cursor": _functions(
         "x += {dx};\n  y += {dy};\n  disc(x, y, {radius}, {colour}, seeded({seed}));",
@@ -117,8 +120,9 @@ SHARED = {
     "transform": TOOLS
     + GROUND
     + _each("ctx.translate({dx}, {dy});\ndisc(0, 0, {radius}, {colour}, seeded({seed}));"),
-    "stream": _functions(
-        "disc({x}, {y}, {radius}, {colour}, random);", f"const random = seeded({SEEDS[0]});\n"
+    "layout": _functions(
+        "disc({x} + jitter(), {y} + jitter(), {radius}, {colour}, seeded({seed}));",
+        "const random = seeded(2024), jitter = () => Math.round(random() * 50 - 25);\n",
     ),
     "deltas": f"{TOOLS}{GROUND}let x = 0, y = 0;\nfor (const step of [\n"
     + _each("  [{dx}, {dy}, {radius}, {colour}, {seed}],")

@@ -8,14 +8,16 @@ from PIL import Image
 from impasto import Easel, Episode, InputError, Task
 from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.metric import Grader
-from impasto.editability.edit import Change, Edit
+from impasto.editability.edit import KINDS, Change, Edit
 from impasto.editability.probe import probe
 from impasto.editability.record import record
 from impasto.media.code import MEDIUM as CODE
 from impasto.media.code.engine import render
 from impasto.scoring.grading import grade_episode
-from tests.editability.programs import FACTORED, FLAT, SHARED, SIZE, THINGS
+from tests.editability.programs import FACTORED, FLAT, ONE_STREAM, SHARED, SIZE, THINGS
 from tests.editability.rewriting import minified, renamed
+from tests.editability.village import SIZE as VILLAGE_SIZE
+from tests.editability.village import village
 from tests.helpers import invoke
 from tests.servers import Fault, ModelServer, Say
 
@@ -32,25 +34,26 @@ def styles(programs):
 
 
 def test_every_style_paints_the_same_pixels():
-    first, *rest = (render(s, SIZE).pixels for s in (FACTORED | SHARED | FLAT).values())
+    programs = FACTORED | SHARED | FLAT | {"layout": ONE_STREAM}
+    first, *rest = (render(source, SIZE).pixels for source in programs.values())
     assert len(np.unique(first)) > 50
     assert all(np.array_equal(first, other) for other in rest)
 
 
 @pytest.mark.parametrize("source", styles(FACTORED.items()))
 def test_a_program_factored_by_element_scores_well(source):
-    outcome = probe(CODE, source, SIZE)
-    assert len(outcome.findings) == len(THINGS)
-    assert outcome.editability >= 0.6
-    assert outcome.renders <= 40
+    result = probe(CODE, source, SIZE)
+    assert len(result.elements) == len(THINGS)
+    assert result.editability >= 0.6
+    assert result.renders <= 40
 
 
 @pytest.mark.parametrize("source", styles(SHARED.items()) + styles(FLAT.items()))
 def test_shared_state_and_recorded_calls_score_badly(source):
-    outcome = probe(CODE, source, SIZE)
-    assert len(outcome.findings) == len(THINGS)
-    assert outcome.editability <= 0.25
-    assert outcome.renders <= 40
+    result = probe(CODE, source, SIZE)
+    assert len(result.elements) == len(THINGS)
+    assert result.editability <= 0.25
+    assert result.renders <= 40
 
 
 @pytest.mark.slow
@@ -60,7 +63,7 @@ def test_shared_state_and_recorded_calls_score_badly(source):
         (DISCS, SIZE),
         (FACTORED["table"], SIZE),
         (SHARED["cursor"], SIZE),
-        (SHARED["stream"], SIZE),
+        (ONE_STREAM, SIZE),
         (FLAT["dabs"], SIZE),
         (HARBOUR.read_text(), (400, 300)),
     ],
@@ -69,10 +72,10 @@ def test_shared_state_and_recorded_calls_score_badly(source):
 def test_names_and_layout_do_not_move_the_score(source, size):
     original = probe(CODE, source, size)
     for rewritten in renamed(source), minified(source):
-        outcome = probe(CODE, rewritten, size)
+        result = probe(CODE, rewritten, size)
         assert rewritten != source
-        assert np.array_equal(outcome.picture, original.picture)
-        assert outcome.editability == pytest.approx(original.editability, abs=0.05)
+        assert np.array_equal(result.picture, original.picture)
+        assert result.editability == pytest.approx(original.editability, abs=0.05)
 
 
 def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
@@ -80,7 +83,7 @@ def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
         details = record(probe(CODE, SHARED[name], SIZE, renders=21), "salient")
         return " ".join(edit["note"] or "" for edit in details["edits"])
 
-    assert "shared random stream" in notes("stream")
+    assert "shared random stream" in notes("layout")
     cursor = notes("cursor")
     assert "Shared state" in cursor
     assert "random" not in cursor
@@ -100,9 +103,44 @@ def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
 def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
     start = DISCS.index(old)
     edit = Edit("move", "", [Change(start, start + len(old), new)])
-    outcome = probe(CODE, DISCS, SIZE, SUN, proposer=lambda _, __, regions: {regions[0]: [edit]})
-    score = outcome.findings[0].effects["move"].score
+    result = probe(CODE, DISCS, SIZE, SUN, proposer=lambda _, __, regions: {regions[0]: [edit]})
+    score = result.elements[0].effects["move"].score
     assert score > 0.9 if good else score < 0.05
+
+
+def test_one_generator_for_the_brushwork_costs_little():
+    assert probe(CODE, ONE_STREAM, SIZE).editability >= probe(CODE, DISCS, SIZE).editability - 0.15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("texture", "overlay"), [("hatching", "specks"), ("glaze", "noise")])
+def test_heavy_grain_is_no_spill_and_hides_none(texture, overlay):
+    shared, layout = (
+        probe(CODE, village(stream, texture, overlay), VILLAGE_SIZE).editability
+        for stream in ("shared", "layout")
+    )
+    assert shared >= 0.85
+    assert layout <= 0.25
+
+
+def test_new_grain_on_an_element_is_no_edit():
+    start = DISCS.index("seeded(2024)")
+    edits = [Edit(kind, "", [Change(start, start + 12, "seeded(77)")]) for kind in KINDS]
+    result = probe(CODE, DISCS, SIZE, SUN, proposer=lambda _, __, found: {found[0]: edits})
+    effects = result.elements[0].effects.values()
+    assert not any(np.array_equal(effect.after, result.picture) for effect in effects)
+    assert len(effects) == 3
+    assert max(effect.score for effect in effects) < 0.05
+
+
+@pytest.mark.parametrize("scales", [True, False])
+def test_a_large_picture_is_probed_small_only_if_the_program_scales(scales):
+    scaling = (
+        "ctx.scale(canvas.width / 320, canvas.height / 240);" if scales else "ctx.scale(3, 3);"
+    )
+    result = probe(CODE, scaling + DISCS, (960, 720), SUN)
+    assert result.picture.shape[:2] == ((384, 512) if scales else (720, 960))
+    assert result.editability > 0.9
 
 
 def test_a_wide_hill_is_an_element_and_the_sky_behind_it_is_not():
@@ -112,15 +150,15 @@ def test_a_wide_hill_is_an_element_and_the_sky_behind_it_is_not():
         function hill() { ctx.fillStyle = "green"; ctx.fill(new Path2D("M0 240 110 100 260 240")); }
         sun();
         hill();"""
-    outcome = probe(CODE, source, SIZE)
-    assert [each.region.name for each in outcome.findings] == ["yellow shape 1", "green shape 2"]
-    assert outcome.editability == pytest.approx(2 / 3, abs=0.05)
+    result = probe(CODE, source, SIZE)
+    assert [each.element.name for each in result.elements] == ["yellow shape 1", "green shape 2"]
+    assert result.editability == pytest.approx(2 / 3, abs=0.05)
 
 
 def test_an_element_that_the_program_only_claims_earns_nothing():
     moon = {"moon": (0.4, 0.75, 0.6, 0.95)}
     claiming = DISCS + "function moon() { /* paints the moon */ }\nmoon();\n"
-    sun, missing = probe(CODE, claiming, SIZE, SUN | moon).findings
+    sun, missing = probe(CODE, claiming, SIZE, SUN | moon).elements
     assert sun.score > 0.9
     assert missing.score < 0.05
 
@@ -173,9 +211,17 @@ def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
         (grade,) = grade_episode(folder, ["editability"], Grader(editor=editor))
         next(folder.glob("grades/editability*/grade.json")).unlink()
         (again,) = grade_episode(folder, ["editability"], Grader(editor=editor))
+        # An earlier version's reply is found too, though it answered other words.
+        (home,) = folder.glob("grades/editability*")
+        old = home.rename(home.with_name("editability-old"))
+        (old / "grade.json").write_text(again.model_copy(update={"version": 1}).model_dump_json())
+        reply = json.loads((old / "proposals.json").read_text())
+        (old / "proposals.json").write_text(json.dumps(reply | {"question": "other"}))
+        (upgraded,) = grade_episode(folder, ["editability"], Grader(editor=editor))
     assert len(server.requests) == 3
+    assert (upgraded.scores, upgraded.cost) == (grade.scores, 0)
     assert grade.cost == again.cost == pytest.approx(0.02)
-    assert list(Episode(folder).grades().values()) == [again]
+    assert upgraded in Episode(folder).grades().values()
     details = json.loads(next(folder.glob("grades/editability*/details.json")).read_text())
     good = [edit for edit in details["edits"] if edit["score"] > 0.5]
     assert [(edit["kind"], "-sun();" in edit["diff"]) for edit in good] == [("remove", True)]

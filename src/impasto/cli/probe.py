@@ -57,14 +57,14 @@ def command(
     elements = chosen.elements_on(pixels) if chosen else ()
     proposer = None
     if editor:
-        from impasto.scoring.model_editor import ModelEditor
+        from impasto.scoring.model_editor import PROPOSALS, ModelEditor
 
         spec = o.model_from(editor, base_url=base_url, effort=effort)
         proposer = ModelEditor(
-            spec, Caps(), medium.source.language, out / "proposals.json" if out else None
+            spec, Caps(), medium.source.language, out / PROPOSALS if out else None
         )
     try:
-        outcome = probe(
+        result = probe(
             medium,
             source,
             picture.size if picture else canvas_size(asked),
@@ -76,7 +76,7 @@ def command(
         echo(f"impasto: {describe(error)}", err=True)
         raise Exit(1) from None
 
-    details = record(outcome, chosen.id if chosen else SALIENT, out)
+    details = record(result, chosen.id if chosen else SALIENT, out)
     if out:
         write_json(out / "details.json", details)
         for edit in details["edits"]:
@@ -84,10 +84,10 @@ def command(
                 write_atomically((out / edit["after"]).with_suffix(".diff"), edit["diff"])
     if as_json:
         echo(json.dumps(details, indent=1))
-    elif not outcome.problem:
+    elif not result.problem:
         _show(details)
-    if outcome.problem:
-        echo(f"impasto: {program} cannot be probed. {outcome.problem}", err=True)
+    if result.problem:
+        echo(f"impasto: {program} cannot be probed. {result.problem}", err=True)
         raise Exit(1)
 
 
@@ -109,7 +109,9 @@ def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> 
     if path is None:
         found = None if pixels is None else find_rubric(pixels, "")
         if target and not (found and found.elements):
-            echo(f"{target} has no rubric, so the render's salient regions are probed.", err=True)
+            echo(
+                f"{target} has no rubric, so the render's most salient shapes are probed.", err=True
+            )
         return found if found and found.elements else None
     rubric = read_rubric(path)
     if not rubric.fingerprint or not rubric.elements:

@@ -4,33 +4,61 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from impasto.editability.edit import Edit
-from impasto.editability.elements import Mask, PictureElement, on_grid, stride_of
-from impasto.editability.marks import Floats, PaintedMarks, VisibleMarks
+from impasto.editability.elements import Mask, PictureElement, box_mask
 from impasto.editability.medium import ElementSource
+from impasto.editability.visibility import Appearance, length, local_means
 from impasto.imaging import Pixels
 
-VISIBLE = 8
-"""A pixel has changed if some channel differs by more than this, out of 255."""
-PLAIN = 48
-"""A smaller difference counts in proportion, so that a faint halo weighs little."""
 NONE_OF_IT, ALL_OF_IT = 0.15, 0.7
+LEAST_SHIFT = 0.02
+"""A move by less than this share of the picture's side is no move."""
+_SAMPLES = 200
+
+Shift = tuple[int, int]
+"""Cells down and cells to the right."""
 
 
 @dataclass(frozen=True, eq=False)
 class EditedElement:
     """An element of a picture, and the piece of source that is edited to change it."""
 
-    before: PaintedMarks
-    region: PictureElement
-    source: ElementSource
+    before: Appearance
+    element: PictureElement
+    source: ElementSource | None
+    """None if no piece was found. A model may still propose edits."""
+
+    @property
+    def footprint(self) -> Mask:
+        return self.source.footprint if self.source else self.element.core
 
     @cached_property
-    def owners(self) -> VisibleMarks:
-        return self.before.owners(self.region.core)
+    def painted(self) -> Mask:
+        """The piece's footprint, with a margin for blurs, shadows and gaps between dabs."""
+        return np.asarray(
+            ndimage.maximum_filter(self.footprint, max(self.footprint.shape) // 20 | 1)
+        )
+
+    @cached_property
+    def body(self) -> Mask:
+        """What should move together. A wall that leaves its roof behind is not a moved house."""
+        return self.element.core | (self.footprint & (self.element.near | self.element.zone))
+
+    def changed_cells(self, one: Appearance, other: Appearance, cells: Mask) -> Mask:
+        """For each of some cells of the element, whether its colour plainly differs."""
+        difference = one.planes[:, cells] - other.planes[:, cells]
+        return length(local_means(difference, cells)) > self.least_change
+
+    @cached_property
+    def least_change(self) -> float:
+        """It grows with the element's contrast, so that new grain on the element is no change."""
+        core, planes = self.element.core, self.before.planes
+        ring = ndimage.maximum_filter(core, 9) & ~core
+        around = planes[:, ring if ring.any() else core].mean(axis=1)
+        contrast = np.linalg.norm(planes[:, core].mean(axis=1) - around)
+        return float(np.clip(0.3 * contrast, 3, 12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,100 +68,121 @@ class EditEffect:
     failure: str | None = None
     coverage: float = 0
     locality: float = 0
-    shift: float = 0
-    """How far the element moved, in pixels."""
-    upset: Mask | None = None
-    """The marks of other parts that the edit changed, if it changed any."""
-    erratic: bool = False
-    """Whether those marks each changed in a way of their own, as when they are drawn by lot."""
+    noticed: Mask | None = None
+    """The element's own place, and wherever else a viewer would notice a change."""
+    elsewhere: Mask | None = None
+    """Where the edited piece paints nothing, before or after the edit."""
+    appearance: Appearance | None = None
 
     @property
     def score(self) -> float:
         return self.coverage * self.locality
 
-
-def difference(before: Pixels, after: Pixels) -> NDArray[np.uint8]:
-    apart = np.maximum(before, after) - np.minimum(before, after)
-    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
+    @property
+    def leaks(self) -> bool:
+        """Whether it changed shapes that other source paints."""
+        if self.noticed is None or self.elsewhere is None:
+            return False
+        return bool((self.noticed & self.elsewhere).mean() > 0.002)
 
 
 def ramp(value: float, low: float, high: float) -> float:
     return min(max((value - low) / (high - low), 0), 1)
 
 
-def effect_of(subject: EditedElement, edit: Edit, after: PaintedMarks) -> EditEffect:
-    before, region = subject.before, subject.region
-    apart = difference(on_grid(before.pixels), on_grid(after.pixels))
-    # The gaps between an element's dabs belong to it, though no edit changes them.
-    touched = ndimage.maximum_filter(apart > VISIBLE, 3)
-    upset = _upset(subject, edit, after)
-    allowed = region.zone if upset is None else region.near
-    share, distance = float(touched[region.core].mean()), 0.0
+def effect_of(
+    edited: EditedElement, edit: Edit, pixels: Pixels, removed: Appearance | None = None
+) -> EditEffect:
+    """`removed` is the picture without the element, if that is known."""
+    before, after, element = edited.before, Appearance(pixels), edited.element
+    allowed, painted = element.zone | element.near, edited.painted | element.near
     if edit.kind == "move":
-        shift, together = _movement(subject, after)
-        cells = shift[::-1] / stride_of(before.pixels)
-        vacated = region.core & ~_shifted(region.core, cells)
-        is_in_sight = _shifted(region.core, cells).sum() > 0.3 * region.core.sum()
-        share = (
-            min(together, float(touched[vacated].mean())) if vacated.any() and is_in_sight else 0
-        )
-        allowed, distance = allowed | _shifted(allowed, cells), float(np.hypot(*shift))
-    elif edit.kind == "recolour" and _movement(subject, after)[0].any():
-        share = 0
-    weights = np.where(apart > VISIBLE, np.minimum(apart, PLAIN), 0)
-    inside, outside = int(weights[allowed].sum()), int(weights[~allowed].sum())
+        shift = _shift_of(edited, after)
+        share = _share_moved(edited, after, shift)
+        if share > NONE_OF_IT:
+            allowed, painted = (mask | _shifted(mask, shift) for mask in (allowed, painted))
+            if edited.source and edited.source.extent:
+                painted |= _shifted(box_mask(edited.source.extent, painted.shape), shift)
+    else:
+        changed = edited.changed_cells(before, after, element.core)
+        if edit.kind == "recolour" and removed is not None:
+            # A changed number may hide the element instead of recolouring it.
+            changed &= edited.changed_cells(removed, after, element.core)
+        share = float(changed.mean())
+    own = allowed & painted
+    others = before.shapes_changed(after, ignored=own)
+    outside = int((others & ~allowed).sum())
     # The second term matters when an element is so large that little lies outside it.
-    spill = max(outside / inside, 2 * outside / (PLAIN * (~allowed).sum() or 1)) if inside else 1
+    size = (element.core | (edited.footprint & allowed)).sum()
+    spill = max(outside / size, 2 * outside / max((~allowed).sum(), 1))
     return EditEffect(
         edit,
-        after.pixels,
-        coverage=ramp(share, NONE_OF_IT, ALL_OF_IT) * subject.source.wholeness,
+        pixels,
+        coverage=ramp(share, NONE_OF_IT, ALL_OF_IT)
+        * (edited.source.wholeness if edited.source else 1),
         locality=max(1 - float(spill), 0),
-        shift=distance,
-        upset=upset,
-        erratic=upset is not None and _is_erratic(before, after, upset),
+        noticed=own | others,
+        elsewhere=~painted,
+        appearance=after,
     )
 
 
-def _upset(subject: EditedElement, edit: Edit, after: PaintedMarks) -> Mask | None:
-    """Marks that only vanish, or that a recolouring reaches, are left to the pixels to judge."""
-    before = subject.before
-    if edit.kind == "recolour" or np.isin(after.keys, before.keys).all():
-        return None
-    lost = ~np.isin(before.keys, after.keys) & ~subject.source.marks & (before.areas > 0)
-    return lost if lost.any() else None
+def harm_to(other: EditedElement, effect: EditEffect) -> float:
+    """The share of another element that an edit changed without painting over it."""
+    if effect.appearance is None or effect.noticed is None or effect.elsewhere is None:
+        return 0
+    core = other.element.core
+    exposed = core & effect.elsewhere
+    if exposed.sum() <= 0.3 * core.sum():
+        return 0
+    noticed = float(effect.noticed[exposed].mean())
+    # An element may be too small or too thin to be noticed as a shape. Then most of it must go.
+    lost = length(local_means(other.before.colours_lost(effect.appearance, exposed), exposed))
+    gone = float((lost > other.least_change).mean())
+    return max(noticed, gone if gone > 0.6 else 0)
 
 
-def _is_erratic(before: PaintedMarks, after: PaintedMarks, upset: Mask) -> bool:
-    """A cursor shifts whole elements by one amount. Later marks are paired from the end."""
-    count = min(len(before), len(after))
-    deltas = (after.values[-count:] - before.values[-count:])[upset[-count:]][:500].round()
-    return len(np.unique(deltas, axis=0)) > max(0.3 * len(deltas), 4)
+def _shift_of(edited: EditedElement, after: Appearance) -> Shift:
+    """The shift, across or down, at which the element now shows and did not show before."""
+    height, width = edited.body.shape
+    cells = np.argwhere(edited.body)
+    cells = cells[np.linspace(0, len(cells) - 1, min(len(cells), _SAMPLES)).astype(int)]
+    across = [(0, by) for by in range(-width // 2, width // 2)]
+    shifts = np.array(across + [(by, 0) for by in range(-height // 2, height // 2, 2)])
+    places = np.clip(cells + shifts[:, None], 0, (height - 1, width - 1)) @ (width, 1)
+    colours = edited.before.soft[:, cells[:, 0], cells[:, 1]][:, None]
+    now, then = (
+        length(picture.soft.reshape(3, -1).take(places, axis=1) - colours).mean(axis=1) + 2
+        for picture in (after, edited.before)
+    )
+    # A band across the whole picture fits every longer shift too, so the shortest is preferred.
+    down, right = shifts[(now / then + 0.2 * np.abs(shifts).sum(axis=1) / width).argmin()]
+    return int(down), int(right)
 
 
-def _movement(subject: EditedElement, after: PaintedMarks) -> tuple[Floats, float]:
-    """By how much the element's marks moved, and the share of them that moved together."""
-    before, watched = subject.before, subject.owners.marks
-    if len(before) != len(after):
-        # Only the first mark that differs can then be paired with its former self.
-        count = min(len(before), len(after))
-        watched = np.flatnonzero(before.keys[:count] != after.keys[:count])[:1]
-    deltas = after.boxes[watched] - before.boxes[watched]
-    moved = np.abs(deltas).max(axis=1) >= 1
-    if not moved.any():
-        return np.zeros(2), 0
-    shift = np.median(deltas[moved].reshape(-1, 2), axis=0)
-    together = np.abs(deltas - np.tile(shift, 2)).max(axis=1) < 0.4 * np.hypot(*shift)
-    if len(before) != len(after):
-        return shift, float(together.mean())
-    # A wall that leaves its roof behind has not moved the house.
-    adjoining = subject.source.marks & (before.areas_on(subject.region.near) > 0)
-    stayed = adjoining & (before.keys == after.keys)
-    torn = before.areas[stayed].sum() / max(before.areas[adjoining].sum(), 1)
-    return shift, float(together.mean()) * (1 - ramp(float(torn), 0.05, 0.6))
+def _share_moved(edited: EditedElement, after: Appearance, shift: Shift) -> float:
+    """The element must leave its old place, and show again at the new one."""
+    before, body = edited.before, edited.body
+    destination = _shifted(body, shift)
+    left = body & ~destination
+    is_far = max(map(abs, shift)) >= LEAST_SHIFT * max(body.shape)
+    if not (is_far and left.any() and destination.sum() > 0.3 * body.sum()):
+        return 0
+    origin = _shifted(destination, (-shift[0], -shift[1]))
+    change = length(local_means(after.planes[:, left] - before.planes[:, left], left))
+    errors = length(local_means(after.planes[:, destination] - before.planes[:, origin], origin))
+    arrived = errors < 0.5 * np.quantile(change, 0.75)
+    is_new = ~body[destination]
+    # It may slide behind something else, and a part of it that was hidden may fill its old place.
+    hidden = is_new & ~arrived & ~edited.changed_cells(before, after, destination)
+    uncovered = float(edited.changed_cells(before, after, left).mean())
+    entered = arrived[is_new].mean() if is_new.any() and uncovered > NONE_OF_IT else 0
+    return float(
+        min(max(uncovered, entered), arrived.sum() / max((~hidden).sum(), len(hidden) / 2))
+    )
 
 
-def _shifted(mask: Mask, cells: Floats) -> Mask:
-    down, across = np.clip(cells, np.negative(mask.shape), mask.shape).round().astype(int)
-    padded = np.pad(mask, [(max(by, 0), max(-by, 0)) for by in (down, across)])
+def _shifted(mask: Mask, shift: Shift) -> Mask:
+    down, across = shift
+    padded = np.pad(mask, [(max(by, 0), max(-by, 0)) for by in shift])
     return padded[max(-down, 0) :, max(-across, 0) :][: mask.shape[0], : mask.shape[1]]

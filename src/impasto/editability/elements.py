@@ -23,6 +23,7 @@ GRID_SIDE = 256
 SEGMENTED_SIDE = 112
 LEAST_ELEMENTS = 3
 """A picture with fewer has little to keep apart, so the missing ones count as 0."""
+LEAST_FIT = 0.07
 LEAST_AREA = 0.002
 LEAST_CONTRAST = 10
 """In CIELAB units, as are the other differences of colour here."""
@@ -61,6 +62,26 @@ class PictureElement:
     zone: Mask
     """What an edit may change: a roof's house, or the other trees of a row."""
 
+    def fit(self, footprint: Mask) -> float:
+        """From 0 to 1, how nearly some paint covers this element and nothing else.
+
+        It is 0 for paint that is not this element's, such as one dab or the whole background.
+        """
+        allowed = self.zone | self.near
+        total, outside = int(footprint.sum()), int((footprint & ~allowed).sum())
+        fit = float(footprint[self.core].mean()) * (1 - outside / max(total, 1)) ** 2
+        paints_the_rest = outside > 0.4 * (~allowed).sum()
+        return fit if fit >= LEAST_FIT and not paints_the_rest else 0
+
+    def fitted_to(self, pixels: Pixels) -> "PictureElement":
+        """The same element in a render of another size."""
+        height, width, _ = on_grid(pixels).shape
+        core, near, zone = (
+            np.asarray(Image.fromarray(mask).resize((width, height)))
+            for mask in (self.core, self.near, self.zone)
+        )
+        return PictureElement(self.name, self.box, core if core.any() else near, near, zone)
+
 
 def named_elements(pixels: Pixels, boxes: Mapping[str, Box], count: int) -> list[PictureElement]:
     """A box also holds background and smaller elements, which are left out of its core."""
@@ -68,7 +89,7 @@ def named_elements(pixels: Pixels, boxes: Mapping[str, Box], count: int) -> list
     areas = np.bincount(labels.ravel())
 
     def mostly_inside(box: Box) -> Mask:
-        inside = _filled(box, labels.shape)
+        inside = box_mask(box, labels.shape)
         return (np.bincount(labels[inside], minlength=len(areas)) > 0.7 * areas)[labels] & inside
 
     held = {box: mostly_inside(box) for box in boxes.values()}
@@ -77,9 +98,9 @@ def named_elements(pixels: Pixels, boxes: Mapping[str, Box], count: int) -> list
         area = math.prod(_sides(box))
         smaller = [held[other] for other in held if math.prod(_sides(other)) < area]
         own = held[box] & ~np.any(smaller, axis=0) if smaller else held[box]
-        middle = _filled(_grown(box, -0.2), labels.shape)
+        middle = box_mask(_grown(box, -0.2), labels.shape)
         core = next((each for each in (own, held[box]) if each.mean() > 0.15 * area), middle)
-        near = _filled(_grown(box, 0.2, 0.02), labels.shape)
+        near = box_mask(_grown(box, 0.2, 0.02), labels.shape)
         regions.append(PictureElement(name, box, core, near, near))
     return regions
 
@@ -106,7 +127,7 @@ def salient_elements(pixels: Pixels, count: int) -> list[PictureElement]:
             f"{_colour_name(on_grid(pixels)[each.mask])} shape {number}",
             each.box,
             _standing_out(on_grid(pixels), each.mask),
-            _filled(_grown(each.box, 0.2, 0.02), each.mask.shape),
+            box_mask(_grown(each.box, 0.2, 0.02), each.mask.shape),
             segments.zone(each, things),
         )
         for number, each in enumerate(chosen, 1)
@@ -140,7 +161,7 @@ def _drawn_elements(pixels: Pixels, count: int) -> list[PictureElement]:
     for number, label in enumerate(largest, 1):
         core = ink & (clusters == label)
         box, name = _box_of(core), f"{_colour_name(grid[core])} shape {number}"
-        near = _filled(_grown(box, 0.2, 0.02), core.shape)
+        near = box_mask(_grown(box, 0.2, 0.02), core.shape)
         regions.append(PictureElement(name, box, core, near, near))
     return regions
 
@@ -166,7 +187,7 @@ class _Segment:
         return is_wide or self.area > (0.04 if holds_corner.any() else 0.25)
 
     def is_detail_of(self, other: "_Segment") -> bool:
-        around = _filled(_grown(other.box, 0.15), self.mask.shape)
+        around = box_mask(_grown(other.box, 0.15), self.mask.shape)
         return self.area < 0.5 * other.area and around[self.mask].mean() > 0.8
 
     def matches(self, other: "_Segment") -> bool:
@@ -219,18 +240,24 @@ class _Segments:
 
     def _surroundings(self, segment: _Segment) -> Mask:
         shape = segment.mask.shape
-        window = _filled(_grown(segment.box, 0, min(1.2 * max(_sides(segment.box)), 0.18)), shape)
+        window = box_mask(_grown(segment.box, 0, min(1.2 * max(_sides(segment.box)), 0.18)), shape)
         pieces, _ = ndimage.label((self._foreground & window) | segment.mask)
         joined = pieces == pieces[segment.mask][0]
-        whole = _filled(_grown(_box_of(joined | segment.mask), 0.15, 0.03), shape)
+        whole = box_mask(_grown(_box_of(joined | segment.mask), 0.15, 0.03), shape)
         is_crowd = joined.sum() > 0.55 * window.sum() or whole.mean() > 0.45
-        return _filled(_grown(segment.box, 0.3, 0.04), shape) if is_crowd else whole
+        return box_mask(_grown(segment.box, 0.3, 0.04), shape) if is_crowd else whole
+
+    def _averaged(self, ring: Mask) -> NDArray[np.float64]:
+        """A ring's colours, averaged along it, so that a patch of grain does not stand out."""
+        blocks = np.argwhere(ring) // (6 * self._cell) @ (ring.shape[1], 1)
+        sums = np.stack([np.bincount(blocks, channel) for channel in self._lab[ring].T], axis=1)
+        return np.asarray(sums[blocks] / np.bincount(blocks)[blocks, None])
 
     def _segment(self, label: int) -> _Segment:
         mask = self.labels == label
         colour = self._lab[mask].mean(axis=0)
         ring = ndimage.maximum_filter(mask, 4 * self._cell + 1) & ~mask
-        differences = np.linalg.norm(self._lab[ring] - colour, axis=1)
+        differences = np.linalg.norm(self._averaged(ring) - colour, axis=1) if ring.any() else []
         contrast = float(np.median(differences)) if ring.any() else 0
         solid = ndimage.minimum_filter(mask, 2 * self._cell + 1).sum() > 0.15 * mask.sum()
         solid = solid and mask.mean() > 0.2 * math.prod(_sides(_box_of(mask)))
@@ -256,7 +283,7 @@ def _grown(box: Box, share: float, margin: float = 0) -> Box:
     return box[0] - across, box[1] - down, box[2] + across, box[3] + down
 
 
-def _filled(box: Box, shape: tuple[int, ...]) -> Mask:
+def box_mask(box: Box, shape: tuple[int, ...]) -> Mask:
     left, top, right, bottom = np.clip(box, 0, 1) * (shape[::-1] * 2)
     mask = np.zeros(shape, bool)
     mask[int(top) : math.ceil(bottom), int(left) : math.ceil(right)] = True

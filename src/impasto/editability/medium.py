@@ -9,8 +9,7 @@ from impasto.imaging import Pixels, Size
 
 if TYPE_CHECKING:
     from impasto.editability.edit import Edit
-    from impasto.editability.elements import Mask, PictureElement
-    from impasto.editability.marks import PaintedMarks
+    from impasto.editability.elements import Box, Mask, PictureElement
 
 MOST_PLACES = 4
 """An element that more statements paint cannot be changed as a whole by one small edit."""
@@ -28,51 +27,63 @@ class InvalidSourceError(Exception):
 class ElementSource(ABC):
     """The piece of a source that may paint one element, and the edits that can be made to it."""
 
-    marks: "Mask"
-    """For each mark of the whole picture, whether this piece paints it."""
+    footprint: "Mask"
+    """Where this piece's paint shows in the picture, on the grid of `elements.on_grid`."""
+    extent: "Box | None" = None
+    """Round all of its paint, including what is hidden. A move may bring that into sight."""
     places: int = 1
     """How many separate statements paint the element."""
     wholeness: float = 1
     """1 for up to `MOST_PLACES` statements, and otherwise the share of them in this piece."""
 
+    is_guess: bool = False
+    """Whether it only seems to describe the element. Its removal must then confirm that."""
+
     @abstractmethod
     def removal(self) -> "Edit": ...
 
-    @abstractmethod
     def moves(self, shift: int) -> Iterable["Edit"]:
         """Changes to stated coordinates that move it `shift` pixels right, the likeliest first."""
+        return ()
 
-    @abstractmethod
+    def translation(self, shift: int) -> "Edit | None":
+        """Wrap the piece in a translation of `shift` pixels to the right, if that is possible."""
+        return None
+
     def recolourings(self) -> Iterable["Edit"]:
         """Changes to stated colours, the likeliest first."""
-
-    def translation(self, shift: float) -> "Edit | None":
-        """Wrap the piece in a translation by `shift` of its own units, if that is possible."""
-        return None
+        return ()
 
     def tinting(self) -> "Edit | None":
         """Wrap the piece in a colour filter, if that is possible."""
         return None
 
+    def uses_shared_generator(self) -> bool:
+        """Whether it takes random numbers from a stream that other pieces can use too."""
+        return False
+
 
 class EditableSource(ABC):
-    """One source, rendered at one size. Its methods are called from several threads."""
+    """One source that renders. `render` is called from several threads at once."""
 
     text: str
     """The source as it was rendered. The offsets of every edit refer to this text."""
-    marks: "PaintedMarks"
+    picture: Pixels
     renders: int = 1
-    """How many renders it took to open the source: at most three."""
-    has_generator: bool = False
-    """Whether it holds a generator of random numbers."""
+    """How many renders it has made to open the source and to find its pieces: at most four."""
 
     @abstractmethod
-    def render(self, text: str) -> "PaintedMarks":
+    def render(self, text: str, size: Size) -> Pixels:
         """Render an edited copy, or raise `InvalidSourceError`."""
 
     @abstractmethod
-    def sources_of(self, element: "PictureElement") -> Sequence[ElementSource]:
-        """The pieces that may paint an element, the likeliest first."""
+    def sources_of(
+        self, elements: Sequence["PictureElement"], picture: Pixels
+    ) -> Sequence[Sequence[ElementSource]]:
+        """For each element, the pieces that may paint it, in order of `PictureElement.fit`.
+
+        `picture` is the source's render at the size at which it is probed.
+        """
 
 
 class EditableMedium(Medium):

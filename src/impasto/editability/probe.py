@@ -2,32 +2,41 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
+
+import numpy as np
+from PIL import Image
 
 from impasto.cpus import cpu_count
 from impasto.editability.edit import KINDS, Edit, EditKind, changed
-from impasto.editability.effect import VISIBLE, EditedElement, EditEffect, difference, ramp
+from impasto.editability.effect import EditedElement, EditEffect, harm_to, ramp
 from impasto.editability.elements import (
     LEAST_ELEMENTS,
     Box,
     PictureElement,
     named_elements,
-    on_grid,
     salient_elements,
 )
-from impasto.editability.marks import PaintedMarks
-from impasto.editability.medium import EditableMedium, InvalidSourceError
+from impasto.editability.medium import (
+    EditableMedium,
+    EditableSource,
+    ElementSource,
+    InvalidSourceError,
+)
 from impasto.editability.search import EditSearch
+from impasto.editability.visibility import Appearance, length
 from impasto.errors import InputError
 from impasto.imaging import Pixels, Size
 
 RENDERS = 40
-MOST_RENDERS = 600
+LEAST_RENDERS, MOST_RENDERS = 9, 600
+PROBED_SIDE = 512
+"""A larger picture is probed at this size, if its source paints the same picture there."""
 _FIRST_RENDERS = 3
-"""What a medium may use to open a source."""
 _RENDERS_FOR_AN_ELEMENT = 6
 _WEAKEST = 0.8
+_NO_HARM, _FULL_HARM = 0.1, 0.25
 
 Proposer = Callable[
     [str, Pixels, Sequence[PictureElement]], Mapping[PictureElement, Sequence[Edit]]
@@ -36,11 +45,12 @@ Proposer = Callable[
 
 @dataclass(frozen=True)
 class ElementResult:
-    region: PictureElement
+    element: PictureElement
+    source: ElementSource | None
+    """None if no piece of the source paints this element apart from the rest."""
     effects: Mapping[EditKind, EditEffect]
     independence: float = 1
     """1 if its edits leave the other elements as they are, and theirs leave it."""
-    places: int = 1
 
     @property
     def score(self) -> float:
@@ -50,20 +60,19 @@ class ElementResult:
 
 @dataclass(frozen=True)
 class ProbeResult:
-    source: str
+    text: str
     file: str
     renders: int
     picture: Pixels | None = None
-    findings: Sequence[ElementResult] = field(default=())
-    has_generator: bool = False
+    elements: Sequence[ElementResult] = ()
     problem: str | None = None
     """Why the source could not be probed."""
     least_elements: int = 1
 
     @property
     def editability(self) -> float:
-        count = max(len(self.findings), self.least_elements)
-        return sum(finding.score for finding in self.findings) / count
+        count = max(len(self.elements), self.least_elements)
+        return sum(element.score for element in self.elements) / count
 
 
 def probe(
@@ -76,73 +85,82 @@ def probe(
     proposer: Proposer | None = None,
 ) -> ProbeResult:
     """`boxes` names the elements, as a rubric does. Without it, the most salient are probed."""
-    least = _FIRST_RENDERS + _RENDERS_FOR_AN_ELEMENT
-    if not least <= renders <= MOST_RENDERS:
-        raise InputError(f"A probe takes from {least} to {MOST_RENDERS} renders, not {renders}.")
+    if not LEAST_RENDERS <= renders <= MOST_RENDERS:
+        limits = f"from {LEAST_RENDERS} to {MOST_RENDERS}"
+        raise InputError(f"A probe takes {limits} renders, not {renders}.")
     assert medium.source, "An editable medium declares its source."
+    count = (renders - _FIRST_RENDERS) // _RENDERS_FOR_AN_ELEMENT
+    is_large = max(size) > 1.2 * PROBED_SIDE
     try:
         source = medium.open_source(text, size)
+        full = source.picture
+        elements = named_elements(full, boxes, count) if boxes else salient_elements(full, count)
+        picture = _smaller(source) if is_large else full
+        elements = [element.fitted_to(picture) for element in elements]
+        pieces = source.sources_of(elements, picture) if elements else []
     except InvalidSourceError as error:
         return ProbeResult(text, medium.source.file, 1, problem=str(error))
-    text = source.text
-    rendered: list[Edit] = []
 
-    def paint(edit: Edit) -> PaintedMarks:
-        rendered.append(edit)
-        return source.render(changed(text, edit.changes))
+    def render(edit: Edit) -> Pixels:
+        height, width, _ = picture.shape
+        return source.render(changed(source.text, edit.changes), (width, height))
 
-    picture = source.marks.pixels
-    count = (renders - _FIRST_RENDERS) // _RENDERS_FOR_AN_ELEMENT
-    regions = named_elements(picture, boxes, count) if boxes else salient_elements(picture, count)
-    found = {region: pieces for region in regions if (pieces := source.sources_of(region))}
-    trials = {
-        region: EditSearch(EditedElement(source.marks, region, pieces[0]), paint)
-        for region, pieces in found.items()
-    }
+    before, used = Appearance(picture), source.renders + is_large
+    searches = [
+        EditSearch(EditedElement(before, element, each[0] if each else None), render)
+        for element, each in zip(elements, pieces, strict=True)
+    ]
+    proposed = proposer(source.text, full, elements) if proposer and elements else None
+
+    def run(search: EditSearch, found: Sequence[ElementSource]) -> None:
+        if proposed is not None:
+            edits = proposed.get(search.edited.element, ())
+            for edit in sorted(edits, key=lambda edit: edit.kind != "remove"):
+                search.attempt(edit)
+        elif found:
+            search.try_all(found, (renders - used) // len(elements))
+
     # Twice the workers, so that some threads analyse while the others wait for a render.
     with ThreadPoolExecutor(2 * cpu_count()) as threads:
-        if proposer and trials:
-            proposed = proposer(text, picture, list(trials))
-            jobs = [(trials[region], edit) for region in proposed for edit in proposed[region]]
-            list(threads.map(lambda job: job[0].attempt(job[1]), jobs))
-        elif trials:
-            list(threads.map(lambda region: trials[region].remove(found[region][1:]), trials))
-            each = (renders - source.renders - len(rendered)) // len(trials)
-            moved = threads.map(lambda one: one.move(each - each // 2), trials.values())
-            recoloured = threads.map(lambda one: one.recolour(each // 2), trials.values())
-            _ = [*moved, *recoloured]
-    erratic = any(effect.erratic for one in trials.values() for effect in one.best.values())
+        list(threads.map(run, searches, pieces))
     return ProbeResult(
-        text,
+        source.text,
         medium.source.file,
-        source.renders + len(rendered),
+        used + sum(each.renders for each in searches),
         picture,
-        [_finding(region, trials) for region in regions],
-        erratic and source.has_generator,
+        [_result(search, searches) for search in searches],
         least_elements=1 if boxes else min(LEAST_ELEMENTS, count),
     )
 
 
-def _finding(region: PictureElement, trials: Mapping[PictureElement, EditSearch]) -> ElementResult:
-    if region not in trials:
-        return ElementResult(region, {})
-    one = trials[region]
-    others = [other for other in trials.values() if other is not one]
+def _smaller(source: EditableSource) -> Pixels:
+    """The render at `PROBED_SIDE`, or the full one if the source does not scale with its canvas."""
+    height, width, _ = source.picture.shape
+    shrink = PROBED_SIDE / max(width, height)
+    size = max(round(width * shrink), 1), max(round(height * shrink), 1)
+    try:
+        small = Appearance(source.render(source.text, size))
+    except InvalidSourceError:
+        return source.picture
+    reduced = Image.fromarray(source.picture).resize(size, Image.Resampling.BOX)
+    expected = Appearance(np.asarray(reduced))
+    differences = length(small.soft - expected.soft)
+    return small.pixels if differences.mean() < 1.5 and differences.max() < 12 else source.picture
+
+
+def _result(one: EditSearch, searches: Sequence[EditSearch]) -> ElementResult:
+    others = [other for other in searches if other is not one and other.best and one.best]
     worst = max((max(_harm(one, other), _harm(other, one)) for other in others), default=0)
-    return ElementResult(region, one.best, 1 - ramp(worst, 0.005, 0.03), one.subject.source.places)
+    independence = 1 - ramp(worst, _NO_HARM, _FULL_HARM)
+    return ElementResult(one.edited.element, one.edited.source, one.best, independence)
 
 
-def _harm(edited: EditSearch, other: EditSearch) -> float:
-    """The largest share of one element's pixels that changed because of an edit to another."""
-    core, part = other.subject.region.core, other.subject.source
-    before = on_grid(other.subject.before.pixels)[core]
-    is_attached = edited.subject.region.zone[core].mean() > 0.9
-    owned = other.subject.owners.marks[part.marks[other.subject.owners.marks]]
-    shares = [0.0]
-    for kind, effect in edited.best.items():
-        if effect.upset is None or effect.after is None or (kind == "move" and is_attached):
-            continue
-        if effect.upset[owned].any() or effect.upset[part.marks].mean() > 0.5:
-            apart = difference(before, on_grid(effect.after)[core])
-            shares.append(float((apart > VISIBLE).mean()))
-    return max(shares)
+def _harm(search: EditSearch, other: EditSearch) -> float:
+    """The largest share of one element that moving or removing another changed."""
+    # A window is expected to go with its house.
+    is_attached = search.edited.element.zone[other.edited.element.core].mean() > 0.9
+    kinds = ("remove",) if is_attached else ("remove", "move")
+    effects = [effect for kind, effect in search.best.items() if kind in kinds]
+    # An edit that missed its own element says nothing about how the elements are tied.
+    harms = (harm_to(other.edited, effect) for effect in effects if effect.coverage > 0.3)
+    return max(harms, default=0)

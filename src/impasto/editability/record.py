@@ -1,70 +1,75 @@
-"""A probe's outcome as JSON, with small pictures of each edit."""
+"""A probe's result as JSON, with small pictures of each edit."""
 
 import io
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
-from impasto.editability.edit import KINDS, diff_of
-from impasto.editability.effect import VISIBLE, EditEffect, difference
-from impasto.editability.medium import MOST_PLACES
+from impasto.editability.edit import KINDS, EditKind, diff_of
+from impasto.editability.effect import EditEffect
+from impasto.editability.elements import Mask, stride_of
+from impasto.editability.medium import MOST_PLACES, ElementSource
 from impasto.editability.probe import ElementResult, ProbeResult
 from impasto.files import write_atomically
 from impasto.imaging import Pixels
 
+VISIBLE = 8
+"""A mask shows a pixel if some channel differs by more than this, out of 255."""
 PICTURE_SIDE = 512
 SALIENT = "salient"
 """What a record gives as its `regions` when no rubric named them."""
 
 
-def record(outcome: ProbeResult, regions: str, folder: Path | None = None) -> dict[str, Any]:
+def record(result: ProbeResult, regions: str, folder: Path | None = None) -> dict[str, Any]:
     """`regions` says where the elements came from. Pictures are kept only if there is a folder."""
     before = None
-    if folder and outcome.picture is not None:
-        before = _keep(folder / "before.jpg", _reduced(outcome.picture))
+    if folder and result.picture is not None:
+        before = _keep(folder / "before.jpg", _reduced(result.picture))
     edits = []
-    for number, finding in enumerate(outcome.findings, 1):
+    for number, each in enumerate(result.elements, 1):
         for kind in KINDS:
-            entry = {"element": finding.region.name, "kind": kind}
+            entry = {"element": each.element.name, "kind": kind}
             stem = folder / f"{number}-{kind}" if folder else None
-            edits.append(entry | _edit(outcome, finding, finding.effects.get(kind), stem))
+            edits.append(entry | _edit(result, each, kind, stem))
             edits[-1]["before"] = before
     return {
-        "editability": round(outcome.editability, 4),
-        "problem": outcome.problem,
+        "editability": round(result.editability, 4),
+        "problem": result.problem,
         "regions": regions,
-        "renders": outcome.renders,
+        "renders": result.renders,
         "elements": [
             {
-                "name": finding.region.name,
-                "region": finding.region.box,
-                "score": round(finding.score, 4),
-                "independence": round(finding.independence, 4),
+                "name": each.element.name,
+                "region": each.element.box,
+                "score": round(each.score, 4),
+                "independence": round(each.independence, 4),
             }
-            for finding in outcome.findings
+            for each in result.elements
         ],
         "edits": edits,
     }
 
 
 def _edit(
-    outcome: ProbeResult, finding: ElementResult, effect: EditEffect | None, stem: Path | None
+    result: ProbeResult, element: ElementResult, kind: EditKind, stem: Path | None
 ) -> dict[str, Any]:
+    effect = element.effects.get(kind)
     entry: dict[str, Any] = {
         "description": effect.edit.description if effect else "No small edit was found",
-        "diff": diff_of(outcome.source, effect.edit.changes, outcome.file) if effect else "",
+        "diff": diff_of(result.text, effect.edit.changes, result.file) if effect else "",
         **{
             name: round(float(getattr(effect, name, 0)), 4)
             for name in ("score", "coverage", "locality")
         },
         "changed_share": 0.0,
-        "note": _note(outcome, finding, effect) if effect else None,
+        "note": _note(element.source, effect),
         "after": None,
         "mask": None,
     }
-    if effect and effect.after is not None and outcome.picture is not None:
-        mask = difference(outcome.picture, effect.after) > VISIBLE
+    if effect and effect.after is not None and result.picture is not None:
+        mask = _changed_pixels(result.picture, effect.after, effect.noticed)
         entry["changed_share"] = round(int(mask.sum()) / mask.size, 5)
         if stem:
             after = _reduced(effect.after)
@@ -74,19 +79,35 @@ def _edit(
     return entry
 
 
-def _note(outcome: ProbeResult, finding: ElementResult, effect: EditEffect) -> str | None:
+def _changed_pixels(before: Pixels, after: Pixels, noticed: Mask | None) -> Mask:
+    """Grain that changed away from the element is left out, as it is from the score."""
+    apart = (np.maximum(before, after) - np.minimum(before, after)) > VISIBLE
+    changed: Mask = apart[..., 0] | apart[..., 1] | apart[..., 2]
+    if noticed is not None:
+        stride, (height, width) = stride_of(before), changed.shape
+        changed &= noticed.repeat(stride, axis=0).repeat(stride, axis=1)[:height, :width]
+    return changed
+
+
+def _note(source: ElementSource | None, effect: EditEffect | None) -> str | None:
+    if effect is None:
+        return (
+            None if source else "No small part of the source paints this element and little else."
+        )
     if effect.failure:
         return f"The edited source fails: {effect.failure}"
-    if effect.upset is not None and effect.locality < 0.99:
-        if effect.erratic and outcome.has_generator:
-            return "A shared random stream spreads the change: later marks draw other numbers."
-        return "Shared state spreads the change: other elements are painted relative to this one."
-    if finding.places > MOST_PLACES:
-        return f"The element is spread over {finding.places} or more separate statements or rows."
+    if source and source.places > MOST_PLACES:
+        return f"The element is spread over {source.places} or more separate statements or rows."
     if effect.coverage < 0.5:
         return "It changes little or none of the element."
-    if effect.locality < 0.5:
-        return "It changes much else besides the element."
+    if effect.leaks and effect.locality < 0.9:
+        if effect.edit.kind == "recolour":
+            return "Other shapes share this colour, and they change too."
+        if effect.edit.kind == "remove" and source and source.uses_shared_generator():
+            return "Other shapes change too, probably because a shared random stream decides them."
+        return "Shared state spreads the change: other shapes depend on this one."
+    if effect.locality < 0.9:
+        return "This source also paints other things, and they change too."
     return None
 
 

@@ -7,76 +7,94 @@ from itertools import islice
 
 from impasto.editability.edit import Edit, EditKind
 from impasto.editability.effect import EditedElement, EditEffect, effect_of
-from impasto.editability.marks import PaintedMarks
 from impasto.editability.medium import ElementSource, InvalidSourceError
+from impasto.imaging import Pixels
 
 GOOD_ENOUGH = 0.85
 
 
 class EditSearch:
-    def __init__(self, subject: EditedElement, render: Callable[[Edit], PaintedMarks]) -> None:
-        self.subject = subject
+    def __init__(self, edited: EditedElement, render: Callable[[Edit], Pixels]) -> None:
+        self.edited = edited
         self.best: dict[EditKind, EditEffect] = {}
+        self.renders = 0
         self._render = render
 
     def attempt(self, edit: Edit) -> EditEffect:
-        effect = self._effect(self.subject, edit)
+        effect = self._effect(self.edited, edit)
         self.best[edit.kind] = max(self.best.get(edit.kind, effect), effect, key=_merit)
         return effect
 
-    def remove(self, others: Sequence[ElementSource]) -> None:
-        """Removing also shows whether the right part was found; if not, the next one is tried.
-
-        An edit that upsets other parts found the right one, and that finding stands.
-        """
-        first = self.attempt(self.subject.source.removal())
-        if first.score >= 0.5 or first.upset is not None:
+    def try_all(self, pieces: Sequence[ElementSource], renders: int) -> None:
+        """`pieces` has the likeliest first. `renders` is at least 3, one for each kind of edit."""
+        source = self._remove(pieces[0], pieces[1:] if renders > 3 else ())
+        if _is_refuted(source, self.best["remove"]):
+            self.edited, self.best = replace(self.edited, source=None), {}
             return
-        marks = self.subject.source.marks
-        for part in [part for part in others if first.failure or (part.marks != marks).any()][:1]:
-            subject = replace(self.subject, source=part)
-            second = self._effect(subject, part.removal())
-            if second.score > first.score or (first.failure and not second.failure):
-                self.subject, self.best["remove"] = subject, second
+        self._move(source, math.ceil((renders - self.renders) / 2))
+        self._recolour(source, renders - self.renders)
 
-    def move(self, renders: int) -> None:
-        # Bracketing would hide a running cursor, so a part that carries one gets no such help.
-        removed = self.best["remove"]
-        source, shift = self.subject.source, _intended_shift(self.subject)
-        wrapped = source.translation(shift) if removed.upset is None or removed.erratic else None
-        for edit in islice(source.moves(shift), max(renders - bool(wrapped), 1)):
-            effect, renders = self.attempt(edit), renders - 1
-            if effect.score >= GOOD_ENOUGH or (effect.coverage > 0.5 and effect.upset is not None):
+    def _remove(self, source: ElementSource, others: Sequence[ElementSource]) -> ElementSource:
+        """Removing also shows whether the right piece was found. If not, the next one is tried."""
+        first = self.attempt(source.removal())
+        if first.score >= 0.5 or _is_tangled(first):
+            return source
+        is_wrong = first.failure is not None or _is_refuted(source, first)
+        for other in others:
+            if is_wrong or other.is_guess or (other.footprint != source.footprint).any():
+                edited = replace(self.edited, source=other)
+                second = self._effect(edited, other.removal())
+                is_better = second.score > first.score or (is_wrong and not second.failure)
+                if not is_better or _is_refuted(other, second):
+                    break
+                self.edited, self.best["remove"] = edited, second
+                return other
+        return source
+
+    def _move(self, source: ElementSource, renders: int) -> None:
+        shift = self._shift()
+        # The element may slide behind another, or onto its own colour, so both ways are tried.
+        wrapped = [edit for edit in map(source.translation, (shift, -shift)) if edit]
+        stated = list(islice(source.moves(shift), max(renders - bool(wrapped), 1)))
+        for edit in [*stated, *wrapped, *islice(source.moves(-shift), 1)][:renders]:
+            effect = self.attempt(edit)
+            if effect.score >= GOOD_ENOUGH or _is_tangled(effect):
                 return
-        if wrapped and renders:
-            effect = self.attempt(wrapped)
-            scale = effect.shift / abs(shift)
-            if renders > 1 and effect.score < GOOD_ENOUGH and scale > 2:
-                self.attempt(source.translation(shift / scale) or wrapped)
 
-    def recolour(self, renders: int) -> None:
-        wrapped = self.subject.source.tinting()
-        for edit in islice(self.subject.source.recolourings(), max(renders - bool(wrapped), 1)):
-            effect, renders = self.attempt(edit), renders - 1
+    def _recolour(self, source: ElementSource, renders: int) -> None:
+        wrapped = source.tinting()
+        stated = list(islice(source.recolourings(), max(renders - bool(wrapped), 1)))
+        for edit in [*stated, *([wrapped] if wrapped else [])][:renders]:
+            effect = self.attempt(edit)
             # If it recoloured the element and more, the element's colour is shared.
             if effect.score >= GOOD_ENOUGH or (effect.coverage > 0.7 and effect.locality < 0.5):
                 return
-        if wrapped and renders:
-            self.attempt(wrapped)
 
-    def _effect(self, subject: EditedElement, edit: Edit) -> EditEffect:
+    def _shift(self) -> int:
+        """In pixels, towards the middle of the picture."""
+        left, _, right, _ = self.edited.element.box
+        share = min(max(0.6 * (right - left), 0.05), 0.15)
+        width: int = self.edited.before.pixels.shape[1]
+        return math.ceil(width * share) * (1 if left + right < 1 else -1)
+
+    def _effect(self, edited: EditedElement, edit: Edit) -> EditEffect:
+        self.renders += 1
         try:
-            return effect_of(subject, edit, self._render(edit))
+            pixels = self._render(edit)
         except InvalidSourceError as error:
             return EditEffect(edit, error.pixels, str(error))
+        removal = self.best.get("remove")
+        removed = removal.appearance if removal and removal.score > 0.5 else None
+        return effect_of(edited, edit, pixels, removed)
 
 
-def _intended_shift(subject: EditedElement) -> int:
-    """In pixels."""
-    left, _, right, _ = subject.region.box
-    share = min(max(0.6 * (right - left), 0.05), 0.15)
-    width: int = subject.before.size[0]
-    return math.ceil(width * share) * (1 if left + right < 1 else -1)
+def _is_refuted(source: ElementSource, removal: EditEffect) -> bool:
+    return source.is_guess and removal.coverage < 0.3
+
+
+def _is_tangled(effect: EditEffect) -> bool:
+    """The edit was the right one, and other elements depend on it. Another edit would hide that."""
+    return effect.coverage > 0.5 and effect.leaks
 
 
 def _merit(effect: EditEffect) -> tuple[float, float, bool]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Editability(Metric):
     name = "editability"
+    version = 2
     automatic = True
     scales = {"editability": Scale(label="Editability", listed=True)}  # noqa: RUF012
 
@@ -36,7 +37,7 @@ class Editability(Metric):
         from impasto.editability.record import SALIENT, record
         from impasto.errors import describe
         from impasto.files import read_text
-        from impasto.scoring.model_editor import ModelEditor
+        from impasto.scoring.model_editor import PROPOSALS, ModelEditor
 
         task, rubric = episode.task, _rubric_of(episode, grader)
         elements = rubric.elements_on(task.target.pixels) if rubric and task.target else ()
@@ -44,21 +45,24 @@ class Editability(Metric):
         medium = episode.medium
         assert isinstance(medium, EditableMedium)
         assert medium.source
-        store = folder / "proposals.json"
-        editor = (
-            ModelEditor(grader.editor, grader.caps, medium.source.language, store)
-            if grader.editor
-            else None
-        )
+        editor = None
+        if grader.editor:
+            basis, store = self.basis(episode, grader), folder / PROPOSALS
+            earlier = [
+                home
+                for home, grade in episode.grades().items()
+                if (grade.metric, grade.basis) == (self.name, basis)
+            ]
+            editor = ModelEditor(grader.editor, grader.caps, medium.source.language, store, earlier)
         source = read_text(episode.folder / medium.source.file)
         try:
-            outcome = probe(medium, source, task.size, boxes, proposer=editor)
+            result = probe(medium, source, task.size, boxes, proposer=editor)
         except (AgentError, PausedError) as error:
             return Measurement({}, error=describe(error), cost=editor.cost if editor else 0)
-        if outcome.problem:
+        if result.problem:
             # It kept the invariants when it was painted, so the fault is not its own.
-            return Measurement({}, error=outcome.problem)
-        details = record(outcome, rubric.id if rubric else SALIENT, folder)
+            return Measurement({}, error=result.problem)
+        details = record(result, rubric.id if rubric else SALIENT, folder)
         scores = {"editability": details["editability"]}
         return Measurement(scores, details, cost=editor.cost if editor else 0)
 

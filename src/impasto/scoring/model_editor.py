@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from impasto.core.agent import AgentError
@@ -16,7 +17,7 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.events import Turn
 from impasto.editability.edit import Change, Edit, EditKind
-from impasto.editability.elements import PictureElement
+from impasto.editability.elements import Box, PictureElement
 from impasto.files import digest_of, write_atomically
 from impasto.imaging import Pixels
 from impasto.judge.asking import Judge, add_costs, shown
@@ -25,6 +26,7 @@ from impasto.models.messages import Prompt, UserMessage
 from impasto.templates import fill
 
 ASKS = 3
+PROPOSALS = "proposals.json"
 LIMITS = {"most_changes": 12, "most_added": 300, "most_deleted": 600}
 
 
@@ -53,6 +55,8 @@ class ModelEditor:
     language: str
     store: Path | None = None
     """Where the reply is kept, so that it is paid for once."""
+    earlier: Sequence[Path] = ()
+    """The folders of this editor's other grades of the same source, whose replies may serve."""
     cost: float | None = 0.0
 
     @property
@@ -60,14 +64,17 @@ class ModelEditor:
         return Judge(self.spec, self.caps).name
 
     def __call__(
-        self, source: str, picture: Pixels, regions: Sequence[PictureElement]
+        self, source: str, picture: Pixels, elements: Sequence[PictureElement]
     ) -> dict[PictureElement, list[Edit]]:
         instructions = fill(__package__, "model_editor.md.jinja", language=self.language, **LIMITS)
         listed = "\n".join(
-            f"{n}. {each.name}: {list(each.box)}" for n, each in enumerate(regions, 1)
+            f"{n}. {each.name}: {list(each.box)}" for n, each in enumerate(elements, 1)
         )
-        paid = self._stored(digest_of([self.name, instructions, listed, source, picture.shape]))
+        paid = self._stored(digest_of([self.name, listed, source, picture.shape]))
         self.cost = paid.cost
+        if paid.proposals is None:
+            reused = (_earlier_proposals(folder, elements) for folder in self.earlier)
+            paid.proposals = next((each for each in reused if each is not None), None)
         if paid.proposals is None:
             said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"SOURCE:\n{source}"])
             asyncio.run(self._ask(Prompt(instructions, [said]), paid))
@@ -79,8 +86,8 @@ class ModelEditor:
                     edit = Edit(proposal.kind, proposal.description[:200], changes)
                     edits.setdefault((proposal.element, proposal.kind), edit)
         return {
-            region: [edit for (element, _), edit in edits.items() if element == number]
-            for number, region in enumerate(regions, 1)
+            each: [edit for (element, _), edit in edits.items() if element == number]
+            for number, each in enumerate(elements, 1)
         }
 
     async def _ask(self, prompt: Prompt, paid: _StoredReply) -> None:
@@ -110,6 +117,30 @@ class ModelEditor:
             if paid and paid.question == question:
                 return paid
         return _StoredReply(question=question)
+
+
+def _earlier_proposals(folder: Path, elements: Sequence[PictureElement]) -> list[Any] | None:
+    """A stored reply, renumbered, if it was asked about all of these elements."""
+    with suppress(OSError, ValueError, KeyError):
+        reply = _StoredReply.model_validate_json((folder / PROPOSALS).read_bytes())
+        asked = json.loads((folder / "details.json").read_bytes())["elements"]
+        overlaps = np.array(
+            [[_overlap(new.box, old["region"]) for old in asked] for new in elements]
+        )
+        if reply.proposals is not None and (overlaps.max(axis=1) > 0.7).all():
+            return [
+                item | {"element": number}
+                for number, old in enumerate(overlaps.argmax(axis=1).tolist(), 1)
+                for item in reply.proposals
+                if isinstance(item, dict) and item.get("element") == old + 1
+            ]
+    return None
+
+
+def _overlap(one: Box, other: Box) -> float:
+    """The area that two boxes share, over the area of the box round both."""
+    low, high = np.minimum(one, other), np.maximum(one, other)
+    return float(np.maximum(low[2:] - high[:2], 0).prod() / (high[2:] - low[:2]).prod())
 
 
 def _proposals(reply: str) -> list[Any] | None:

@@ -50,5 +50,9 @@ def statement_of(step: Node) -> Node | None:
 
 
 def quoted(node: Node) -> str:
-    text = " ".join(text_of(node).split())
+    return shortened(text_of(node))
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
     return text if len(text) <= 40 else f"{text[:39]}…"

@@ -30,10 +30,10 @@ class DeclarationIndex:
         return found
 
     def _declarations_used_by(self, node: Node) -> list[Node]:
-        used = (self._declaration_of(name) for name in walk(node) if name.type in _NAMES)
+        used = (self.declaration_of(name) for name in walk(node) if name.type in _NAMES)
         return [each for each in dict.fromkeys(used) if each and not _holds(node, each)]
 
-    def _declaration_of(self, name: Node) -> Node | None:
+    def declaration_of(self, name: Node) -> Node | None:
         text, scope = text_of(name), name.parent
         while scope and text not in self._declared(scope):
             scope = scope.parent

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from impasto.editability.edit import Change
-from impasto.media.code.edits.changes import (
-    replace_node,
-)
+from impasto.media.code.edits.changes import replace_node
 from impasto.media.code.edits.program import children, field
 from impasto.media.code.syntax import text_of, walk
 

@@ -2,34 +2,42 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from tree_sitter import Node
 
 from impasto.editability.edit import Change, Edit
-from impasto.media.code.edits.changes import (
-    replace_node,
-)
+from impasto.media.code.edits.changes import replace_node
 from impasto.media.code.edits.element import ProgramElement
 from impasto.media.code.edits.literals import NumberLiteral, leading_number, number_lists
-from impasto.media.code.edits.program import children
+from impasto.media.code.edits.program import children, method_of
+from impasto.media.code.edits.rows import TextLine
 from impasto.media.code.syntax import text_of, walk
 
 MOST_POINTS = 40
+_NOT_PLACING = ("scale", "setTransform", "transform", "addColorStop", "setLineDash")
 _PATH = re.compile(r"\s*M[-\d\s.,]+[-\d\s.,MLHVCSQTAZmlhvcsqtaz]+")
 _PATH_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
+_NUMBER_IN_TEXT = re.compile(r"(?<![\w#.])-?\d+(?:\.\d+)?\b")
 
 
-def moves(subject: ProgramElement, shift: int) -> list[Edit]:
+def moves(painted: ProgramElement, shift: int) -> list[Edit]:
     """Changes to the coordinates that the source states, the likeliest first."""
-    place = _ElementPosition(subject, shift)
-    reached = subject.declarations.of(subject.own_source, 2)
-    own = [leading_number(step) for step in subject.own_source]
+    place = _ElementPosition(painted, shift)
+    if painted.part.row and isinstance(line := painted.part.row.entry, TextLine):
+        return _line_moves(line, place)
+    reached = painted.declarations.of(painted.own_source, 2)
+    own = [leading_number(step) for step in painted.own_source]
     lists = [
         (0, own),
-        *((at, each) for node, at in reached.items() for _, each in number_lists(node)),
+        *(
+            (at, each)
+            for node, at in reached.items()
+            for holder, each in number_lists(node)
+            if _may_place(holder)
+        ),
     ]
     ranked = []
     for distance, numbers in lists:
@@ -41,7 +49,7 @@ def moves(subject: ProgramElement, shift: int) -> list[Edit]:
                 change = x.becoming(x.value + place.shift / scale)
                 edit = Edit("move", f"Change {text_of(x.node)} to {change.text}", [change])
                 ranked.append((0.01 + miss + 0.15 * min(order, 4) + 0.2 * distance, edit))
-    if changes := _shifted_outlines([n for root in subject.own_source for n in walk(root)], place):
+    if changes := _shifted_outlines([n for root in painted.own_source for n in walk(root)], place):
         if len(changes) > 2:  # To move one corner is to reshape.
             corners = {change.start for change in changes}
             ranked = [pair for pair in ranked if pair[1].changes[0].start not in corners]
@@ -51,21 +59,20 @@ def moves(subject: ProgramElement, shift: int) -> list[Edit]:
     return list({tuple(edit.changes): edit for _, edit in ranked}.values())
 
 
-def translation(subject: ProgramElement, shift: float) -> Edit:
+def translation(painted: ProgramElement, shift: int) -> Edit:
     """For a part that states many coordinates, this does what changing them all would do."""
-    amount = f"{shift:.3g}"
-    changes = subject.with_state(f"translate({amount}, 0)")
-    return Edit("move", f"Paint it under translate({amount}, 0)", changes)
+    amount = float(f"{shift / painted.scale[0]:.2g}")
+    there, back = f"translate({amount:g}, 0)", f"translate({-amount:g}, 0)"
+    return Edit("move", f"Paint it under {there}", painted.between([there], back))
 
 
 class _ElementPosition:
-    def __init__(self, subject: ProgramElement, shift: int) -> None:
-        marks, row = subject.program.marks, subject.part.row
-        self._size = marks.size
+    def __init__(self, painted: ProgramElement, shift: int) -> None:
+        height, width, _ = painted.program.pixels.shape
+        self._size = width, height
         self.shift = shift
-        boxes = marks.boxes[subject.part.marks & (marks.areas > 0)]
-        self._box = [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
-        self._scale = row.scale if row else (1, 1)
+        self._box = painted.box
+        self._scale = painted.scale
 
     def units(self) -> float:
         return float(f"{self.shift / self._scale[0]:.2g}")
@@ -90,6 +97,27 @@ class _ElementPosition:
         return (miss, scale) if miss < 2 else (2, self._scale[0])
 
 
+def _may_place(holder: Node) -> bool:
+    """The arguments of `scale`, for one, are no position."""
+    return holder.parent is None or method_of(holder.parent) not in _NOT_PLACING
+
+
+def _line_moves(line: TextLine, place: _ElementPosition) -> list[Edit]:
+    """A line of text holds a path, or else numbers of which two may be its position."""
+    if path := _PATH.search(line.text):
+        moved = line.text.replace(path[0], _shifted_path(path[0], place.units()))
+        return [
+            Edit("move", f"Add {place.units():g} to each x of its outline", [line.becoming(moved)])
+        ]
+    ranked = []
+    for x, y in pairwise(_NUMBER_IN_TEXT.finditer(line.text)):
+        miss, scale = place.fit(float(x[0]), float(y[0]))
+        new = f"{float(x[0]) + place.shift / scale:.4g}"
+        change = line.becoming(line.text[: x.start()] + new + line.text[x.end() :])
+        ranked.append((miss, Edit("move", f"Change {x[0]} to {new}", [change])))
+    return [edit for _, edit in sorted(ranked, key=lambda pair: pair[0])]
+
+
 def _shifted_outlines(nodes: Sequence[Node], place: _ElementPosition) -> list[Change]:
     """Lists of points, and path strings, that lie where the element is."""
     amount = place.units()
@@ -98,20 +126,28 @@ def _shifted_outlines(nodes: Sequence[Node], place: _ElementPosition) -> list[Ch
         if node.type == "string_fragment" and _PATH.fullmatch(text_of(node)):
             changes.append(replace_node(node, _shifted_path(text_of(node), amount)))
         elif node.type == "array":
-            outline = list(_points(node))
-            if len(outline) > 1 and all(place.miss(x.value, y.value) < 0.3 for x, y in outline):
-                changes += [x.becoming(x.value + amount) for x, _ in outline]
-                points += len(outline)
+            outline = _outline_in(node, place)
+            changes += [x.becoming(x.value + amount) for x in outline]
+            points += len(outline)
     return list(dict.fromkeys(changes)) if points <= MOST_POINTS else []
 
 
-def _points(array: Node) -> Iterator[tuple[NumberLiteral, NumberLiteral]]:
+def _outline_in(array: Node, place: _ElementPosition) -> list[NumberLiteral]:
+    """Each x of a list that is mostly points. A width or a colour may come before or after them."""
     members = children(array)
     if all(each.type in ("array", "object") and len(children(each)) == 2 for each in members):
         members = [value for each in members for value in children(each)]
-    numbers = [number for number in map(leading_number, members) if number]
-    if len(numbers) == len(members) and len(numbers) % 2 == 0:
-        yield from zip(numbers[::2], numbers[1::2], strict=True)
+    numbers = list(map(leading_number, members))
+    longest: list[NumberLiteral] = []
+    for first in range(min(len(numbers), 4)):
+        run = []
+        for x, y in zip(numbers[first::2], numbers[first + 1 :: 2], strict=False):
+            if not (x and y and place.miss(x.value, y.value) < 0.3):
+                break
+            run.append(x)
+        longest = max(longest, run, key=len)
+    is_outline = len(longest) > 1 and len(numbers) - 2 * len(longest) <= min(len(longest) - 2, 4)
+    return longest if is_outline else []
 
 
 def _shifted_path(path: str, amount: float) -> str:

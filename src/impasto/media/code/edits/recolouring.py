@@ -9,22 +9,21 @@ import numpy as np
 from PIL import ImageColor
 from tree_sitter import Node
 
-from impasto.editability.edit import Change, Edit
-from impasto.editability.marks import Floats
-from impasto.media.code.edits.changes import (
-    replace_node,
-)
-from impasto.media.code.edits.element import ProgramElement
+from impasto.editability.edit import Change, Edit, changed
+from impasto.media.code.edits.changes import replace_node
+from impasto.media.code.edits.element import Floats, ProgramElement
 from impasto.media.code.edits.literals import NumberLiteral, number_lists
-from impasto.media.code.edits.program import is_body, method_of
+from impasto.media.code.edits.parts import PATH_METHODS
+from impasto.media.code.edits.program import children, field, method_of
+from impasto.media.code.edits.rows import TextLine
 from impasto.media.code.syntax import text_of, walk
 
 MOST_COLOURS = 12
 _NEAR = 70
 """How far in RGB a stated colour may be from one that shows, after jitter and shading."""
 _GEOMETRY = (
-    *("arc", "arcTo", "ellipse", "rect", "roundRect", "fillRect", "strokeRect", "clearRect"),
-    *("moveTo", "lineTo", "quadraticCurveTo", "bezierCurveTo", "translate", "drawImage"),
+    *PATH_METHODS,
+    *("fillRect", "strokeRect", "clearRect", "translate", "drawImage"),
     *("createLinearGradient", "createRadialGradient"),
 )
 _NUMBER = r"(\d+(?:\.\d+)?)"
@@ -45,18 +44,13 @@ class _StatedColour:
     """Bare numbers may be anything, so they have to match more closely."""
 
 
-def recolourings(subject: ProgramElement) -> Iterator[Edit]:
+def recolourings(painted: ProgramElement) -> Iterator[Edit]:
     """Changes to the stated colours that are nearest to those that show, the likeliest first."""
-    usual = np.median(subject.colours, axis=0).tolist()
-    hues = "hsl" in subject.program.source
+    usual = np.median(painted.colours, axis=0).tolist()
     tried: set[_StatedColour] = set()
-    for sources in _sources(subject):
-        distances: dict[_StatedColour, int] = {}
-        for node, distance in sources.items():
-            for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
-                if paint not in tried:
-                    distances[paint] = min(distance, distances.get(paint, distance))
-        while distances and (chosen := _explaining(subject.colours, distances)):
+    for stated in _stated(painted, usual):
+        distances = {paint: at for paint, at in stated.items() if paint not in tried}
+        while distances and (chosen := _explaining(painted.colours, distances)):
             tried.update(chosen)
             changes = {change.start: change for paint in chosen for change in paint.changes}
             old = _hex([round(value) for value in chosen[0].colour])
@@ -65,22 +59,49 @@ def recolourings(subject: ProgramElement) -> Iterator[Edit]:
             distances = {paint: at for paint, at in distances.items() if paint not in tried}
 
 
-def tinting(subject: ProgramElement) -> Edit:
+def tinting(painted: ProgramElement) -> Edit:
     """For a part that computes its colours, or states many, this does what changing all would."""
-    hue, _, _ = colorsys.rgb_to_hls(*np.median(subject.colours, axis=0) / 255)
+    hue, _, _ = colorsys.rgb_to_hls(*np.median(painted.colours, axis=0) / 255)
     turn = round(hue * 360 + 140) % 360  # Sepia's own hue is 40°.
     tint = f"filter = 'contrast(0.4) sepia(1) saturate(4) hue-rotate({turn}deg)'"
-    return Edit("recolour", "Paint it under a colour filter", subject.with_state(tint))
+    return Edit(
+        "recolour", "Paint it under a colour filter", painted.between(["save()", tint], "restore()")
+    )
 
 
-def _sources(subject: ProgramElement) -> Iterator[dict[Node, int]]:
-    """What the part names; and failing that, the functions that ran with it and what they name."""
-    yield subject.declarations.of(subject.own_source, 3)
-    program = subject.program
-    offsets = {offset for mark in subject.owned for offset in program.stack_of(mark)}
-    around = filter(None, map(program.enclosing, sorted(offsets)))
-    ran = [nodes[0].parent for nodes in around if nodes[0].parent and is_body(nodes[0])]
-    yield subject.declarations.of(ran, 2)
+def _stated(painted: ProgramElement, usual: Rgb) -> Iterator[dict[_StatedColour, int]]:
+    """Colours and their distances: first those that the part names, then those that ran with it."""
+    if painted.part.row and isinstance(line := painted.part.row.entry, TextLine):
+        yield dict.fromkeys(_in_text(line.text.encode(), line.start, usual), 0)
+        return
+    hues = "hsl" in painted.program.source
+    for roots, steps in (painted.own_source, 3), (painted.functions, 2):
+        distances = dict.fromkeys(_overrides(painted, usual), 0)
+        for node, distance in painted.declarations.of(roots, steps).items():
+            for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
+                distances[paint] = min(distance, distances.get(paint, distance))
+        yield distances
+
+
+def _overrides(painted: ProgramElement, usual: Rgb) -> Iterator[_StatedColour]:
+    """A colour in place of a name that the part uses. Other users of that name keep theirs."""
+    for root in painted.declarations.of(painted.own_source, 0):
+        for use in (node for node in walk(root) if node.type == "identifier"):
+            declaration = painted.declarations.declaration_of(use)
+            value = field(declaration, "value") or declaration
+            if not value or root.start_byte <= value.start_byte < root.end_byte:
+                continue
+            while use.parent and field(use.parent, "object") == use:
+                use = use.parent
+            is_triple = [each.type for each in children(value)] == ["number"] * 3
+            if value.type == "string" or (value.type == "array" and is_triple):
+                for paint in [*_in_strings(value, usual), *_in_numbers(value, usual, False)]:
+                    at = value.start_byte
+                    inside = [
+                        Change(start - at, end - at, new) for start, end, new in paint.changes
+                    ]
+                    override = replace_node(use, changed(text_of(value), inside))
+                    yield _StatedColour(paint.colour, (override,), paint.doubt)
 
 
 def _explaining(shown: Floats, distances: dict[_StatedColour, int]) -> list[_StatedColour]:
@@ -104,19 +125,23 @@ def _in_strings(root: Node, usual: Rgb) -> Iterator[_StatedColour]:
         if (name := text_of(node).lower()) in ImageColor.colormap:
             named = ImageColor.getrgb(name)
             yield _StatedColour(named, (replace_node(node, _hex(_opposite(named))),))
-        for found in _HEX.finditer(node.text):
-            colour = ImageColor.getrgb(found[0].decode())
-            digits = _hex(_opposite(colour))[1:]
-            yield _StatedColour(
-                colour, _groups(node, found, [digits[::2] if len(found[1]) == 3 else digits])
-            )
-        for found in _RGB.finditer(node.text):
-            rgb = tuple(min(float(value), 255) for value in found.groups())
-            yield _StatedColour(rgb, _groups(node, found, _opposite(rgb)))
-        for found in _HSL.finditer(node.text):
-            stated = [float(value) for value in found.groups() if value]
-            hsl = _from_hsl(stated, usual)
-            yield _StatedColour(hsl, _groups(node, found, _to_hsl(_opposite(hsl))[: len(stated)]))
+        yield from _in_text(node.text, node.start_byte, usual)
+
+
+def _in_text(text: bytes, start: int, usual: Rgb) -> Iterator[_StatedColour]:
+    for found in _HEX.finditer(text):
+        colour = ImageColor.getrgb(found[0].decode())
+        digits = _hex(_opposite(colour))[1:]
+        yield _StatedColour(
+            colour, _groups(start, found, [digits[::2] if len(found[1]) == 3 else digits])
+        )
+    for found in _RGB.finditer(text):
+        rgb = tuple(min(float(value), 255) for value in found.groups())
+        yield _StatedColour(rgb, _groups(start, found, _opposite(rgb)))
+    for found in _HSL.finditer(text):
+        stated = [float(value) for value in found.groups() if value]
+        hsl = _from_hsl(stated, usual)
+        yield _StatedColour(hsl, _groups(start, found, _to_hsl(_opposite(hsl))[: len(stated)]))
 
 
 def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_StatedColour]:
@@ -145,9 +170,9 @@ def _in_numbers(root: Node, usual: Rgb, hues: bool) -> Iterator[_StatedColour]:
                 )
 
 
-def _groups(node: Node, found: re.Match[bytes], values: Sequence[object]) -> tuple[Change, ...]:
+def _groups(start: int, found: re.Match[bytes], values: Sequence[object]) -> tuple[Change, ...]:
     return tuple(
-        Change(node.start_byte + found.start(group), node.start_byte + found.end(group), str(value))
+        Change(start + found.start(group), start + found.end(group), str(value))
         for group, value in enumerate(values, 1)
     )
 

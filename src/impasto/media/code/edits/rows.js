@@ -1,8 +1,9 @@
 // Put before a copy of a program, to report in its trace which row of which table is being read.
 // A report is a rectangle on a canvas of its own: x is the row, and the sides are the page's scale.
-const impastoRow = ((page) => {
+const { impastoRow, impastoLines, impastoFrom, impastoList, impastoMapped } = ((page) => {
   const reports = new OffscreenCanvas(7, 13).getContext("2d");
   const readers = new WeakMap();
+  const lineReaders = new Map();
   const tables = [];
 
   function reader(table, row) {
@@ -39,15 +40,40 @@ const impastoRow = ((page) => {
     return value;
   }
 
-  // What is made from a row, one for one, is that row still.
-  const { map } = Array.prototype;
-  Array.prototype.map = function (...args) {
-    const made = map.apply(this, args);
-    if (!readers.has(this[0])) return made;
-    return map.call(made, (value, i) =>
-      readers.has(this[i]) ? watched(value, readers.get(this[i])) : value,
-    );
-  };
+  const readerOf = (value) =>
+    typeof value === "string" ? lineReaders.get(value.trim()) : readers.get(value);
 
-  return (table, row, value) => watched(value, reader(table, row));
+  // A string cannot be watched, so its place in a list is.
+  function withWatchedLines(list) {
+    if (!lineReaders.size || !Array.isArray(list)) return list;
+    for (let i = 0; i < list.length; i++) {
+      let line = list[i];
+      if (typeof line !== "string" || !readerOf(line)) continue;
+      Reflect.defineProperty(list, i, {
+        get: () => (readerOf(line)?.(), line),
+        set: (next) => void (line = next),
+      });
+    }
+    return list;
+  }
+
+  // The built-in methods are frozen, so each call of `map`, `filter` or `split` is wrapped instead.
+  const receivers = [];
+
+  return {
+    impastoFrom: (list) => (receivers.push(list), list),
+    impastoList: withWatchedLines,
+    // What is made from a row, one for one, is that row still.
+    impastoMapped(made) {
+      const list = receivers.pop();
+      if (!Array.isArray(list) || !Array.isArray(made) || !readerOf(list[0])) return made;
+      const watch = (value, i) => (readerOf(list[i]) ? watched(value, readerOf(list[i])) : value);
+      return withWatchedLines(made.map(watch));
+    },
+    impastoRow: (table, row, value) => watched(value, reader(table, row)),
+    impastoLines(table, first, lines, text) {
+      lines.forEach((line, i) => lineReaders.set(line, reader(table, first + i)));
+      return text;
+    },
+  };
 })(globalThis.ctx);

@@ -7,7 +7,7 @@ import { Brush } from "./brush.js";
 import { skia } from "./host.js";
 import { IDENTITY, grow, mapBox, toSkia } from "./matrix.js";
 import { Shading } from "./styles.js";
-import { trace } from "./trace.js";
+import { Operation, trace } from "./trace.js";
 
 /** @typedef {import("./context.js").Context} Context */
 /** @typedef {import("./painter.js").Mark} Mark */
@@ -73,7 +73,9 @@ export function labelMark({ bitmap, state }, mark, style, mode) {
   const mixes = mode.value >= MIXING;
   const [blend, opacity] = mixes ? [Mode.SrcOver, 0.4] : [mode, 1];
   const brush = brushes[Number(mark.brush.strokes)];
-  const isFlat = !(style instanceof Shading || mark.copied) && blend === Mode.SrcOver;
+  // Glyphs have soft edges whatever the paint says, so they take the slower way.
+  const isText = mark.operation === Operation.fillText || mark.operation === Operation.strokeText;
+  const isFlat = !(style instanceof Shading || mark.copied || isText) && blend === Mode.SrcOver;
   const alpha = opacity * state.globalAlpha * (style instanceof Shading ? 1 : style[3]);
   const box = () =>
     mapBox(state.matrix, grow(mark.bounds(), mark.brush.strokes ? state.lineWidth : 0));
