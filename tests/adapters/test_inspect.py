@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from impasto import Episode
+from impasto.models import retries
 from impasto.runs.results import read_results
 from tests.adapters.script import CALLS, SIZE, expected
 from tests.helpers import need
@@ -44,6 +45,34 @@ def test_inspect_eval_finds_the_suite_and_scores_its_mock_model(tmp_path):
     assert [(r.status, r.harness) for r in read_results(tmp_path / "runs")[0]] == [
         ("forfeit", "inspect")
     ] * 2
+
+
+def test_stop_reasons(tmp_path, monkeypatch):
+    from inspect_ai import eval as evaluate
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    def ending(reason, text=""):
+        return ModelOutput.from_content("mockllm/model", text, stop_reason=reason)
+
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.001)
+    cut = ModelOutput.for_tool_call("mockllm/model", "draw_line", {})
+    cut.choices[0].stop_reason, cut.message.tool_calls[0].parse_error = "max_tokens", "Bad JSON."
+    outputs = [
+        *[ending("unknown")] * 3,
+        cut,
+        ending("model_length"),
+        ending("content_filter", "No."),
+    ]
+    for output in outputs:
+        output.usage = ModelUsage(output_tokens=1)
+    model = get_model("mockllm/model", custom_outputs=outputs)
+    [log] = evaluate("impasto/smoke", model, task_args={"size": SIZE, "limit": 1}, display="none")
+    assert log.status == "success", log.error
+    assert not log.samples[0].scores
+    episode = Episode(next(tmp_path.glob("runs/episodes/*")))
+    result = episode.result
+    assert (result.status, result.turns, result.truncated) == ("filtered", 2, 1)
+    assert "ran out of output tokens" in next(episode.steps()).text
 
 
 def test_a_model_draws_and_sees_its_canvas(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from impasto import Easel, Task
 from impasto.core.reply_parser import calls_in
 
 LINE = {"x1": 0, "y1": 1, "x2": 2, "y2": 3}
@@ -57,3 +58,32 @@ def test_long_nonsense_gives_a_bounded_number_of_calls(piece):
 @given(st.lists(st.sampled_from([*'{}[]":,\n 1', '"tool"', '"name"', '"args"', OURS, "</think>"])))
 def test_any_text_gives_calls_with_names(pieces):
     assert all(isinstance(call.tool, str) for call in calls_in("".join(pieces)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Now.<tool_call>\n<function=draw_polyline>\n<parameter=points>\n[[1, 2], [30, 4]]\n"
+        "</parameter>\n<parameter=width>\n3\n</parameter>\n</function>\n</tool_call>"
+        "<tool_call>\n<function=stop>\n</function>\n</tool_call>",
+        "<tool_call>draw_polyline\n<arg_key>points</arg_key>\n<arg_value>[[1, 2], [30, 4]]"
+        "</arg_value><arg_key>width</arg_key><arg_value>3</arg_value></tool_call>"
+        "<tool_call>stop</tool_call>",
+        '[TOOL_CALLS]draw_polyline[ARGS]{"points": [[1, 2], [30, 4]], "width": 3}'
+        "[TOOL_CALLS]stop[ARGS]{}",
+        '<function=draw_polyline>{"points": [[1, 2], [30, 4]], "width": 3}</function>'
+        "<function=stop>{}</function>",
+        "[draw_polyline(points=[(1, 2), (30, 4)], width=3), stop()]",
+    ],
+    ids=["qwen", "glm", "mistral", "llama 3", "llama 4"],
+)
+def test_open_models_own_formats_draw_the_same(text):
+    easel, reference = (Easel(Task.from_prompt("a line", size=32)) for _ in range(2))
+    reference.call("draw_polyline", {"points": [[1, 2], [30, 4]], "width": 3})
+    assert [easel.call(*call).error for call in calls_in(text)] == [None, None]
+    assert (easel.done, easel.png()) == (True, reference.png())
+
+
+def test_a_tagged_call_that_is_cut_off_is_not_carried_out():
+    [call] = calls_in("<function=draw_line><parameter=x1>1</parameter><parameter=y2>5")
+    assert isinstance(call.args, str)

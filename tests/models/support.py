@@ -12,7 +12,7 @@ from impasto.imaging.picture import Picture
 from impasto.models import retries
 from impasto.models.client import Client
 from impasto.models.messages import Prompt, UserMessage
-from impasto.models.providers import PROVIDERS
+from impasto.models.providers import PROVIDERS, Endpoint
 from tests.servers import AGENTS, CLOUD_AGENTS, KEYS
 
 LOCAL = "openai-chat:local"
@@ -47,6 +47,10 @@ def isolate(monkeypatch):
     for variable, value in CLOUDS.items():
         monkeypatch.setenv(variable, value)
     monkeypatch.setattr(retries, "FIRST_WAIT", 0.001)
+
+
+def wire_of(name):
+    return Endpoint.of(AgentSpec(name=name, base_url="http://host")).wire
 
 
 def with_client(name, url, work, **settings):

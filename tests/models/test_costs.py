@@ -9,7 +9,7 @@ from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
 from impasto.errors import InputError
 from tests.models.support import LOCAL, ask
-from tests.servers import Fault, ModelServer, Say, Usage
+from tests.servers import CLOUD_AGENTS, Fault, ModelServer, Say, Usage
 
 UNCACHED = Usage(input=10_000, output=1_000, reasoning=400)
 READ = Usage(input=10_000, output=1_000, reasoning=400, cached=6_000)
@@ -109,3 +109,17 @@ def test_each_try_asks_the_wallet_and_only_the_answer_is_billed():
     with ModelServer([Fault(500), Say("Hi.")]) as server:
         turn = ask("openai:gpt-5.5", server, caps=(caps := Recording()))
     assert [bill.cost for _, bill in caps.bills] == [0, turn.cost]
+
+
+@pytest.mark.parametrize("name", ["openai:gpt-5.5", "bedrock:us.anthropic.claude-sonnet-4-6"])
+@pytest.mark.parametrize("kind", ["stall", "drop", "cut", "late"])
+def test_a_request_that_may_be_billed_counts_at_its_estimate(name, kind):
+    with ModelServer([Fault(kind), Say("Hi.")]) as server:
+        ask(name, server, caps=(caps := Recording()), request_timeout=0.5)
+    estimate, bill = caps.bills[0][0], caps.bills[0][-1]
+    assert bill.cost == estimate > 0
+
+
+@pytest.mark.parametrize("name", CLOUD_AGENTS)
+def test_the_clouds_have_list_prices(name):
+    assert 0.02 < turn_with(name, UNCACHED).cost < 0.1

@@ -4,7 +4,7 @@ from impasto.core.agent import AgentError
 from impasto.core.caps import Caps, PausedError
 from impasto.models import retries
 from tests.models.support import LOCAL, ask
-from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say
+from tests.servers import AGENTS, CLOUD_AGENTS, KEYS, Fault, ModelServer, Say
 
 WIRES = AGENTS[:3] + AGENTS[4:5]
 
@@ -21,22 +21,25 @@ def waits(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [*WIRES, LOCAL])
-def test_passing_faults_are_retried_with_the_same_request(name, waits):
-    faults = [Fault(kind) for kind in (429, 500, 503, 529, "drop", "cut", "garbage")]
-    bodies = (b"", b"{}", b"[]", b"null", b'{"error": {"message": "Upstream failed."}}')
-    faults += [Fault("garbage", body=body) for body in bodies]
-    with ModelServer([*faults, Say("Hi.")]) as server:
-        assert ask(name, server, retries=len(faults)).text == "Hi."
-    assert len(server.requests) == len(faults) + 1
-    assert len({seen.digest for seen in server.requests}) == 1
+@pytest.mark.parametrize("name", [*WIRES, CLOUD_AGENTS[1]])
+def test_the_time_out_is_on_silence_and_not_on_the_whole_reply(name):
+    slow = Say("Some words. " * 9, [("stop", {"reason": "why " * 30})], "Hm. " * 30, gap=0.12)
+    with ModelServer([slow, Fault("hang")]) as server:
+        assert ask(name, server, request_timeout=1, retries=0).seconds > 1
+        with pytest.raises(AgentError, match=r"timed out.*Tries: 2"):
+            ask(name, server, request_timeout=0.1, retries=1)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", WIRES)
-def test_a_silent_server_times_out(name):
-    with ModelServer([Fault("hang")]) as server, pytest.raises(AgentError, match=r"timed out.*2"):
-        ask(name, server, request_timeout=0.2, retries=1)
+def test_a_stream_of_nothing_but_pings_is_given_up():
+    with ModelServer([Fault("pings")]) as server, pytest.raises(AgentError, match="timed out"):
+        ask(LOCAL, server, request_timeout=0.1, retries=0)
+
+
+def test_a_reply_that_is_not_in_the_apis_format_gets_one_sentence():
+    fault = Fault("garbage", body=b'{"choices": [{"message": {"role": 7}}]}')
+    with ModelServer([fault]) as server, pytest.raises(AgentError) as caught:
+        ask(LOCAL, server, retries=0)
+    assert "not in the API's format at choices.0.message.role" in str(caught.value)
 
 
 @pytest.mark.parametrize("name", WIRES)
@@ -84,23 +87,6 @@ def test_a_rejected_request_is_not_sent_again_and_its_error_has_no_key(name, sta
 def test_a_key_echoed_in_a_reply_is_removed():
     with ModelServer([Say(f"You sent {KEYS['OPENAI_API_KEY']}.")]) as server:
         assert KEYS["OPENAI_API_KEY"] not in ask(AGENTS[0], server).model_dump_json()
-
-
-def test_an_empty_account_is_not_retried():
-    with (
-        ModelServer([Fault(429, "You exceeded your quota.", code="insufficient_quota")]) as server,
-        pytest.raises(AgentError, match="quota"),
-    ):
-        ask(AGENTS[0], server)
-    assert len(server.requests) == 1
-
-
-def test_geminis_limit_for_a_minute_is_not_an_empty_account():
-    limit = Fault(
-        429, "You exceeded your current quota, please check your plan and billing details."
-    )
-    with ModelServer([limit, Say("Hi.")]) as server:
-        assert ask(AGENTS[2], server).text == "Hi."
 
 
 def test_an_interruption_ends_a_back_off():

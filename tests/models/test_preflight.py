@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -76,6 +78,39 @@ def test_addresses_as_people_write_them(name, given, used):
     assert Client(AgentSpec(name=name, base_url=given)).endpoint.url == used
 
 
+def served(name, entry, **pages):
+    with ModelServer([Say()]) as server:
+        server.pages = {"/v1/models": {"data": [entry]}, "/api/tags": pages}
+        answer = with_client(name, server.url, Client.served)
+    assert server.requests == []
+    return answer
+
+
+def test_what_is_served_depends_on_the_weights_and_not_on_the_machine():
+    def vllm(root, **more):
+        return served(LOCAL, {"id": "local", "root": root, **more})
+
+    assert (
+        vllm("/a/qwen", created=1) == vllm("/b/qwen", created=2, max_model_len=9) == "local, qwen"
+    )
+    assert vllm("Qwen/A") != vllm("Qwen/B")
+    assert vllm("/runs/a/checkpoint-500") != vllm("/runs/b/checkpoint-500")
+
+    def llama(**meta):
+        return served(LOCAL, {"id": "/home/me/model.gguf", "owned_by": "llamacpp", "meta": meta})
+
+    assert llama(n_params=7, n_ctx=1) == llama(n_params=7, n_ctx=2) != llama(n_params=8)
+    assert "/me" not in llama()
+
+    def ollama(digest):
+        return served(
+            "ollama:x", {"id": "x:latest"}, models=[{"name": "x:latest", "digest": digest}]
+        )
+
+    assert ollama("abc") != ollama("abd")
+    assert served(LOCAL, {"id": "another"}) is None
+
+
 def colours_in(seen):
     row = read_image(seen.images[0])[0]
     return [next(n for n, rgb in COLOURS.items() if np.array_equal(rgb, row[x])) for x in (0, -1)]
@@ -86,10 +121,24 @@ def sighted(seen):
     return calling("name_colours", left=left.title(), right=right)
 
 
+def locating(scale):
+    def script(seen):
+        pixels = read_image(seen.images[0])
+        y, x = np.argwhere((pixels == 128).all(axis=2)).mean(axis=0) + 7
+        left, right = colours_in(seen)
+        args = {"left": left, "right": right, "x": scale(x, 448), "y": scale(y, 252)}
+        return Say(f"<tool_call>{json.dumps({'name': 'name_colours', 'arguments': args})}")
+
+    return script
+
+
 @pytest.mark.parametrize(
     ("script", "code", "findings"),
     [
         (sighted, 0, ["images    yes", "tools    yes", "$0.0080"]),
+        (locating(lambda at, side: at), 0, ["tools    yes, as text", "Coordinates    pixels"]),
+        (locating(lambda at, side: 1000 * at / side), 0, ["--coordinates 0-1000"]),
+        (locating(lambda at, side: 0), 0, ["Coordinates    unknown"]),
         (lambda seen: Say(" then ".join(colours_in(seen))), 1, ["images    yes", "tools    NO"]),
         ([calling("name_colours", left="red", right="red")], 1, ["images    NO", "tools    yes"]),
         ([Fault(400, "It takes no images.")], 1, ["HTTP 400: It takes no images."]),

@@ -59,6 +59,7 @@ class ModelServer(ThreadingHTTPServer):
         """False drops each request's body and images once it is answered, to spare memory."""
         self.pages = {}
         """More JSON to be got, by its path."""
+        self.fingerprint = None
         self.streams = True
         """False answers with the whole reply, even when a stream is asked for."""
         self.all_headers = []
@@ -169,6 +170,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def _reply(self, say, wire, seen):
         reply = wire.write(say, seen)
+        if self.server.fingerprint:
+            reply["system_fingerprint"] = self.server.fingerprint
         if self._is_streamed(seen):
             last = [b"data: [DONE]\n\n"] if wire is chat else []
             self._stream(wire, [*map(partial(_encoded, wire), wire.events(reply)), *last], say.gap)

@@ -9,6 +9,7 @@ from typing import Any
 import inspect_ai
 from inspect_ai.dataset import Sample
 from inspect_ai.model import (
+    ChatMessage,
     ChatMessageSystem,
     ChatMessageTool,
     ChatMessageUser,
@@ -16,6 +17,7 @@ from inspect_ai.model import (
     ContentImage,
     ContentReasoning,
     ContentText,
+    Model,
     ModelOutput,
     get_model,
 )
@@ -26,17 +28,23 @@ from inspect_ai.util import LimitExceededError
 
 from impasto.adapters import chat
 from impasto.adapters.session import Session
+from impasto.core.agent import AgentError
+from impasto.core.caps import Caps
+from impasto.core.easel import Easel
 from impasto.core.episode import Episode
-from impasto.core.events import Request, Tokens, Turn
+from impasto.core.events import Remark, Request, Tokens, Turn
 from impasto.core.spec import Identity
 from impasto.core.suite import Selection
 from impasto.core.task import Task
 from impasto.errors import describe
 from impasto.imaging.read import parse_size
+from impasto.models.faults import TransientError
 from impasto.models.prices import list_cost
+from impasto.models.retries import DEFAULT_RETRIES, retrying
 from impasto.suites.lookup import find_suite
 
 _FOLDER = "impasto_episode"
+_ENDINGS = {"max_tokens": "length", "content_filter": "content_filter"}
 
 
 def suite_as_task(
@@ -109,17 +117,20 @@ async def _converse(state: TaskState, session: Session) -> None:
         for t in easel.tools
         if not easel.is_one_shot
     ]
-    state.messages = [
-        ChatMessageSystem(content=easel.instructions),
-        ChatMessageUser(content=_content(chat.opening(easel))),
-    ]
+    state.messages = _opening(easel)
     while not easel.done:
-        state.output = await model.generate(state.messages, tools)
+        state.output = await _generate(model, state.messages, tools)
+        if state.output.stop_reason == "model_length":
+            if len(state.messages) == 2:
+                raise AgentError(f"The task does not fit the context of {model}.", permanent=True)
+            easel.record(Remark(topic="chapter", data="The conversation outgrew the context."))
+            state.messages = _opening(easel)
+            continue
         turn = _turn(state.output, str(model))
         replies = await asyncio.to_thread(conversation.take, turn)
         state.messages.append(state.output.message)
         contents = [_content([reply.text, *reply.images]) for reply in replies]
-        if turn.calls:
+        if turn.calls and replies:
             state.messages += [
                 ChatMessageTool(content=content, tool_call_id=call.id, function=call.tool)
                 for call, content in zip(turn.calls, contents, strict=True)
@@ -127,7 +138,40 @@ async def _converse(state: TaskState, session: Session) -> None:
         elif replies and not easel.done:
             state.messages.append(ChatMessageUser(content=[*chain(*contents)]))
         if not replies and not easel.done:
-            state.messages.append(ChatMessageUser(content=chat.NUDGE))
+            nudge = chat.OUT_OF_TOKENS_NUDGE if turn.truncated else chat.NUDGE
+            state.messages.append(ChatMessageUser(content=nudge))
+
+
+def _opening(easel: Easel) -> list[ChatMessage]:
+    content = chat.opening(easel)
+    if easel.steps:
+        notes = f" Your notes:\n{easel.notes}" if easel.notes else ""
+        content[-1] = f"The work is under way, with {easel.actions_left} actions left.{notes}"
+    return [
+        ChatMessageSystem(content=easel.instructions),
+        ChatMessageUser(content=_content(content)),
+    ]
+
+
+async def _generate(
+    model: Model, messages: list[ChatMessage], tools: list[ToolInfo]
+) -> ModelOutput:
+    """Inspect retries errors, but not a failure that arrives as an empty reply."""
+
+    async def attempt() -> ModelOutput:
+        output = await model.generate(messages, tools)
+        is_empty = not (
+            output.choices and (output.message.tool_calls or output.message.text.strip())
+        )
+        reason = output.stop_reason if output.choices else "unknown"
+        wrote_nothing = reason == "stop" and output.usage and not output.usage.output_tokens
+        if (reason == "unknown" and output.error) or (
+            is_empty and (reason == "unknown" or wrote_nothing)
+        ):
+            raise TransientError(f"{model} gave no usable reply: {output.error or 'it was empty'}.")
+        return output
+
+    return await retrying(attempt, DEFAULT_RETRIES, Caps())
 
 
 def _turn(output: ModelOutput, model: str) -> Turn:
@@ -156,6 +200,9 @@ def _turn(output: ModelOutput, model: str) -> Turn:
         tokens=tokens,
         cost=cost,
         seconds=output.time or 0.0,
+        truncated=output.stop_reason == "max_tokens",
+        served=output.model,
+        raw={"finish_reason": _ENDINGS.get(output.stop_reason, "stop")},
     )
 
 

@@ -11,10 +11,12 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from impasto.adapters.mcp_results import fitted
 from impasto.adapters.session import Session
 from impasto.core.easel import Easel, Reply
 from impasto.core.spec import Identity
 from impasto.core.task import Task
+from impasto.models.pictures import media_type
 
 
 def easel_server(easel: Easel, call: Callable[[str, Any], Reply]) -> Server[Any]:
@@ -38,8 +40,8 @@ def easel_server(easel: Easel, call: Callable[[str, Any], Reply]) -> Server[Any]
         # No structured content: with it, Codex drops the pictures and Claude Code the text.
         content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
         content += [
-            types.ImageContent(data=base64.b64encode(png).decode(), mime_type="image/png")
-            for png in reply.images
+            types.ImageContent(data=base64.b64encode(image).decode(), mime_type=media_type(image))
+            for image in reply.images
         ]
         return types.CallToolResult(content=content, is_error=reply.error is not None)
 
@@ -79,7 +81,7 @@ class _Visit:
 
 def serve_on_stdio(task: Task, agent: Identity, out: Path) -> None:
     visit = _Visit(task, agent, out)
-    server = easel_server(Easel(task), visit.call)
+    server = easel_server(Easel(task), lambda tool, args: fitted(visit.call(tool, args)))
 
     async def serve() -> None:
         async with stdio_server() as (reading, writing):

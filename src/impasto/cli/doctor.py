@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 def command(
     agent: Annotated[str, Argument(metavar="AGENT", help="A model, as PROVIDER:MODEL.")],
     base_url: o.BaseUrl = None,
+    api_key_env: Annotated[
+        str | None, o.flag("--api-key-env", "VARIABLE", "Where the key for that address is.")
+    ] = None,
     effort: o.Effort = None,
     price: o.PriceText = None,
     max_output_tokens: Annotated[
         int | None, o.flag("--max-output-tokens", "N", "The longest reply.")
     ] = None,
 ) -> None:
-    """Check that a model sees pictures and calls tools. It costs one small request."""
+    """Check that a model sees, calls tools and counts in pixels. It costs one small request."""
     import asyncio
 
     from impasto.core.agent import AgentError
@@ -29,6 +32,7 @@ def command(
         agent,
         price,
         base_url=base_url,
+        api_key_env=api_key_env,
         effort=effort,
         max_output_tokens=max_output_tokens,
         retries=1,
@@ -50,9 +54,20 @@ def _findings(checkup: "Checkup") -> dict[str, str]:
     cost = "cost unknown (give one with --price)" if turn.cost is None else f"${turn.cost:.4f}"
     tokens = f"{turn.tokens.input:,} tokens in, {turn.tokens.output:,} out"
     instead = ", ".join(call.tool for call in turn.calls) or turn.text
+    how = "yes" if turn.calls else "yes, as text, which Impasto reads"
     return {
         "Sees images": f"{'yes' if checkup.sees else 'NO'}: shown {shown}, it named {named}",
-        "Calls tools": "yes" if checkup.calls_tools else f"NO: it replied {instead[:200]!r}",
+        "Calls tools": how if checkup.calls_tools else f"NO: it replied {instead[:200]!r}",
+        "Coordinates": _coordinates(checkup),
         "Request": f"{tokens}, {turn.seconds:.1f} s, {cost}",
         "Settings sent": json.dumps(checkup.settings),
     }
+
+
+def _coordinates(checkup: "Checkup") -> str:
+    if not checkup.position:
+        return "unknown: it gave no position"
+    said = "the dot was at {}, {} and it said {:g}, {:g}".format(*checkup.dot, *checkup.position)
+    if checkup.coordinates == "0-1000":
+        return f"0 to 1000, NOT pixels: {said}. Run it with --coordinates 0-1000."
+    return f"{checkup.coordinates or 'unknown'}: {said}"

@@ -1,8 +1,10 @@
 """The one reader of calls that a model wrote as text."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from impasto.core.action import Call
@@ -19,14 +21,65 @@ _STARTS_LIKE_A_CALL = re.compile(r'\{\s*"(?:tool|name|args|arguments|parameters)
 _TOOL_NAME = re.compile(r'"(?:tool|name)"\s*:\s*"([^"\n]{0,100})"')
 _INDENT_OF_A_FENCE = re.compile(r"^[ \t]+(?=```|~~~)", re.MULTILINE)
 _SCRIPT = re.compile(r"<script\b[^<>]*>(.*?)(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
+# Each of these has a tool's name, then its arguments, and for the first two a closing tag.
+_QWEN = re.compile(r"<function=([\w.-]{1,100})>(.*?)(?:(</function>)|(?=<function=)|\Z)", re.DOTALL)
+_GLM = re.compile(
+    r"<tool_call>\s{0,9}([\w.-]{1,100})\s{0,9}(?=<arg_key>|</tool_call>)"
+    r"(.*?)(?:(</tool_call>)|(?=<tool_call>)|\Z)",
+    re.DOTALL,
+)
+_MISTRAL = re.compile(
+    r"\[TOOL_CALLS\]([\w.-]{1,100})(?:\[ARGS\])?(.*?)(?=\[TOOL_CALLS\]|\Z)", re.DOTALL
+)
+_TAGGED_ARGUMENT = re.compile(
+    r"<(?:parameter=|arg_key>)(\w{1,100})(?:>|</arg_key>\s{0,9}<arg_value>)"
+    r"(.*?)(?:</parameter>|</arg_value>|\Z)",
+    re.DOTALL,
+)
+_PYTHON = re.compile(r"\s*+(?:<\|python_start\|>|```\w*+)?\s*+(\[\s*\w+\(.*\])", re.DOTALL)
 
 
 def calls_in(text: str) -> list[Call]:
-    """Every JSON object that names a tool, in order, whether in a list, a fence, a tag or prose.
+    """The calls in a reply, in order: as JSON, or as Qwen, GLM, Mistral or Llama writes them.
 
     A malformed call is returned with its text as its arguments, so that the easel refuses it.
     """
-    text, decoder = _without_thoughts(text), json.JSONDecoder(strict=False)
+    text = _without_thoughts(text)
+    if tagged := _QWEN.findall(text) or _GLM.findall(text):
+        return [Call(name, _tagged_arguments(body) if end else body) for name, body, end in tagged]
+    if marked := _MISTRAL.findall(text):
+        return [Call(name, _json_or_text(body)) for name, body in marked]
+    return _python_calls(text) or _json_calls(text)
+
+
+def _tagged_arguments(body: str) -> Any:
+    """The values stay text, which every kind of argument accepts."""
+    pairs = _TAGGED_ARGUMENT.findall(body)
+    values = {name: value.removeprefix("\n").removesuffix("\n") for name, value in pairs}
+    return values if pairs or not body.strip() else _json_or_text(body)
+
+
+def _json_or_text(body: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.JSONDecoder(strict=False).raw_decode(body.strip())[0]
+    return body
+
+
+def _python_calls(text: str) -> list[Call]:
+    """A reply that starts with a list such as `[draw_line(x1=0), stop()]`. Nothing in it is run."""
+    calls = []
+    with suppress(SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
+        listed: Any = ast.parse(match[1] if (match := _PYTHON.match(text)) else "[]", mode="eval")
+        for call in listed.body.elts:
+            named = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
+            args = ast.unparse(call) if call.args else json.loads(json.dumps(named))
+            calls.append(Call(call.func.id, args))
+    return calls
+
+
+def _json_calls(text: str) -> list[Call]:
+    """Every JSON object that names a tool, whether in a list, a fence, a tag or prose."""
+    decoder = json.JSONDecoder(strict=False)
     calls: list[Call] = []
     at = malformed = 0
     while malformed < MAX_MALFORMED and (start := _OBJECT.search(text, at)):

@@ -195,7 +195,7 @@ def _size_of(event: ai.ModelResponseStreamEvent) -> tuple[str, int]:
 
 def _cause_of(error: BaseException, body: Any) -> str:
     cause: BaseException | None = error
-    while cause is not None and not body:
+    while cause is not None:
         if isinstance(cause, ValidationError):
             where = ".".join(map(str, cause.errors()[0]["loc"]))
             return f"it is not in the API's format at {where or 'its top level'}"

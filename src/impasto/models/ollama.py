@@ -19,7 +19,8 @@ from impasto.models.providers import Endpoint
 _SECONDS = 10.0
 _SLACK = 16
 """Tokens that Ollama keeps from the start of a prompt, or leaves free at its end."""
-_MOST_TOKENS_OF_A_PICTURE = 4_096
+_LARGEST_PICTURE = 4_096
+_OLLAMAS_GUESS_FOR_A_PICTURE = 768
 _PADDING = "more " * 2 * _SLACK
 _USUAL_CONTEXTS = [2**power for power in range(12, 19)]
 
@@ -59,7 +60,7 @@ class ContextGuard:
         contexts = [self._context] if self._context else _USUAL_CONTEXTS
         if any(abs(read - size) <= _SLACK for whole in contexts for size in (whole, whole // 2)):
             return True
-        return bool(self._context and _likely_most(prompt, expected) > self._context)
+        return bool(self._context and _likely_most(prompt, expected, read) > self._context)
 
     async def _loaded_context(self) -> int | None:
         names = (self._endpoint.model, f"{self._endpoint.model}:latest")
@@ -72,19 +73,23 @@ class ContextGuard:
         return None
 
 
-def _likely_most(prompt: Prompt, expected: Tokens) -> int:
-    """A conversation has the tokens of its last turn, and at most one for each byte since."""
-    added = 0
+def _likely_most(prompt: Prompt, expected: Tokens, read: int) -> int:
+    """The tokens that Ollama may have counted in the whole prompt."""
+    pictures = sum(isinstance(item, bytes) for item in prompt.contents())
+    added = pictures * _OLLAMAS_GUESS_FOR_A_PICTURE
+    # A conversation has the tokens of its last turn, and at most one for each byte since.
     for message in reversed(prompt.messages):
         if isinstance(message, Turn) and message.tokens.input:
             return message.tokens.input + message.tokens.output + added
         for item in [] if isinstance(message, Turn) else message.content:
-            is_text = isinstance(item, str)
-            added += _SLACK + (len(str(item).encode()) if is_text else _MOST_TOKENS_OF_A_PICTURE)
-    return expected.input
+            added += _SLACK + (len(item.encode()) if isinstance(item, str) else _LARGEST_PICTURE)
+    # To Ollama each picture is a message. It drops one only if what it read leaves no room for it.
+    return max(expected.input, read + pictures * _LARGEST_PICTURE)
 
 
 def _padded(prompt: Prompt) -> Prompt:
     first, *others = prompt.messages
     assert isinstance(first, UserMessage)
-    return replace(prompt, messages=[UserMessage([*first.content, _PADDING]), *others])
+    start, *rest = first.content
+    content = [_PADDING + start, *rest] if isinstance(start, str) else [_PADDING, start, *rest]
+    return replace(prompt, messages=[UserMessage(content), *others])

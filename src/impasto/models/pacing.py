@@ -18,7 +18,8 @@ PATIENCE_FOR_A_RETRY = 20.0
 SHORTEST_PAUSE = 0.05
 _WINDOW = 60.0
 _LONGEST_INTERVAL = 1.0
-_SPEED_UP = 0.004
+_LONGEST_FIRST_PAUSE = 3.0
+_SPEED_UP = 0.0005
 _SLOWEST_REFUSAL = 20.0
 
 
@@ -37,6 +38,8 @@ class Pace:
     _began: float | None = None
     _refused_since: float | None = None
     _not_before: float = 0.0
+    _refused_for: float = 0.0
+    _first_pause: float = 0.0
     _streak: int = 0
 
     def start(self, now: float) -> None:
@@ -54,13 +57,17 @@ class Pace:
         if started in self._accepted:
             self._accepted.remove(started)
         if self._refused_since is None or max(self._accepted, default=0) > self._refused_since:
+            # A spell of refusals is likely to last about as long as the one before.
+            self._first_pause = min(self._refused_for / 2, _LONGEST_FIRST_PAUSE)
             self._refused_since = started
         span = min(_WINDOW, now - (self._began or 0))
         measured = span / max(1, len(self._accepted))
         self.interval = min(_LONGEST_INTERVAL, max(0.9 * measured, SHORTEST_PAUSE / 10))
         self._streak = 0
         refused_for = now - self._refused_since
-        pause = max(retry_after, SHORTEST_PAUSE, min(refused_for / 2, 5.0), refused_for / 20)
+        growing = max(min(refused_for / 2, 5.0), refused_for / 20)
+        pause = max(retry_after, SHORTEST_PAUSE, self._first_pause, growing)
+        self._refused_for = 0.0 if retry_after else refused_for + pause
         # The refused request's own interval need not be waited out.
         self._not_before = self.next_at = max(self._not_before, now + pause)
 

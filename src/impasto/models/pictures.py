@@ -84,11 +84,28 @@ def sendable(png: bytes, size: Size | None = None) -> bytes:
     """The picture at `size`, and as a JPEG if a PNG would be too heavy for a provider."""
     if size and size != image_size(png):
         png = encode_png(read_image(png, size))
-    picture = png
-    for quality in (95, 85, 60, 30, 5):
-        if len(picture) <= MAX_PICTURE_BYTES:
+    return _as_jpeg_if_over(png, MAX_PICTURE_BYTES, (95, 85, 60, 30, 5))
+
+
+def within_bytes(png: bytes, limit: int) -> bytes:
+    """The picture at its own size if a fair JPEG of it fits, and otherwise reduced."""
+    smaller, (width, height), scale = png, image_size(png), 1.0
+    while len(picture := _as_jpeg_if_over(smaller, limit, (95, 90, 80, 65, 50))) > limit:
+        scale *= 0.95 * math.sqrt(limit / len(picture))
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        smaller = encode_png(read_image(png, size))
+    return picture
+
+
+def media_type(picture: bytes) -> str:
+    return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
+
+
+def _as_jpeg_if_over(png: bytes, limit: int, qualities: tuple[int, ...]) -> bytes:
+    picture, image = png, Image.open(io.BytesIO(png))
+    for quality in qualities:
+        if len(picture) <= limit:
             break
-        file = io.BytesIO()
-        Image.open(io.BytesIO(png)).save(file, "JPEG", quality=quality)
+        image.save(file := io.BytesIO(), "JPEG", quality=quality)
         picture = file.getvalue()
     return picture

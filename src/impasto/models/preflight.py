@@ -81,7 +81,7 @@ def _without_folders(name: str) -> str:
     path = PureWindowsPath(name)
     if not (path.anchor or name.startswith((".", "~"))):
         return name
-    is_generic = path.name.lower().startswith(("checkpoint", "final", "model.", "merged", "step"))
+    is_generic = path.name.lower().startswith(("checkpoint", "final", "merged", "step"))
     return "/".join(path.parts[-2:] if is_generic and len(path.parts) > 2 else path.parts[-1:])
 
 

@@ -16,6 +16,7 @@ from impasto.core.call_arguments import MAX_ARGUMENT_BYTES, decode
 from impasto.core.events import Request, Tokens, Turn
 from impasto.models.messages import MAX_REPLY_CHARACTERS, Content, Message, ToolResult, UserMessage
 from impasto.models.outcomes import Ending
+from impasto.models.pictures import media_type
 from impasto.models.prices import reported_cost
 from impasto.models.providers import Endpoint
 
@@ -166,8 +167,7 @@ def _part_of(message: UserMessage | ToolResult) -> ai.UserPromptPart | ai.ToolRe
 def _item_of(content: Content) -> str | ai.BinaryContent:
     if isinstance(content, str):
         return content
-    kind = "png" if content.startswith(b"\x89PNG") else "jpeg"
-    return _Picture(content, media_type=f"image/{kind}")
+    return _Picture(content, media_type=media_type(content))
 
 
 def _number_calls(response: ai.ModelResponse, position: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from impasto.agents.model.policies import Memory
-from impasto.agents.model.rounds import Round, rounds_in, verdict_on
+from impasto.agents.model.rounds import CUT_OFF, Round, is_cut_off, rounds_in, verdict_on
 from impasto.agents.model.situation import Presenter
 from impasto.core.caps import Caps
 from impasto.core.coordinates import remark_on_coordinates, to_pixels
@@ -19,10 +19,6 @@ from impasto.models.messages import Prompt, ending_of
 SETTINGS = "settings"
 _SECONDS_UNINTERRUPTED = 1.0
 """A reply's calls get this long before a pause leaves the rest for the next run."""
-_CUT_OFF = (
-    "Your reply ran out of output tokens before this call was complete. "
-    "Make smaller calls, or think more briefly."
-)
 
 Result = TypeVar("Result")
 
@@ -89,8 +85,8 @@ class Loop:
 
     def _perform(self, call: Request, round_: Round, *, is_last: bool) -> Reply:
         args = call.args
-        if is_last and round_.turn.truncated and isinstance(args, str):
-            return self._easel.refuse(call.tool, args, _CUT_OFF, call_id=call.id)
+        if is_last and is_cut_off(call, round_.turn):
+            return self._easel.refuse(call.tool, args, CUT_OFF, call_id=call.id)
         if self._presenter.thousandths:
             args = to_pixels(args, self._presenter.task.size)
         return self._easel.call_in_reply(call.tool, args, round_.steps, call_id=call.id)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from impasto.core.easel import Easel
-from impasto.core.events import Event, Status, Step, Turn
+from impasto.core.events import Event, Request, Status, Step, Turn
 from impasto.models.messages import ending_of
 from impasto.models.outcomes import FILTERED, OUT_OF_TOKENS
 
@@ -12,6 +12,10 @@ MAX_TURNS_WITHOUT_CALLS = 3
 MAX_TURNS_REFUSED = 6
 MAX_TURNS_WITHOUT_ACTION = 12
 """More than the others: choosing a pencil and looking at both pictures are each a free turn."""
+CUT_OFF = (
+    "Your reply ran out of output tokens before this call was complete. "
+    "Make smaller calls, or think more briefly."
+)
 
 
 @dataclass
@@ -26,6 +30,11 @@ class Round:
     @property
     def spent(self) -> int:
         return sum(step.spent for step in self.steps)
+
+
+def is_cut_off(last_call: Request, turn: Turn) -> bool:
+    """Arguments stay text only if they are not whole JSON."""
+    return turn.truncated and isinstance(last_call.args, str)
 
 
 def rounds_in(events: Iterable[Event]) -> list[Round]:
