@@ -1,0 +1,3 @@
+ctx.fillStyle = 'darkgreen';
+ctx.fillRect(0, 24, 50, 24);
+// 3

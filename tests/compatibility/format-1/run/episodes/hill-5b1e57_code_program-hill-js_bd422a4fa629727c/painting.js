@@ -1,0 +1,2 @@
+ctx.fillStyle = 'darkgreen';
+ctx.fillRect(0, 24, 50, 24);
