@@ -1,6 +1,8 @@
-"""How many cores this process may keep busy."""
+"""How many cores and how much memory this process may use."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 
 _share: int | None = None
 
@@ -18,3 +20,13 @@ def share_cpus(processes: int) -> None:
     """
     global _share
     _share = min(cpu_count(), max(1, 2 * cpu_count() // processes))
+
+
+def spare_memory() -> int:
+    """Half of the bytes that are free, within a container's limit if there is one."""
+    import psutil
+
+    free: int = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return free // 2

@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import hashlib
 import json
 import os
@@ -15,6 +14,8 @@ from platformdirs import user_cache_dir
 from impasto.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
+MAX_STORED_BYTES = 2**30
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def cache_folder() -> Path:
@@ -47,17 +48,25 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252 text, with any line ends and byte-order mark."""
+    """Read a user's UTF-8, UTF-16 or Windows-1252 text, with any line ends."""
+    from charset_normalizer import from_bytes
+
+    # A threshold of 1 keeps text that only looks untidy, such as minified code.
     data = read_bytes(path, limit)
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not a text file; save it as UTF-8.")
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{path} is not a text file; save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_stored_json(path: Path) -> Any:
+    """Read a file that Impasto wrote, which is strict UTF-8."""
+    try:
+        return json.loads(read_bytes(path, MAX_STORED_BYTES).decode())
+    except (UnicodeDecodeError, json.JSONDecodeError, RecursionError):
+        raise InputError(f"{path} is damaged: it is not valid JSON.") from None
 
 
 def read_json(path: Path) -> Any:
@@ -76,12 +85,33 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    """Write so that a crash or a full disk leaves either the old file or the new one."""
+def is_missing(path: Path) -> bool:
+    """Whether a file is absent, or empty as a power cut can leave it."""
+    try:
+        return path.stat().st_size == 0
+    except OSError:
+        return True
+
+
+def check_new(path: Path, overwrite: bool) -> None:
+    """For a file whose name the user did not type, and which may be theirs."""
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists already; add --overwrite to replace it.")
+
+
+def write_atomically(path: Path, content: bytes | str, *, sync: bool = True) -> None:
+    """Write so that a crash or a full disk leaves either the old file or the new one.
+
+    `sync` makes that hold after a power cut too. Files that can be made again do without it.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

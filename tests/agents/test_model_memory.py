@@ -99,7 +99,7 @@ def test_an_upgrade_opens_a_chapter(tmp_path, kept):
     with ModelServer([Say(calls=[LOOK, LOOK]), calling("stop")]) as server:
         draw(LOCAL, server, a_task("pencil"), tmp_path)
     lines = (tmp_path / "journal.jsonl").read_text().splitlines()[:kept]
-    lines.append(Remark(topic="upgrade").model_dump_json())
+    lines.append(Remark(topic="upgrade", data={"harness_version": "next"}).model_dump_json())
     (tmp_path / "journal.jsonl").write_text("\n".join(lines) + "\n")
     with ModelServer([calling("stop")]) as server:
         easel, _ = draw(LOCAL, server, a_task("pencil"), tmp_path)

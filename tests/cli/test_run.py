@@ -84,7 +84,10 @@ def test_the_table_shows_answers_and_never_passes_a_flat_colour_off_as_a_score(t
     assert "Count correct" in invoke("run", "perception", "--agent", "oracle", *small).stdout
     media = ("--medium", "code", "--medium", "ink")
     forfeit = invoke("run", "--target", target, *media, "--agent", "blank", *small)
-    assert "– (" in forfeit.stdout
+    in_code = forfeit.stdout.partition("in code")[2].partition("in ink")[0].splitlines()
+    blank, flat = (line.split() for line in in_code if line.startswith(("blank", "flat colour")))
+    assert (blank[4:6], float(flat[5]) > 0.5) == (["0.000", "0.000"], True)
+    assert "RMSE" not in "".join(in_code)
 
 
 def test_an_agent_that_raises_is_an_error_that_the_next_run_resumes(run):

@@ -11,7 +11,7 @@ from impasto import Easel, Task
 from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.episode import Episode
 from impasto.core.metric import Grader
-from impasto.core.spec import Identity
+from impasto.core.spec import Identity, Spec
 from impasto.errors import InputError
 from impasto.files import cache_folder
 from impasto.imaging.read import read_image
@@ -20,7 +20,7 @@ from impasto.judge.prepare import prepare_judging
 from impasto.judge.rubric_library import cache_rubric, find_rubric
 from impasto.judge.verdicts import Finding, read_findings, scores_of
 from impasto.models import retries
-from impasto.models.ledger import EpisodeCaps, Ledger
+from impasto.models.ledger import EpisodeCaps, Ledger, Spend
 from impasto.scoring.grading import grade_episode
 from tests.helpers import impasto
 from tests.rubrics import asked, painting, reply, rubric_for
@@ -50,7 +50,7 @@ def grader_at(server, name="openai-chat:local", **options):
 
 
 def draw(task, folder, agent=None):
-    easel = Easel(task, folder, agent=agent or Identity(name="secret-painter"))
+    easel = Easel(task, folder, spec=Spec.of(task, agent or Identity(name="secret-painter")))
     easel.call("draw_line", {"x1": 0, "y1": 0, "x2": 90, "y2": 40})
     easel.call("stop", {})
     return folder
@@ -168,7 +168,7 @@ def test_an_outage_leaves_scores_missing_and_the_next_grading_asks_only_for_the_
 
 
 def test_a_capped_grading_resumes_without_paying_twice(episode, tmp_path):
-    caps = EpisodeCaps(ledger=Ledger(tmp_path / "ledger.json", 0.05))
+    caps = EpisodeCaps(ledger=Ledger(tmp_path / "ledger.json", Spend(0.05)))
     with ModelServer(obliging) as server:
         capped = judged(episode, grader_at(server, caps=caps))
         assert 0 < len(server.requests) < 3

@@ -7,6 +7,7 @@ from impasto.agents.model import ModelAgentFactory
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
+from impasto.core.spec import Spec
 from impasto.core.task import Task
 from impasto.imaging.picture import Picture
 from impasto.models import retries
@@ -87,6 +88,6 @@ def draw(name, server, task, folder, caps=None, **settings):
         finally:
             await factory.close()
 
-    with Easel(task, folder, agent=factory.identity(task)) as easel:
+    with Easel(task, folder, spec=Spec.of(task, factory.identity(task))) as easel:
         asyncio.run(run(easel))
         return easel, list(easel.events())

@@ -7,7 +7,6 @@ import pytest
 from impasto.core.agent_spec import Price
 from impasto.core.caps import Bill, Caps
 from impasto.core.events import Tokens
-from impasto.errors import InputError
 from tests.models.support import LOCAL, ask
 from tests.servers import CLOUD_AGENTS, Fault, ModelServer, Say, Usage
 
@@ -17,13 +16,11 @@ WRITTEN = Usage(input=10_000, output=1_000, reasoning=400, cached=6_000, cache_w
 
 
 class Recording(Caps):
-    capped = True
-
     def __init__(self):
         self.bills = []
 
     @asynccontextmanager
-    async def spending(self, model, estimate):
+    async def spending(self, model, estimate, tokens):
         self.bills.append((estimate, bill := Bill()))
         yield bill
 
@@ -92,10 +89,9 @@ def test_reasoning_that_is_only_in_the_total_is_paid_for():
 
 
 @pytest.mark.parametrize("name", ["ollama:gpt-4o", "openai-chat:gpt-oss-20b", "openai:unlisted"])
-def test_an_unknown_price_is_not_zero_and_cannot_be_capped(name):
-    assert turn_with(name, UNCACHED).cost is None
-    with pytest.raises(InputError, match="--price"):
-        turn_with(name, UNCACHED, Recording())
+def test_an_unknown_price_is_not_zero_and_its_tokens_are_billed(name):
+    assert turn_with(name, UNCACHED, caps := Recording()).cost is None
+    assert caps.bills == [(None, Bill(0, UNCACHED.input + UNCACHED.output))]
 
 
 def test_a_reply_without_usage_is_unknown_but_counts_against_a_cap():
@@ -105,7 +101,7 @@ def test_a_reply_without_usage_is_unknown_but_counts_against_a_cap():
     assert bill.cost == estimate > 0
 
 
-def test_each_try_asks_the_wallet_and_only_the_answer_is_billed():
+def test_each_try_asks_the_caps_and_only_the_answer_is_billed():
     with ModelServer([Fault(500), Say("Hi.")]) as server:
         turn = ask("openai:gpt-5.5", server, caps=(caps := Recording()))
     assert [bill.cost for _, bill in caps.bills] == [0, turn.cost]

@@ -4,39 +4,44 @@ import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
 from impasto import Easel, Task
-from impasto.core.events import Tokens, Turn
+from impasto.core.events import Result, Tokens, Turn
+from impasto.core.grade import Scale
+from impasto.core.picture_scorer import PictureScorer
 from impasto.core.spec import Identity, Spec
 from impasto.files import digest_of
 from impasto.report.entries import Entry, key_of
 from impasto.report.server import Viewer
 from impasto.report.site import Site
-from impasto.runs.results import ALWAYS_LISTED, Row
-from impasto.scoring.grading import grade_episode
+from impasto.runs.results import Row, row_of
+from impasto.scoring.grading import find_metric, grade_episode
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\">{{7*7}}"
 SIDES = [(10, 10, 110, 10), (110, 10, 110, 80), (110, 80, 10, 80), (10, 80, 10, 10)]
 
 _numbers = count()
+_SCALES = {**PictureScorer.scales, **find_metric("judge").scales}
+_SPEC = Spec.of(
+    Task(id="task", suite="tests", medium="ink", size=(64, 64), max_actions=10), Identity(name="a")
+)
 
 
 def entry(agent, task, likeness=None, *, scores=None, version=1, basis=None, **fields):
     grade = {"version": version, "basis": {}, "error": None, "cost": 0}
     grades = {"pixels": grade} | ({"judge": grade | {"basis": basis}} if basis else {})
     name = f"episode-{next(_numbers)}"
-    row = {"episode": name, "id": name, "task": str(task), "title": f"Task {task}"}
-    row |= {"suite": "tests", "medium": "ink", "medium_version": 1, "size": (64, 64)}
-    row |= {"agent": agent, "model": None, "harness": "impasto", "policy": None, "settings": {}}
-    row |= {"repeat": 1, "status": "finished", "reason": "", "cost": 0.0, "tokens": {}}
-    row |= {"turns": 0, "steps": 5, "actions": 4, "seconds": 1, "max_actions": 10}
-    row |= {"options": {"grid": False}, "labels": {}, "target_hash": str(task), "grades": grades}
-    row |= {"scores": dict.fromkeys(ALWAYS_LISTED) | {"likeness": likeness} | (scores or {})}
-    row |= fields
-    agent_id = digest_of([row[name] for name in ("agent", "model", "harness", "settings")])
-    return Entry(key=name, row=Row(agent_id=agent_id, **row), has_picture=True)
+    scores = {"likeness": likeness} | (scores or {})
+    row = dict(row_of(Path(name), _SPEC, Result(status="finished")))
+    row |= {"episode": name, "id": name, "task": str(task), "title": f"Task {task}"}
+    row |= {"agent": agent, "steps": 5, "actions": 4, "seconds": 1, "grades": grades}
+    row |= {"target_hash": str(task), "scores": row["scores"] | scores} | fields
+    row["agent_id"] = digest_of([row[name] for name in ("agent", "model", "harness", "settings")])
+    scales = {name: _SCALES.get(name, Scale(label=name.title())) for name in scores}
+    return Entry(key=name, row=Row(**row | {"scales": scales}), scales=scales, has_picture=True)
 
 
 def frame_task(folder, medium="ink", **changes):
@@ -55,7 +60,7 @@ def lines(sides):
 def play(run, task, agent, calls, *, thought="Thought", repeat=1, stop=True, metrics=None):
     who = Identity(name=agent, model=f"model-of-{agent}")
     folder = Spec.of(task, who, repeat).folder_in(run)
-    with Easel(task, folder, agent=who, repeat=repeat) as easel:
+    with Easel(task, folder, spec=Spec.of(task, who, repeat)) as easel:
         for number, call in enumerate(calls, 1):
             tokens = Tokens(input=1000, cached=250, output=10)
             reasoning = f"{thought} {number}"

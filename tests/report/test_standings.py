@@ -1,11 +1,12 @@
 import csv
 import io
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
 
 from impasto.errors import InputError
-from impasto.report.boards import boards_of
+from impasto.report.boards import Choices, boards_of
 from impasto.report.charts import cost_chart
 from impasto.report.findings import findings_of
 from impasto.report.pages import render
@@ -45,17 +46,68 @@ def test_forfeits_are_averaged_and_errors_are_only_counted():
 
 def test_skipping_the_hard_tasks_wins_nothing():
     ease = [0.9] * 9 + [0.0]
-    table = standings(
-        [entry("thorough", task, ease[task]) for task in range(10)]
-        + [entry("missed one", task, ease[task] - 0.01) for task in range(9)]
-        + [entry("picky", 0, 1.0)]
+    main, apart = map(
+        Standings,
+        boards_of(
+            [entry("thorough", task, ease[task]) for task in range(10)]
+            + [entry("missed one", task, ease[task] - 0.01) for task in range(9)]
+            + [entry("picky", 0, 1.0)]
+        ),
     )
-    assert [(line.name, line.rank, line.tasks) for line in table.lines] == [
-        ("thorough", "1", 9),
-        ("missed one", "2", 9),
-        ("picky", "", 1),
+    lines = [(line.name, line.rank, line.tasks) for line in main.lines]
+    assert lines == [("thorough", "1", 9), ("missed one", "2", 9)]
+    assert "9 shared of the 10 tasks" in " ".join(main.cautions())
+    assert [line.name for line in apart.lines] == ["picky"]
+    assert "tasks done" in apart.cautions()[0]
+
+
+@pytest.mark.parametrize("status", ["error", "paused", "filtered"])
+@pytest.mark.parametrize("hard_tasks", [1, 2, 9])
+def test_a_task_that_one_agent_could_not_finish_is_left_out_for_all(status, hard_tasks):
+    entries = [entry(agent, "easy", 0.922) for agent in "ab"]
+    for task in range(hard_tasks):
+        entries += [entry("a", task, 0.0), entry("b", task, status=status, grades={})]
+    assert [line.scores["likeness"].mean for line in standings(entries).lines] == [0.922, 0.922]
+
+
+def test_a_failed_grading_leaves_its_task_out_of_that_column_for_all():
+    visual = {("a", 0): 90, ("a", 1): 10, ("b", 0): 90, ("b", 1): None}
+    table = standings(entry(*key, 0.5, scores={"visual": value}) for key, value in visual.items())
+    assert [line.scores["visual"].mean for line in table.lines] == [90, 90]
+    assert "Visual†" in as_markdown([table])
+
+
+def test_a_table_is_ranked_by_its_suites_headline_or_by_any_chosen_score():
+    entries = [
+        entry("model", 0, 0.6, scores={"visual": 20, "rmse": 9, "mine": 1}, headline=None),
+        entry("other", 0, 0.1, scores={"visual": 70, "rmse": 3, "mine": 0.5}, headline=None),
     ]
-    assert "9 shared of the 10 tasks" in table.cautions()[0]
+
+    def first(**choices):
+        return Standings(boards_of(entries, Choices(**choices))[0]).lines[0].name
+
+    assert (first(), first(rank_by="rmse"), first(rank_by="mine")) == ("model", "other", "model")
+    for each in entries:
+        each.row.headline = "visual"
+    assert first() == "other"
+    with pytest.raises(InputError, match="did you mean 'rmse'"):
+        first(rank_by="rms")
+
+
+def test_an_edited_program_and_an_earlier_harness_get_lines_of_their_own():
+    def program(task, digest, day):
+        created = datetime(2026, 1, day, tzinfo=UTC)
+        return entry("programs", task, 0.5, settings={"program": digest}, created=created)
+
+    (board,) = boards_of([program(0, "old", 1), program(0, "new", 2)])
+    assert {name: own[0].row.settings["program"] for name, own in board.agents.items()} == {
+        "programs": "new",
+        "programs (earlier program 1)": "old",
+    }
+    old, new = (entry("m", 0, 0.5, harness_version=version) for version in ("0.1.0", "abc123"))
+    new.row.agent_id = "another"
+    names = ["m (harness version 0.1.0)", "m (harness version abc123)"]
+    assert list(boards_of([old, new])[0].agents) == names
 
 
 @pytest.mark.parametrize(
@@ -65,6 +117,7 @@ def test_skipping_the_hard_tasks_wins_nothing():
         ({"max_actions": 99}, "budget"),
         ({"options": {"grid": True}}, "option grid"),
         ({"target_hash": "another scan"}, "target picture"),
+        ({"hashes": {"prompt": "other words"}}, "prompt"),
         ({"medium_version": 2}, "ink version"),
         ({"version": 2}, "pixels version"),
         ({"basis": {"judge": "other", "rubric": "one"}}, "judge"),
@@ -93,7 +146,7 @@ def test_tasks_own_budgets_and_ungraded_episodes_split_nothing():
 
 def test_efforts_are_kept_apart_and_a_folder_of_programs_is_one_agent():
     table = standings(
-        [entry("m", 0, 0.5, settings={"effort": effort}) for effort in ("low", "high")]
+        [entry("m", n, 0.5, settings={"effort": e}) for e in ("low", "high") for n in range(2)]
         + [entry("programs", task, 0.5, settings={"program": str(task)}) for task in range(2)]
     )
     assert set(table.board.agents) == {"m (effort low)", "m (effort high)", "programs"}
@@ -102,7 +155,7 @@ def test_efforts_are_kept_apart_and_a_folder_of_programs_is_one_agent():
 def test_an_unknown_cost_is_neither_free_nor_plotted():
     entries = [entry("priced", 0, 0.5, cost=0.25), entry("unpriced", 0, 0.6, cost=None)]
     assert [series.name for series in cost_chart(standings(entries)).series] == ["priced"]
-    rows = [line for line in as_markdown([e.row for e in entries]).splitlines() if "| unpr" in line]
+    rows = [line for line in as_markdown([standings(entries)]).splitlines() if "| unpr" in line]
     assert "| unknown |" in rows[0]
 
 
@@ -146,7 +199,7 @@ def test_csv_holds_no_formula_and_numbers_stay_numbers(text):
 
 
 def test_markdown_keeps_names_as_text():
-    table = as_markdown([entry("a|b\n<i>[c](d)", 0, 0.5).row])
+    table = as_markdown([standings([entry("a|b\n<i>[c](d)", 0, 0.5)])])
     assert r"| a\|b &lt;i&gt;\[c\](d) |" in table
 
 

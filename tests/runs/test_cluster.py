@@ -48,14 +48,15 @@ def cluster(tmp_path):
 def test_a_cluster_holds_the_cap_and_survives_the_death_of_a_worker(cluster, target, tmp_path):
     address, workers = cluster
     more = (*PRICED, "--agent", "baseline", "--repeats", 6)
+    uncapped = ("--max-cost", "inf")
     with ModelServer(painter) as server:
-        alone = rows_of(*sweep(target, tmp_path / "alone", server, *more, actions=8))
+        alone = rows_of(*sweep(target, tmp_path / "alone", server, *more, *uncapped, actions=8))
     with ModelServer(painter, latency=0.3) as server:
         command = sweep(target, tmp_path / "many", server, *more, "--scheduler", address, actions=8)
         capped = rows_of(*command, "--max-cost", 4.2)
         assert sum(row["cost"] for row in capped) == 4.0 == len(server.requests) * TURN_COST
 
-        process = start(*command)
+        process = start(*command, *uncapped)
         wait_until(lambda: len(server.requests) >= 20)
         workers[0].kill()
         output, told = process.communicate()

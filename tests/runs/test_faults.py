@@ -32,6 +32,7 @@ pytestmark = pytest.mark.slow
 def test_a_sweep_killed_at_random_among_faults_ends_as_an_undisturbed_one(target, tmp_path):
     subjects, actions, chance = [f"subject {n}" for n in range(4)], 24, random.Random(5)
     prompts = [part for subject in subjects for part in ("--prompt", subject)]
+    prompts += ["--max-cost", "inf"]
     safe, asked_again = {}, []
 
     def unreliable(seen):
@@ -104,6 +105,7 @@ def test_a_second_ctrl_c_stops_at_once(target, tmp_path):
 def test_two_processes_share_a_folder_without_paying_twice(target, tmp_path):
     with ModelServer(painter, latency=0.3) as server:
         command = sweep(target, tmp_path, server, *PRICED, "--repeats", 6, "--concurrency", 2)
+        command += ["--max-cost", 20]
         processes = [start(*command), start(*command)]
         outputs = [process.communicate()[0] for process in processes]
     assert [process.returncode for process in processes] == [0, 0]
@@ -157,7 +159,7 @@ def test_the_cost_cap_holds_across_episodes_and_reruns(target, tmp_path):
             rows = rows_of(*command, "--max-cost", 5.2)
             assert sum(row["cost"] for row in rows) == 5.0 == len(server.requests) * TURN_COST
             assert "paused" in {row["status"] for row in rows}
-        rows = rows_of(*command, "--max-episode-cost", 1.6)
+        rows = rows_of(*command, "--max-episode-cost", 1.6, "--max-cost", 16)
         assert min(row["cost"] for row in rows) == 1.5
         rows = rows_of(*command, "--max-cost", 16)
     assert Counter(row["status"] for row in rows) == {"finished": 8}

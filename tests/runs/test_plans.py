@@ -89,9 +89,8 @@ def test_shards_divide_the_episodes(plan):
             shard_of(jobs, bad)
 
 
-def test_a_cap_needs_a_price(plan):
-    with pytest.raises(InputError, match="price of openai-chat:local is unknown"):
-        invoke("run", plan, "--max-cost", 1)
+def test_a_dry_run_estimates_what_has_a_price(plan):
+    assert "price is unknown" in invoke("run", plan, "--dry-run").stdout
     assert not plan.with_name("out").exists()
     costs = {row["agent"]: row["estimated_cost"] for row in listed(plan, "--price", "1,5")}
     assert costs["blank"] == 0 < costs["openai-chat:local"]

@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
-from impasto import Easel, Task
+from impasto import Easel, Task, load_results
 from impasto.core.episode import Episode
 from impasto.core.events import Turn
 from impasto.imaging.picture import Picture
@@ -149,7 +149,8 @@ def test_another_version_of_the_medium_keeps_its_curve_but_gets_no_new_one(tmp_p
     spec = json.loads((tmp_path / "spec.json").read_text())
     (tmp_path / "spec.json").write_text(json.dumps(spec | {"medium_version": 0}))
     grade_episode(tmp_path, ["process"], again=True)
-    assert graded(tmp_path) == before
+    assert before[0].items() <= load_results(tmp_path)[0]["scores"].items()
+    assert json.loads((tmp_path / "grades/process/details.json").read_text()) == before[1]
 
     shutil.rmtree(tmp_path / "grades")
     scores, details = graded(tmp_path)

@@ -4,8 +4,9 @@ import base64
 import json
 from typing import Any
 
-from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli, Launch
+from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli
 from impasto.adapters.coding_cli.process import Invocation
+from impasto.adapters.coding_cli.program import Launch
 
 _SWITCHES = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",

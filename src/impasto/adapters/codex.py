@@ -3,8 +3,9 @@
 from typing import Any
 
 from impasto.adapters import coding_cli
-from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli, Launch
+from impasto.adapters.coding_cli.factory import STAND_IN_KEY, CodingCli
 from impasto.adapters.coding_cli.process import Invocation
+from impasto.adapters.coding_cli.program import Launch
 from impasto.models.providers import EFFORTS
 from impasto.templates import fill
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from impasto.core.easel import Easel, Reply
-from impasto.core.episode import SPEC, Episode
+from impasto.core.episode import Episode
 from impasto.core.events import FINAL, Status
 from impasto.core.medium import scorer_for
 from impasto.core.recorder import BusyError
 from impasto.core.spec import Identity, Spec
+from impasto.core.stored import StoredEpisodes
 from impasto.core.task import Task
-from impasto.errors import InputError
 from impasto.scoring.grading import grade_episode
 
 
@@ -31,12 +31,15 @@ class Session:
         """Take the first repeat that is new, or with `resume`, that is unfinished and free."""
         if out is None:
             return cls(task, Easel(task))
+        first, stored = Spec.of(task, agent), StoredEpisodes(out)
         for repeat in count(1):
-            folder = Spec.of(task, agent, repeat).folder_in(out.absolute())
-            if (folder / SPEC).exists() and (not resume or Episode(folder).result.status in FINAL):
+            spec = first.repeated(repeat)
+            episode = stored.match(spec)
+            folder = episode.folder if episode else spec.folder_in(out.absolute())
+            if episode and (not resume or episode.result.status in FINAL):
                 continue
             try:
-                easel = Easel(task, folder, agent=agent, repeat=repeat)
+                easel = Easel(task, folder, spec=spec)
             except BusyError:
                 continue
             if not easel.done and (resume or not easel.steps):
@@ -47,12 +50,9 @@ class Session:
     @classmethod
     def reopen(cls, folder: Path) -> "Session":
         episode = Episode(folder)
-        spec = episode.spec
-        if Spec.of(episode.task, spec.agent, spec.repeat).id != spec.id:
-            raise InputError(f"{folder} was begun by another version of Impasto, and cannot go on.")
-        return cls(
-            episode.task, Easel(episode.task, folder, agent=spec.agent, repeat=spec.repeat), folder
-        )
+        spec = Spec.of(episode.task, episode.spec.agent, episode.spec.repeat)
+        spec = spec.model_copy(update={"id": episode.spec.id})
+        return cls(episode.task, Easel(episode.task, folder, spec=spec), folder)
 
     def call(self, tool: str, args: Any = None) -> Reply:
         was_done = self.easel.done

@@ -5,12 +5,25 @@ import io
 import os
 import pkgutil
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from impasto.errors import InputError
 
 _FIRST = ("demo", "run", "tasks", "results", "report", "view", "grade", "replay", "score")
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Otherwise the last of a repeated flag would win in silence."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            takes_one_value = not (option.multiple or getattr(option, "is_flag", False))
+            if takes_one_value and given.count(option) > 1:
+                raise InputError(f"{option.opts[0]} is given more than once, but takes one value.")
+        return super().parse_args(ctx, args)
 
 
 def build_app(only: str | None = None) -> typer.Typer:
@@ -32,10 +45,22 @@ def build_app(only: str | None = None) -> typer.Typer:
                 app.add_typer(command, name=name)
             else:
                 app.command(name.removesuffix("-"))(command)
+    for group in (app, *(each.typer_instance for each in app.registered_groups)):
+        for registered in group.registered_commands if group else ():
+            registered.cls = _Command
     return app
 
 
-def _about() -> None:
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"impasto {importlib.import_module('impasto').__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_print_version, help="Print the version.")
+
+
+def _about(version: Annotated[bool, _VERSION] = False) -> None:
     """Measure how well AI agents can draw: in ink, in coloured pencil and in code."""
 
 

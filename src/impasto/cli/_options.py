@@ -17,6 +17,9 @@ def flag(name: str, metavar: str | None, text: str) -> Any:
 
 AsJson = Annotated[bool, flag("--json", None, "Print one JSON array.")]
 BaseUrl = Annotated[str | None, flag("--base-url", "URL", "The model server's address.")]
+ApiKeyEnv = Annotated[
+    str | None, flag("--api-key-env", "VARIABLE", "The variable that holds that server's key.")
+]
 Effort = Annotated[str | None, flag("--effort", "LEVEL", "Reasoning effort, such as low or high.")]
 PriceText = Annotated[
     str | None,
@@ -24,7 +27,13 @@ PriceText = Annotated[
 ]
 Retries = Annotated[int | None, flag("--retries", "N", "Retries of a failed request.")]
 MaxOutputTokens = Annotated[int | None, flag("--max-output-tokens", "N", "The longest reply.")]
-MaxCost = Annotated[float | None, flag("--max-cost", "USD", "Pause at this total spend.")]
+MaxCost = Annotated[float | None, flag("--max-cost", "USD", "Pause at this spend; 10 by default.")]
+MaxTokens = Annotated[
+    int | None,
+    flag(
+        "--max-tokens", "N", "Pause when models of unknown price have used N; 5,000,000 by default."
+    ),
+]
 SizeText = Annotated[str | None, flag("--size", "PX|WxH", "The canvas; 1024 px long by default.")]
 MaxActions = Annotated[int | None, flag("--max-actions", "N", "Each episode's action budget.")]
 Seed = Annotated[
@@ -38,6 +47,8 @@ MediumOptions = Annotated[
     list[str] | None, flag("--option", "NAME[=VALUE]", "A medium's option, such as grid.")
 ]
 Metrics = Annotated[list[str] | None, flag("--metric", "NAME", "Also compute this metric.")]
+NoMetrics = Annotated[list[str] | None, flag("--no-metric", "NAME", "Skip this metric.")]
+Overwrite = Annotated[bool, flag("--overwrite", None, "Replace the file if it exists.")]
 Scheduler = Annotated[str | None, flag("--scheduler", "ADDRESS", "Work on this Dask cluster.")]
 
 
@@ -45,34 +56,36 @@ def labels_from(pairs: list[str] | None) -> dict[str, str]:
     for pair in pairs or []:
         if "=" not in pair:
             raise InputError(f"--where must be LABEL=VALUE, such as tier=2, not {pair!r}.")
-    return dict(pair.split("=", 1) for pair in pairs or [])
+    split = (pair.partition("=") for pair in pairs or [])
+    return _once_each("--where", [(name, text) for name, _, text in split])
 
 
 def options_from(pairs: list[str] | None) -> dict[str, Any]:
     """`NAME` alone means true."""
     split = (pair.partition("=") for pair in pairs or [])
-    return {name.replace("-", "_"): _value(text) if sign else True for name, sign, text in split}
-
-
-def price_from(text: str | None) -> dict[str, float] | None:
-    if text is None:
-        return None
-    try:
-        rates = [float(rate.strip().lstrip("$")) for rate in text.split(",")]
-    except ValueError:
-        rates = []
-    if not 2 <= len(rates) <= 4 or not all(0 <= rate < 1e6 for rate in rates):
-        raise InputError(f"--price must be INPUT,OUTPUT in dollars, such as 3,15, not {text!r}.")
-    return dict(zip(("input", "output", "cached", "cache_write"), rates, strict=False))
+    named = [(name.replace("-", "_"), _value(text) if sign else True) for name, sign, text in split]
+    return _once_each("--option", named)
 
 
 def model_from(name: str, price: str | None = None, **settings: Any) -> "AgentSpec":
     """A judge or another model, from the flags above."""
-    from impasto.runs.plan import Plan
+    return models_from([name], price=price, **settings)[0]
 
-    return Plan.parse({"agents": [{"name": name, "price": price_from(price), **settings}]}).agents[
-        0
-    ]
+
+def models_from(names: list[str], **settings: Any) -> list["AgentSpec"]:
+    from impasto.runs.agent_settings import agent_from, check_keys, with_settings
+
+    models = with_settings([agent_from(name) for name in names], settings, override=False)
+    check_keys(models)
+    return models
+
+
+def _once_each(flag: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            raise InputError(f"{flag} gives {name!r} two values, but it takes one.")
+    return values
 
 
 def _value(text: str) -> Any:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 OneJudge = Annotated[
     str | None, flag("--judge", "MODEL", "Use this judge's grades, instead of the newest.")
 ]
+RankBy = Annotated[
+    str | None, flag("--rank-by", "SCORE", "Rank by this score, instead of the suite's headline.")
+]
 SiteFolder = Annotated[
     Path | None, flag("--out", "SITE", "The site's folder; DIR/report by default.")
 ]
@@ -24,15 +27,17 @@ def require_judge(rows: Iterable["Row"], judge: str | None) -> None:
         raise InputError(f"No episode was judged by {judge!r}; see `grades` in `results --json`.")
 
 
-def write_report(folder: Path, out: Path | None = None, judge: str | None = None) -> Path:
+def write_report(
+    folder: Path, out: Path | None = None, judge: str | None = None, rank_by: str | None = None
+) -> Path:
     """Build the site with a progress bar, and return its front page."""
     from rich.console import Console
     from rich.progress import Progress
 
-    from impasto.cli._tables import printable
     from impasto.report.site import Site
+    from impasto.text import printable
 
-    site, console = Site(folder, out, judge), Console(stderr=True)
+    site, console = Site(folder, out, judge, rank_by), Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Writing the report", total=None)
         front = site.build(lambda done, total: progress.update(bar, completed=done, total=total))

@@ -1,10 +1,7 @@
 """Tables and JSON on standard output."""
 
 import json
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -12,38 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from impasto.text import dollars, printable
+
 if TYPE_CHECKING:
+    from impasto.report.boards import Choices
     from impasto.runs.results import Row
-
-STATUS_STYLES = {
-    "finished": "green",
-    "forfeit": "yellow",
-    "filtered": "magenta",
-    "error": "red",
-    "paused": "cyan",
-}
-
-_SCORE_COLUMNS = {
-    "likeness": ("Likeness", "{:.3f}"),
-    "ssim": ("SSIM (flat)", "{:.3f}"),
-    "rmse": ("RMSE (flat)", "{:.1f}"),
-    "stroke_f": ("Stroke F", "{:.3f}"),
-    "count_correct": ("Count correct", "{:.2f}"),
-    "location_f": ("Location F", "{:.3f}"),
-    "visual": ("Visual", "{:.1f}"),
-    "editability": ("Editability", "{:.0%}"),
-}
-
-
-def printable(text: str) -> str:
-    """Without control characters, by which a model's text could command the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", text)
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
 
 
 def print_json(value: Any) -> None:
@@ -62,56 +32,40 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_col
     (console if console.is_terminal else Console(highlight=False, width=400)).print(table)
 
 
-def print_summary(rows: Sequence["Row"]) -> None:
-    """A line for each agent in each suite and medium, with means over its scored episodes."""
-    groups: dict[tuple[str, ...], list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row.suite or "", row.medium, *_told_apart(row)].append(row)
-    scored = [name for name in _SCORE_COLUMNS if any(r.scores.get(name) is not None for r in rows)]
-    lines = [
-        [
-            *(key[0] or "–", key[1], key[2], _statuses(group)),
-            *(_mean(group, name) for name in scored),
-            dollars(
-                None if any(r.cost is None for r in group) else sum(r.cost or 0 for r in group)
-            ),
+def print_summary(rows: Sequence["Row"], choices: "Choices | None" = None) -> None:
+    """The leaderboard's tables, and what everything cost."""
+    from impasto.report.summary import summary_of
+    from impasto.report.tables import GAP_NOTE, heading_of
+
+    for table in summary_of(rows, choices):
+        board, columns = table.board, table.columns
+        judge = [f"judged by {board.facts['judge']}"] if table.is_judged else []
+        ranking = [f"ranked by {table.score.label.lower()}"] if table.score else []
+        print(printable(" · ".join([board.title, *board.conditions, *ranking, *judge])))
+        lines = [
+            [
+                line.name,
+                ", ".join(f"{count} {status}" for status, count in line.statuses.items()),
+                str(line.tasks),
+                *(c.text(r.mean if (r := line.scores[c.name]) else None) for c in columns),
+                dollars(line.cost) if line.counted else "–",
+            ]
+            for line in table.lines
         ]
-        for key, group in sorted(groups.items())
-    ]
-    headings = [_SCORE_COLUMNS[name][0] for name in scored]
-    print_table(["Suite", "Medium", "Agent", "Episodes", *headings, "Cost"], lines, 4)
-
-
-def _told_apart(row: "Row") -> tuple[str, ...]:
-    """The agent as shown, and what else must be equal for episodes to be averaged."""
-    chosen = [str(row.settings[name]) for name in ("policy", "effort") if row.settings.get(name)]
-    # A folder of programs is one agent, though it has another program for each task.
-    settings = {name: value for name, value in row.settings.items() if name != "program"}
-    conditions = [row.harness, settings, row.options, row.medium_version]
-    return row.agent + (f" ({', '.join(chosen)})" if chosen else ""), json.dumps(conditions)
-
-
-def _statuses(rows: Sequence["Row"]) -> str:
-    return ", ".join(f"{n} {status}" for status, n in Counter(r.status for r in rows).items())
-
-
-def _mean(rows: Sequence["Row"], name: str) -> str:
-    if name == "visual" and (why_not := _unpoolable_judgements(rows)):
-        return why_not
-
-    def shown(score: str) -> str:
-        values = [value for row in rows if (value := row.scores.get(score)) is not None]
-        return _SCORE_COLUMNS[name][1].format(fmean(values)).removesuffix("%") if values else ""
-
-    flat = shown(f"flat_{name}")
-    return (shown(name) or "–") + (f" ({flat})" if flat else "")
-
-
-def _unpoolable_judgements(rows: Sequence["Row"]) -> str | None:
-    judged = [(row.task, row.grades["judge"].basis) for row in rows if "judge" in row.grades]
-    if not judged:
-        return "not judged"
-    if len({basis["judge"] for _, basis in judged}) > 1:
-        return "mixed judges"
-    rubrics = {(task, basis["rubric"]) for task, basis in judged}
-    return "mixed rubrics" if len(rubrics) > len({task for task, _ in judged}) else None
+        if table.flat["ssim"]:
+            flat = (c.text(r.mean if (r := table.flat.get(c.name)) else None) for c in columns)
+            lines.append(["flat colour", "–", "–", *flat, "–"])
+        headings = [heading_of(table, column) for column in columns]
+        print_table(["Agent", "Episodes", "Tasks", *headings, "Cost per episode"], lines, 2)
+        for note in [*table.cautions(statistics=False), *[GAP_NOTE] * table.has_gaps]:
+            print(printable(note))
+        print()
+    spent = {
+        "Drawing": [row.cost for row in rows],
+        "Grading": [note.cost for row in rows for note in row.grades.values()],
+    }
+    for work, costs in spent.items():
+        total, unknown = sum(cost or 0 for cost in costs), costs.count(None)
+        if total:
+            besides = f", besides {unknown:,} of unknown cost" if unknown else ""
+            print(f"{work} cost {dollars(total)} in all{besides}.")

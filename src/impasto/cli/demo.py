@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -5,16 +6,14 @@ from typer import Exit, Option
 
 
 def command(
-    out: Annotated[Path, Option("--out", metavar="DIR", help="The run's folder.")] = Path(
-        "runs/demo"
-    ),
+    out: Annotated[Path, Option("--out", metavar="DIR", help="The run's folder.")] = Path("demo"),
 ) -> None:
     """Draw in all three media, with no key and no network."""
     from impasto.cli._running import run_with_progress
+    from impasto.cli._signals import INTERRUPTED
     from impasto.cli._site import write_report
     from impasto.cli._tables import print_summary
     from impasto.runs.demo import demo_sweeps
-    from impasto.runs.limits import INTERRUPTED
 
     rows, worst = [], 0
     for sweep in demo_sweeps(out):
@@ -25,5 +24,6 @@ def command(
         worst = max(worst, code)
     print_summary(rows)
     front = write_report(out)
-    print(f"\nTo vote blind, run `impasto view {out}`. To see the gallery, open:\n{front}")
+    view = f"impasto view {shlex.quote(str(out))}"
+    print(f"\nTo vote blind, run `{view}`. To see the gallery, open:\n{front}")
     raise Exit(worst)

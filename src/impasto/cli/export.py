@@ -1,11 +1,12 @@
 import sys
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from impasto.cli._options import flag
+from impasto.cli._options import Overwrite, flag
 from impasto.errors import InputError, missing_extra, suggest
 
 
@@ -22,39 +23,38 @@ def command(
     glances: Annotated[
         int, Option(min=0, metavar="N", help="Show the canvas after up to N strokes of each.")
     ] = 16,
+    include_evaluation: Annotated[
+        bool, flag("--include-evaluation", None, "Keep tasks of the frozen evaluation lists.")
+    ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write episodes as training data. Hugging Face datasets loads it."""
     if find_spec("pyarrow") is None:
         raise missing_extra("Exporting", "export")
-    from impasto.core.episode import Episode
-    from impasto.report.training_data import example_of, write_dataset
+    from impasto.files import check_new
+    from impasto.report.training_data import example_of, why_left_out, write_dataset
     from impasto.runs.results import read_results
 
+    path = out / "train.parquet"
+    check_new(path, overwrite)
     rows, _ = read_results(folder)
     if score not in (known := {name for row in rows for name in row.scores}):
         raise InputError(f"No episode has the score {score!r}; {suggest(score, known)}")
     name = "peak_likeness" if cut_at_peak and score == "likeness" else score
-    kept = [
-        (row, value)
-        for row in rows
-        if row.status == "finished" and Episode(row.episode).replays_exactly
-        for value in [row.scores.get(name)]
-        if min_score is None or (value is not None and value >= min_score)
-    ]
+    kept, left_out = [], Counter[str]()
+    for row in rows:
+        value, peak = row.scores.get(name), row.scores.get("peak_step")
+        last_step = int(peak) if cut_at_peak and peak is not None else None
+        if min_score is not None and (value is None or value < min_score):
+            left_out[f"without a {name} of at least {min_score:g}"] += 1
+        elif why := why_left_out(row, last_step, include_evaluation):
+            left_out[why] += 1
+        else:
+            kept.append((row, value, last_step))
+    reasons = "; ".join(f"{count:,} {why}" for why, count in left_out.items())
     if not kept:
-        bar = "" if min_score is None else f" with {name} of at least {min_score:g}"
-        raise InputError(f"{folder} holds no finished episode{bar} that can be replayed.")
-    suites = {row.suite for row, _ in kept if row.suite and not row.suite.startswith("training-")}
-    if suites:
-        warning = "a model trained on this cannot be fairly scored there"
-        print(f"Episodes of {', '.join(sorted(suites))} are included: {warning}.", file=sys.stderr)
-
-    def last_step(peak: float | None) -> int | None:
-        return int(peak) if cut_at_peak and peak is not None else None
-
-    examples = (
-        example_of(row, value, last_step(row.scores.get("peak_step")), glances)
-        for row, value in kept
-    )
-    count = write_dataset(examples, out / "train.parquet")
-    print(f"Wrote {count:,} of {len(rows):,} episodes to {out / 'train.parquet'}.")
+        raise InputError(f"{folder} holds no episode to train on. Left out: {reasons}.")
+    if reasons:
+        print(f"Left out: {reasons}.", file=sys.stderr)
+    count = write_dataset((example_of(*each, glances) for each in kept), path)
+    print(f"Wrote {count:,} of {len(rows):,} episodes to {path}.")

@@ -36,7 +36,8 @@ def command(
     """Test a judge on pictures whose order is known."""
     from dataclasses import asdict
 
-    from impasto.cli._tables import print_json, printable
+    from impasto.cli._signals import INTERRUPTED, pausing_on_signals
+    from impasto.cli._tables import print_json
     from impasto.core.task import Task
     from impasto.files import digest_of, slug
     from impasto.judge.asking import Judge
@@ -44,8 +45,9 @@ def command(
     from impasto.judge.reliability import try_judge
     from impasto.judge.rubric import read_rubric
     from impasto.models.ledger import EpisodeCaps
-    from impasto.runs.limits import INTERRUPTED, Watcher, interruptible, open_ledger
-    from impasto.runs.plan import Plan
+    from impasto.runs.listener import Listener
+    from impasto.runs.spending import cap_of, open_ledger
+    from impasto.text import printable
 
     task = Task.from_image(target)
     chosen = read_rubric(rubric) if rubric else look_up(task)
@@ -56,14 +58,14 @@ def command(
     assert task.target
     settings = {"base_url": base_url, "effort": effort, "retries": retries}
     spec = o.model_from(judge, price, max_output_tokens=max_output_tokens, **settings)
-    cap = Plan.parse({"max_cost": max_cost}).max_cost
-    watcher, caps = Watcher(), EpisodeCaps()
+    cap = cap_of(max_cost, None)
+    listener, caps = Listener(), EpisodeCaps()
     tested = Judge(spec, caps)
     tested.preflight()
     folder = out / f"{task.id}_{slug(judge)}_{digest_of([tested.name, chosen.id])[:8]}"
     echo(f"Judging; the pictures and verdicts go to {folder}", err=True)
-    with interruptible(folder, watcher) as caps.halt:
-        caps.ledger = open_ledger(folder, cap, [], lambda: 0.0)
+    with pausing_on_signals(listener), listener.stop_signal(folder) as caps.halt:
+        caps.ledger = open_ledger(folder, cap, [])
         trial = try_judge(
             tested, chosen, task.target.pixels, folder, repeats, criteria, concurrency
         )
@@ -74,11 +76,12 @@ def command(
     for error in trial.errors:
         echo(f"impasto: {printable(error)}", err=True)
     if trial.errors or trial.pairs_judged < trial.pairs:
-        raise Exit(INTERRUPTED if watcher.interrupted else 1)
+        raise Exit(INTERRUPTED if listener.interrupted else 1)
 
 
 def _print(trial: "Reliability") -> None:
-    from impasto.cli._tables import dollars, print_table
+    from impasto.cli._tables import print_table
+    from impasto.text import dollars
 
     def shown(value: float | None, form: str) -> str:
         return "missing" if value is None else format(value, form)

@@ -5,32 +5,49 @@ from typing import Annotated
 from typer import Argument
 
 from impasto.cli._options import AsJson, flag
-from impasto.cli._site import OneJudge, require_judge
+from impasto.cli._site import OneJudge, RankBy
 from impasto.errors import InputError
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or one episode.")],
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders, or episodes.")],
+    summary: Annotated[
+        bool, flag("--summary", None, "With --json or --csv, a row for each line of the tables.")
+    ] = False,
+    by: Annotated[
+        list[str] | None, flag("--by", "LABEL", "A table for each value of a label, such as tier.")
+    ] = None,
+    rank_by: RankBy = None,
+    columns: Annotated[
+        list[str] | None, flag("--column", "SCORE", "Show this score, instead of the usual ones.")
+    ] = None,
     as_json: AsJson = False,
-    csv: Annotated[bool, flag("--csv", None, "Print a line of CSV for each episode.")] = False,
-    markdown: Annotated[bool, flag("--markdown", None, "Print the leaderboard's tables.")] = False,
+    csv: Annotated[bool, flag("--csv", None, "Print CSV.")] = False,
+    markdown: Annotated[bool, flag("--markdown", None, "Print the tables as Markdown.")] = False,
     judge: OneJudge = None,
 ) -> None:
-    """Print a run's results."""
+    """Print the results of one or more runs."""
     from impasto.cli._tables import print_json, print_summary
+    from impasto.report.boards import Choices
+    from impasto.report.summary import summary_of, summary_rows
+    from impasto.report.tables import as_csv, as_markdown, summary_as_csv
     from impasto.runs.results import read_results
+    from impasto.text import printable
 
     if as_json + csv + markdown > 1:
         raise InputError("Choose just one of --json, --csv and --markdown.")
-    rows, damaged = read_results(folder, judge)
-    require_judge(rows, judge)
-    for problem in damaged.values():
-        print(f"impasto: {problem}", file=sys.stderr)
-    if as_json:
+    rows, damaged = read_results(folders, judge)
+    for problem in [*damaged.values(), *filter(None, (row.damage for row in rows))]:
+        print(f"impasto: {printable(problem)}", file=sys.stderr)
+    choices = Choices(rank_by, tuple(columns or ()), tuple(by or ()))
+    wants_tables = summary or choices != Choices()
+    if as_json and wants_tables:
+        print_json(summary_rows(summary_of(rows, choices)))
+    elif as_json:
         print_json([row.model_dump(mode="json") for row in rows])
-    elif csv or markdown:
-        from impasto.report.tables import as_csv, as_markdown
-
-        print((as_csv if csv else as_markdown)(rows), end="")
+    elif csv:
+        print(summary_as_csv(summary_of(rows, choices)) if wants_tables else as_csv(rows), end="")
+    elif markdown:
+        print(as_markdown(summary_of(rows, choices)), end="")
     else:
-        print_summary(rows)
+        print_summary(rows, choices)

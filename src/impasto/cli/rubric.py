@@ -36,7 +36,6 @@ def command(
     as_json: Annotated[bool, flag("--json", None, "Print the rubric itself.")] = False,
 ) -> None:
     """Find or write the rubric for a picture or a prompt."""
-    from impasto.cli._tables import dollars, printable
     from impasto.core.agent import AgentError
     from impasto.core.caps import Caps
     from impasto.core.task import Task
@@ -45,6 +44,7 @@ def command(
     from impasto.judge.choosing import fits, look_up, misfit
     from impasto.judge.rubric import read_rubric
     from impasto.judge.writing import write_rubric
+    from impasto.text import dollars, printable
 
     if (target and prompt is not None) or not (target or prompt is not None or check):
         raise InputError("Give either a picture or --prompt.")

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -31,11 +32,22 @@ def command(
     size: o.SizeText = None,
     max_actions: o.MaxActions = None,
     options: o.MediumOptions = None,
+    instructions: Annotated[
+        list[Path] | None,
+        flag("--instructions", "FILE", "Extend or replace the briefing. Repeat it to compare."),
+    ] = None,
     metrics: o.Metrics = None,
+    no_metrics: o.NoMetrics = None,
     base_url: o.BaseUrl = None,
-    effort: o.Effort = None,
+    api_key_env: o.ApiKeyEnv = None,
+    effort: Annotated[
+        list[str] | None, flag("--effort", "LEVEL", "Reasoning effort. Repeat it to compare.")
+    ] = None,
     policy: Annotated[
-        str | None, flag("--policy", "NAME", "A model's memory: stateless or conversation.")
+        list[str] | None, flag("--policy", "NAME", "A model's memory: stateless or conversation.")
+    ] = None,
+    coordinates: Annotated[
+        str | None, flag("--coordinates", "UNITS", "A model's units: pixels, or 0-1000.")
     ] = None,
     label: Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")] = None,
     price: o.PriceText = None,
@@ -48,6 +60,7 @@ def command(
         bool, flag("--unconfined", None, "Let a coding CLI run without bubblewrap.")
     ] = False,
     max_cost: o.MaxCost = None,
+    max_tokens: o.MaxTokens = None,
     max_episode_cost: Annotated[
         float | None, flag("--max-episode-cost", "USD", "Pause an episode at this spend.")
     ] = None,
@@ -60,12 +73,19 @@ def command(
     scheduler: o.Scheduler = None,
     shard: Annotated[str | None, flag("--shard", "I/N", "Run only this share.")] = None,
     offline: Annotated[bool, flag("--offline", None, "Download no pictures.")] = False,
+    redo_outdated: Annotated[
+        bool, flag("--redo-outdated", None, "Draw again what an earlier harness drew.")
+    ] = False,
     dry_run: Annotated[bool, flag("--dry-run", None, "List episodes and a rough cost.")] = False,
     out: Annotated[Path | None, flag("--out", "DIR", "The run's folder; runs by default.")] = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Have agents draw, and score them. The same command again resumes."""
-    from impasto.cli._running import conclude, plans_from, print_dry_run, run_with_progress
+    """Have agents draw, and score them. The same command again resumes.
+
+    An agent's own settings follow its name: --agent "openai-chat:local base_url=URL price=0,0".
+    """
+    from impasto.cli._running import conclude, print_dry_run, run_with_progress
+    from impasto.runs.plan_file import plans_from
     from impasto.runs.sweep import Sweep, shard_of
 
     flags = {
@@ -89,25 +109,34 @@ def command(
         "concurrency": concurrency,
         "offline": offline or None,
         "out": out,
-    }
-    agent_settings = {
+        "instructions": instructions,
+        "no_metrics": no_metrics,
+        "max_tokens": max_tokens,
+        "redo_outdated": redo_outdated or None,
+        "scheduler": scheduler,
+        "shard": shard,
+        "api_key_env": api_key_env,
         "base_url": base_url,
         "effort": effort,
         "policy": policy,
         "label": label,
-        "price": o.price_from(price),
+        "coordinates": coordinates,
+        "price": price,
         "max_output_tokens": max_output_tokens,
         "retries": retries,
         "request_timeout": request_timeout,
         "unconfined": unconfined or None,
     }
-    sweep = Sweep.of(plans_from(source, flags, agent_settings))
-    jobs = shard_of(sweep.jobs, shard)
+    sweep = Sweep.of(plans_from(source, flags))
+    jobs = shard_of(sweep.jobs, sweep.plan.shard)
     if dry_run:
         return print_dry_run(sweep, jobs, as_json)
-    rows, code = run_with_progress(sweep, jobs, scheduler)
-    if any(row.status in ("paused", "error") for row in rows):
+    rows, code = run_with_progress(sweep, jobs)
+    if any(row.status in ("paused", "error") and not row.permanent for row in rows):
         print("Nothing is lost: run the command again to go on.", file=sys.stderr)
+    elif any(row.permanent for row in rows):
+        print("Running again will not help until the cause above is mended.", file=sys.stderr)
     else:
-        print(f"See the drawings with `impasto view {sweep.plan.out}`.", file=sys.stderr)
+        folder = shlex.quote(str(sweep.plan.out))
+        print(f"See the drawings with `impasto view {folder}`.", file=sys.stderr)
     return conclude(rows, code, as_json)

@@ -1,38 +1,44 @@
-import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
+from typer import Argument, format_filename
+
+from impasto.cli._options import AsJson, flag
+from impasto.text import printable
+
+_COLUMNS = {"likeness": ".3f", "ssim": ".3f", "flat_ssim": ".3f", "rmse": ".1f", "flat_rmse": ".1f"}
 
 
 def command(
-    target: Annotated[Path, typer.Argument(help="The picture that was to be drawn.")],
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Pictures to score.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON array.")] = False,
+    target: Annotated[Path, Argument(help="The picture that was to be drawn.")],
+    candidates: Annotated[
+        list[Path], Argument(metavar="CANDIDATE...", help="Pictures, or programs such as a.js.")
+    ],
+    size: Annotated[
+        str | None, flag("--size", "PX|WxH", "A program's canvas; 1024 px long by default.")
+    ] = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Score pictures against a target.
+    """Score pictures or programs against a target.
 
     Likeness runs from 0 to 1. SSIM and RMSE are shown beside what one flat colour scores. A
-    picture of other proportions is stretched to the target's.
+    picture of other proportions is stretched to the target's. A program that breaks a rule of its
+    medium scores 0.
     """
-    from impasto.imaging.classic import Classic
-    from impasto.imaging.likeness import Likeness
-    from impasto.imaging.read import read_image
+    from impasto.cli._tables import print_json
+    from impasto.imaging.read import parse_size
+    from impasto.scoring.candidates import score_candidate
 
-    wanted = read_image(target)
-    likeness, classic = Likeness(wanted), Classic(wanted)
-    rows: list[dict[str, Any]] = []
-    for path in images:
-        pixels = read_image(path)
-        rows.append({"image": str(path), "likeness": likeness(pixels), **classic(pixels)})
-    print(json.dumps(rows, indent=2) if as_json else _table(rows))
-
-
-def _table(rows: list[dict[str, Any]]) -> str:
-    lines = ["Likeness    SSIM  (flat)    RMSE  (flat)  Image"]
+    canvas = parse_size(size) if size else None
+    rows = [{"image": str(path), **score_candidate(target, path, canvas)} for path in candidates]
+    if as_json:
+        return print_json(rows)
+    print("Likeness    SSIM  (flat)    RMSE  (flat)  Image")
     for row in rows:
-        ssim = f"{row['ssim']:6.3f}  {row['flat_ssim']:6.3f}"
-        rmse = f"{row['rmse']:6.1f}  {row['flat_rmse']:6.1f}"
-        name = typer.format_filename(row["image"])
-        lines.append(f"{row['likeness']:8.3f}  {ssim}  {rmse}  {name}")
-    return "\n".join(lines)
+        numbers = "".join(
+            f"{'–' if row.get(name) is None else format(row[name], form):>8}"
+            for name, form in _COLUMNS.items()
+        )
+        why = f"  {row['disqualified']}" if "disqualified" in row else ""
+        print(printable(f"{numbers}  {format_filename(row['image'])}{why}"))
+    return None

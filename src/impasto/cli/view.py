@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from impasto.cli._options import flag
-from impasto.cli._site import OneJudge, SiteFolder
+from impasto.cli._site import OneJudge, RankBy, SiteFolder
 from impasto.errors import InputError
 
 _USUAL_PORT = 8642
@@ -28,12 +28,13 @@ def command(
     browse: Annotated[bool, flag("--open", None, "Open it in a browser.")] = False,
     out: SiteFolder = None,
     judge: OneJudge = None,
+    rank_by: RankBy = None,
 ) -> None:
     """Serve a run's report live, and take blind votes."""
     from impasto.report.server import Viewer
     from impasto.report.site import Site
 
-    site = Site(folder, out, judge)
+    site = Site(folder, out, judge, rank_by)
     try:
         viewer = Viewer(site, _USUAL_PORT if port is None else port)
     except OSError as error:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from impasto.core.action import Action
 from impasto.core.values import Points
+from impasto.files import digest_of
 
 
 class Answer(Action):
@@ -37,6 +38,13 @@ class AnswerKey(BaseModel, frozen=True):
     answer: dict[str, Any] | None = None
     """The right arguments for `answer`. A task that has them is a question, and offers no pen."""
     rubric: dict[str, Any] | None = None
+
+    @property
+    def digest(self) -> str:
+        """Without the rubric, which changes how a drawing is judged but not what is drawn."""
+        return digest_of(self.model_dump(mode="json", exclude_defaults=True, exclude={"rubric"}))[
+            :16
+        ]
 
     def strokes_to_draw(self) -> list[dict[str, Any]]:
         return [stroke for part in self.parts if not part.given for stroke in part.strokes]

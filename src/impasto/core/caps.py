@@ -1,4 +1,4 @@
-"""Permission to spend. This one has no limits; `models.ledger` adds them."""
+"""Caps on money and time. This base class has none; `models.ledger` adds them."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 notices = logging.getLogger("impasto.notices")
+notices.setLevel(logging.INFO)
+notices.propagate = False
 
 
 class PausedError(Exception):
@@ -14,15 +16,13 @@ class PausedError(Exception):
 
 @dataclass
 class Bill:
+    """What one request used. Both stay 0 for a request that surely was not billed."""
+
     cost: float = 0.0
+    tokens: int = 0
 
 
 class Caps:
-    @property
-    def capped(self) -> bool:
-        """Whether there is a cap in dollars, which needs a known price."""
-        return False
-
     def seconds_left(self) -> float | None:
         return None
 
@@ -34,6 +34,11 @@ class Caps:
         notices.info(sentence)
 
     @asynccontextmanager
-    async def spending(self, model: str, estimate: float) -> AsyncIterator[Bill]:
-        """Wrap each paid request, and set the bill's cost. Entering may raise `PausedError`."""
+    async def spending(
+        self, model: str, dollars: float | None, tokens: int = 0
+    ) -> AsyncIterator[Bill]:
+        """Wrap each request, given what it is expected to use, and fill in the bill.
+
+        `dollars` is None if the price is unknown. Entering may raise `PausedError`.
+        """
         yield Bill()

@@ -14,11 +14,23 @@ from impasto.core.briefing import actions_for
 from impasto.core.call_arguments import abridged, decode
 from impasto.core.canvas import Drawing, Verdict
 from impasto.core.easel_state import EaselState
-from impasto.core.events import FINAL, SCORED, End, Event, Remark, Result, Status, Step, Turn
+from impasto.core.events import (
+    FINAL,
+    MOVE,
+    SCORED,
+    UPGRADE,
+    End,
+    Event,
+    Remark,
+    Result,
+    Status,
+    Step,
+    Turn,
+)
 from impasto.core.medium import find_medium, scorer_for
 from impasto.core.recorder import Recorder
 from impasto.core.reply_parser import calls_in, one_shot_calls
-from impasto.core.spec import Identity, Spec
+from impasto.core.spec import PROMPTS, Identity, Spec
 from impasto.core.task import Task
 from impasto.core.views import View, is_of_target, shows_canvas
 from impasto.errors import InputError, suggest
@@ -53,8 +65,7 @@ class Easel:
         task: Task,
         folder: str | Path | None = None,
         *,
-        agent: Identity | None = None,
-        repeat: int = 1,
+        spec: Spec | None = None,
         rewind: bool = False,
     ) -> None:
         self.task = task.checked().as_shown()
@@ -72,10 +83,11 @@ class Easel:
         self._began = time.monotonic()
         self._recorder = None
         if folder is not None:
-            spec = Spec.of(task, agent or Identity(name="python", harness="python"), repeat)
+            spec = spec or Spec.of(task, Identity(name="python", harness="python"))
             self._recorder = Recorder(Path(folder), spec, task)
             try:
                 self._restore(rewind)
+                self._keep_to(self._recorder.spec, spec)
             except BaseException:
                 self._recorder.close()
                 raise
@@ -88,7 +100,7 @@ class Easel:
     def folder(self) -> Path | None:
         return self._recorder.folder if self._recorder else None
 
-    @property
+    @cached_property
     def tools(self) -> list[Tool]:
         return [as_tool(action) for action in self._actions.values()]
 
@@ -218,18 +230,24 @@ class Easel:
         self.result.add(step)
         self._remember(step)
 
-    def end(self, status: Status, reason: str = "") -> None:
+    def end(self, status: Status, reason: str = "", *, permanent: bool = False) -> None:
         """End the episode, unless it is over. After `paused` or `error` it can go on."""
         if self.done:
             return
         verdict = self.verdict() if status in SCORED else Verdict()
-        if verdict.disqualified and status == "finished":
+        refusal = next((step for step in self.steps if step.refused), None)
+        if status == "finished" and refusal and not self.result.actions:
+            status = "forfeit"
+            reason = (
+                f"It drew nothing, and its call of `{refusal.tool}` was refused: {refusal.text}"
+            )
+        elif verdict.disqualified and status == "finished":
             status, reason = "forfeit", verdict.disqualified
         if self._recorder and not self._rewound:
             # What failed may be the canvas itself, and the failure must still be recorded.
             with suppress(*[] if status in FINAL else [Exception]):
                 self._recorder.save_picture(self.png(), self.drawing.files())
-        self._write(End(status=status, reason=reason, verdict=verdict))
+        self._write(End(status=status, reason=reason, permanent=permanent, verdict=verdict))
         if self._recorder and not self._rewound:
             self._recorder.save_result(self.result)
 
@@ -242,6 +260,9 @@ class Easel:
             finally:
                 self._recorder.close()
                 self._recorder = None
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
 
     def __enter__(self) -> Self:
         return self
@@ -298,6 +319,25 @@ class Easel:
         if self._recorder:
             self._recorder.append(event)
         self.result.add(event)
+
+    def _keep_to(self, stored: Spec, planned: Spec) -> None:
+        """An episode goes on with the briefing and the tools that it began with."""
+        self.instructions = stored.instructions
+        if stored.tools is not None:
+            self.tools = [tool for tool in stored.tools if tool.name in self._actions]
+            self._actions = {tool.name: self._actions[tool.name] for tool in self.tools}
+        prompts = [spec.agent.settings.get(PROMPTS) for spec in (stored, planned)]
+        changes = {
+            "tools": self.tools != stored.tools,
+            "prompts": prompts[0] != prompts[1],
+            "medium": stored.medium_version != planned.medium_version,
+        }
+        changed, now = [name for name in changes if changes[name]], planned.harness_version
+        if changed and not self.done and self.result.resumed_under != now:
+            self.record(Remark(topic=UPGRADE, data={"harness_version": now, "changed": changed}))
+        server = planned.server
+        if server and not self.done and server not in (stored.server, *self.result.moved_to):
+            self.record(Remark(topic=MOVE, data=server.model_dump()))
 
     def _restore(self, rewind: bool) -> None:
         recorded = Result.of(self.events())

@@ -2,22 +2,24 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from impasto.core import format_1
 from impasto.core.answer_key import AnswerKey
 from impasto.core.canvas import Drawing
-from impasto.core.events import Event, Result, Step
-from impasto.core.grade import Grade
+from impasto.core.events import SCORED, Event, Result, Step
+from impasto.core.grade import RULES, Grade
 from impasto.core.journal import read_journal
 from impasto.core.medium import Medium, find_medium
 from impasto.core.spec import FORMAT, Spec
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.files import read_json
+from impasto.files import read_stored_json
 from impasto.imaging import Pixels
 from impasto.imaging.read import read_image
 
@@ -27,6 +29,10 @@ RESULT, FINAL_PNG, BEST_PNG, GRADES = "result.json", "final.png", "best.png", "g
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
+class NewerFormatError(InputError):
+    """The file is not damaged, so it must never be written again."""
+
+
 class Episode:
     """Nothing but the spec is read until it is asked for. Damage raises `InputError`."""
 
@@ -34,21 +40,60 @@ class Episode:
         self.folder = Path(folder)
         if not (self.folder / SPEC).is_file():
             raise InputError(f"{folder} is not an episode: it holds no {SPEC}.")
-        self.spec = _load(Spec, self.folder / SPEC)
+        stored = _read(self.folder / SPEC)
+        if stored.get("format") == 1:
+            stored = format_1.upgraded_spec(stored, self._key)
+        self.spec = _validated(Spec, stored, self.folder / SPEC)
 
     @cached_property
     def task(self) -> Task:
-        has_key = (self.folder / KEY).exists()
-        key = _load(AnswerKey, self.folder / KEY) if has_key else AnswerKey()
-        return self.spec.task_in(self.folder, key)
+        return self.spec.task_in(self.folder, self._key)
+
+    @cached_property
+    def recorded(self) -> Result:
+        """As the episode ended. Without result.json, the journal is added up."""
+        try:
+            return _validated(Result, _read(self.folder / RESULT), self.folder / RESULT)
+        except InputError:
+            return Result.of(self.events())
 
     @cached_property
     def result(self) -> Result:
-        """result.json is only a summary: without it, the journal is added up."""
+        """As recorded, with the verdict of the newest rules that have checked it."""
+        result = self.recorded
+        checks = self._grades(f"{RULES}*", disqualified=False).values()
+        verdicts = [grade.verdict for grade in checks if grade.verdict]
+        if not verdicts or result.status not in SCORED:
+            return result
+        verdict = max(verdicts, key=lambda verdict: verdict.version)
+        changes: dict[str, Any] = {"verdict": verdict}
+        if verdict.disqualified:
+            changes |= {"status": "forfeit", "reason": verdict.disqualified}
+        elif result.reason == result.verdict.disqualified:
+            changes |= {"status": "finished", "reason": "It keeps the rules as they are now."}
+        return result.model_copy(update=changes)
+
+    def forget_result(self) -> None:
+        """Call this after storing a grade of the rules."""
+        vars(self).pop("result", None)
+
+    def damage(self, *, thorough: bool = False) -> str | None:
+        """How the journal differs from its summary. Unless `thorough`, an equal length will do."""
+        recorded, path = self.recorded, self.folder / JOURNAL
+        length = path.stat().st_size if path.exists() else 0
+        if not thorough and recorded.journal_bytes in (None, length):
+            return None
         try:
-            return _load(Result, self.folder / RESULT)
-        except InputError:
-            return Result.of(self.events())
+            found = Result.of(self.events())
+        except InputError as error:
+            return str(error)
+        totals = ("status", "steps", "turns", "actions")
+        if all(getattr(found, name) == getattr(recorded, name) for name in totals):
+            return None
+        return (
+            f"{path} is damaged: it ends {found.status} after {found.steps} steps, but the "
+            f"episode ended {recorded.status} after {recorded.steps}."
+        )
 
     @cached_property
     def final(self) -> Pixels:
@@ -79,13 +124,26 @@ class Episode:
 
     def grades(self) -> dict[Path, Grade]:
         """The stored grades by their folders, oldest first. A damaged one counts as missing."""
+        return self._grades("*", disqualified=bool(self.recorded.verdict.disqualified))
+
+    def _grades(self, pattern: str, disqualified: bool) -> dict[Path, Grade]:
         found = {}
-        for path in (self.folder / GRADES).glob("*/grade.json"):
-            try:
-                found[path.parent] = _load(Grade, path)
-            except InputError:
-                continue
+        for path in (self.folder / GRADES).glob(f"{pattern}/grade.json"):
+            with suppress(InputError, KeyError, TypeError, AttributeError):
+                stored = _read(path)
+                if "disqualified" not in stored:
+                    stored = format_1.upgraded_grade(stored, disqualified)
+                found[path.parent] = _validated(Grade, stored, path)
         return dict(sorted(found.items(), key=lambda item: item[1].graded_at))
+
+    @cached_property
+    def _key(self) -> AnswerKey:
+        path = self.folder / KEY
+        return _validated(AnswerKey, _read(path), path) if path.exists() else AnswerKey()
+
+    def _repr_png_(self) -> bytes | None:
+        path = self.folder / FINAL_PNG
+        return path.read_bytes() if path.exists() else None
 
 
 class _StoredDrawing(Drawing):
@@ -114,11 +172,15 @@ def episode_folders(root: Path) -> list[Path]:
     return sorted(found)
 
 
-def _load(model: type[Stored], path: Path) -> Stored:
-    data = read_json(path)
-    version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"{path} has format {version}, which needs a newer Impasto.")
+def _read(path: Path) -> dict[str, Any]:
+    if not isinstance(data := read_stored_json(path), dict):
+        raise InputError(f"{path} is damaged: it does not hold a JSON object.")
+    if isinstance(version := data.get("format"), int) and version > FORMAT:
+        raise NewerFormatError(f"{path} has format {version}, which needs a newer Impasto.")
+    return data
+
+
+def _validated(model: type[Stored], data: dict[str, Any], path: Path) -> Stored:
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -12,6 +12,10 @@ Status = Literal["finished", "forfeit", "filtered", "error", "paused"]
 SCORED: tuple[Status, ...] = ("finished", "forfeit")
 FINAL: tuple[Status, ...] = (*SCORED, "filtered")
 """An episode with one of these is never resumed."""
+UPGRADE = "upgrade"
+"""The topic of a remark that says that the episode went on under a later harness."""
+MOVE = "move"
+"""The topic of a remark that holds the `Server` at which the episode went on."""
 HINT = "hint"
 """The topic of a remark whose sentence is shown with the results."""
 _NOT_ENDED = "It has not ended."
@@ -26,8 +30,20 @@ class Tokens(BaseModel, frozen=True):
     """All output, including reasoning."""
     reasoning: int = 0
 
+    @property
+    def total(self) -> int:
+        return self.input + self.output
+
     def __add__(self, other: "Tokens") -> "Tokens":
         return Tokens(**{name: count + getattr(other, name) for name, count in self})
+
+
+class Server(BaseModel, frozen=True):
+    """A model server of the user's choosing. Both fields are digests, so they can be published."""
+
+    address: str
+    listing: str | None = None
+    """What the server's list of models says of this one."""
 
 
 class _Timed(BaseModel):
@@ -93,6 +109,8 @@ class End(_Timed):
     kind: Literal["end"] = "end"
     status: Status
     reason: str = ""
+    permanent: bool = False
+    """Whether the error would only come again."""
     verdict: Verdict = Verdict()
 
 
@@ -104,6 +122,7 @@ class Result(BaseModel):
 
     status: Status = "paused"
     reason: str = _NOT_ENDED
+    permanent: bool = False
     verdict: Verdict = Verdict()
     steps: int = 0
     refused: int = 0
@@ -116,6 +135,11 @@ class Result(BaseModel):
     tokens: Tokens = Tokens()
     cost: float | None = 0.0
     """Dollars, or None if the price of any turn is unknown."""
+    resumed_under: str | None = None
+    """The harness version that it went on under, if that is not the one it began under."""
+    moved_to: list[Server] = []
+    journal_bytes: int | None = None
+    """The journal's length when this summary was stored."""
 
     @property
     def has_ended(self) -> bool:
@@ -133,6 +157,7 @@ class Result(BaseModel):
         self.seconds = event.at
         if isinstance(event, End):
             self.status, self.reason, self.verdict = event.status, event.reason, event.verdict
+            self.permanent = event.permanent
         elif self.has_ended and self.status not in FINAL:
             self.status, self.reason = "paused", _NOT_ENDED
         if isinstance(event, Step):
@@ -148,5 +173,9 @@ class Result(BaseModel):
             self.tokens += event.tokens
             unknown = self.cost is None or event.cost is None
             self.cost = None if unknown else round((self.cost or 0) + (event.cost or 0), 10)
+        elif isinstance(event, Remark) and event.topic == UPGRADE:
+            self.resumed_under = event.data["harness_version"]
+        elif isinstance(event, Remark) and event.topic == MOVE:
+            self.moved_to = [*self.moved_to, Server(**event.data)]
         elif isinstance(event, Remark) and event.topic == HINT and event.data not in self.hints:
             self.hints = [*self.hints, str(event.data)]

@@ -1,18 +1,20 @@
 """The journal: an append-only file with one JSON event a line."""
 
-import errno
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
-from impasto.core.events import Event, Turn
+from impasto.core.events import End, Event, Turn
 from impasto.errors import InputError
+from impasto.files import write_atomically
 
 RESERVE_BYTES = 2**19
+UNSAVED = "unsaved-turn.json"
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
@@ -33,28 +35,42 @@ def read_journal(path: Path) -> Iterator[Event]:
 class Journal:
     """The writing end. The caller holds the episode's lock.
 
-    For a paid agent, some disk space is held in reserve. If the disk fills, it is given up so that
-    the reply in hand is still written, and only then is the error raised.
+    If a model's reply cannot be appended, it goes to a file of its own, and joins the journal when
+    that is next opened. A paid agent holds some disk space in reserve for that file.
     """
 
     def __init__(self, path: Path, *, paid: bool) -> None:
-        self._reserve = path.with_name(".reserve")
-        if paid:
-            self._reserve.write_bytes(os.urandom(RESERVE_BYTES))
+        self._reserve, self._unsaved = path.with_name(".reserve"), path.with_name(UNSAVED)
+        self._failure: OSError | None = None
         self._file = path.open("a+b", buffering=0)
-        self._file.seek(0)
-        self._length = self._file.readall().rfind(b"\n") + 1
-        self._file.truncate(self._length)
+        try:
+            self._file.seek(0)
+            written = self._file.readall()
+            self.length = written.rfind(b"\n") + 1
+            self._file.truncate(self.length)
+            if self._unsaved.exists():
+                if not written.endswith(line := self._unsaved.read_bytes()):
+                    self._write(line, sync=True)
+                self._unsaved.unlink()
+            if paid:
+                self._reserve.write_bytes(os.urandom(RESERVE_BYTES))
+        except OSError:
+            self.close()
+            raise
 
     def append(self, event: Event) -> None:
+        """After one failure nothing more is written, so that no event is ever out of order."""
         line = _encoded(event)
         try:
-            self._write(line, sync=isinstance(event, Turn))
+            if self._failure:
+                raise self._failure
+            self._write(line, sync=isinstance(event, Turn | End))
         except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-            if full and isinstance(event, Turn) and self._reserve.exists():
-                self._reserve.unlink()
-                self._write(line, sync=True)
+            self._failure = error
+            if isinstance(event, Turn) and not self._unsaved.exists():
+                self._reserve.unlink(missing_ok=True)
+                with suppress(OSError):
+                    write_atomically(self._unsaved, line)
             raise
 
     def close(self) -> None:
@@ -69,9 +85,9 @@ class Journal:
             if sync:
                 os.fsync(self._file.fileno())
         except BaseException:
-            self._file.truncate(self._length)
+            self._file.truncate(self.length)
             raise
-        self._length += len(line)
+        self.length += len(line)
 
 
 def _encoded(event: Event) -> bytes:

@@ -49,6 +49,8 @@ class Medium(MediumDefaults, ABC):
     """Change it whenever the same actions would give other pixels."""
     rules_version: int = 1
     """Raise it whenever the same work could get another `Canvas.verdict`."""
+    bytes_per_pixel: int = 32
+    """The most memory that an episode takes, which limits how many run at once."""
     default_policy: Policy = "conversation"
     scorer: type[Scorer] = PictureScorer
     source: SourceFile | None = None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from impasto.core.agent_spec import AgentSpec
+from impasto.core.canvas import Verdict
 from impasto.core.caps import Caps
 from impasto.core.episode import Episode
 from impasto.core.grade import Scale
@@ -31,6 +32,7 @@ class Measurement:
     error: str | None = None
     """Why some scores are missing, if grading again might supply them."""
     cost: float | None = 0.0
+    verdict: Verdict | None = None
 
 
 class Metric(ABC):
@@ -39,6 +41,8 @@ class Metric(ABC):
     scales: Mapping[str, Scale]
     automatic: bool = False
     """Whether every run computes it, unasked."""
+    always_reported: bool = False
+    """Whether every row of results names its scores, as null where it has none."""
 
     def for_episode(self, episode: Episode) -> "Metric":
         """Override if the version or the scales depend on the episode's medium."""

@@ -7,6 +7,8 @@ from pydantic import PositiveInt
 from impasto.core.action import Arguments
 from impasto.core.plugins import MEDIA, as_instance
 
+DEFAULT_MEDIUM = "ink"
+
 
 class Options(Arguments):
     """The options of every medium. A medium with more of its own subclasses this."""

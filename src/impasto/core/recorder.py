@@ -8,13 +8,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from impasto.core.answer_key import AnswerKey
-from impasto.core.episode import FINAL_PNG, JOURNAL, KEY, RESULT, SPEC, Episode
+from impasto.core.episode import FINAL_PNG, JOURNAL, KEY, RESULT, SPEC, Episode, NewerFormatError
 from impasto.core.events import Event, Result
 from impasto.core.journal import Journal, read_journal
 from impasto.core.spec import Spec
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.files import write_atomically
+from impasto.files import is_missing, write_atomically
 from impasto.imaging.picture import Picture
 
 _stored_copies: dict[tuple[Path, str, tuple[int, int]], Path] = {}
@@ -43,10 +43,14 @@ class Recorder:
             raise InputError(f"{folder} cannot be made a folder: {error.strerror}.") from None
         self._lock = lock_episode(folder)
         try:
-            if not (folder / SPEC).exists():
-                self._create(spec, task)
-            elif Episode(folder).spec.id != spec.id:
-                raise InputError(f"{folder} already holds a different episode.")
+            self.spec = self._stored_spec(spec) or spec
+            """The stored one, if the folder held the episode already."""
+            restore_task(task, folder)
+            if not (folder / JOURNAL).exists():
+                (folder / JOURNAL).touch()
+            if self.spec is spec:
+                # The spec comes last: a folder that has one is complete.
+                write_atomically(folder / SPEC, spec.model_dump_json(indent=1))
             self._journal = Journal(folder / JOURNAL, paid=spec.agent.model is not None)
         except BaseException:
             self._lock.release()
@@ -68,6 +72,7 @@ class Recorder:
             write_atomically(self.folder / name, content)
 
     def save_result(self, result: Result) -> None:
+        result.journal_bytes = self._journal.length
         write_atomically(self.folder / RESULT, result.model_dump_json(indent=1))
         self._summary_stands = True
 
@@ -75,21 +80,36 @@ class Recorder:
         self._journal.close()
         self._lock.release()
 
-    def _create(self, spec: Spec, task: Task) -> None:
-        """The spec comes last: a folder that has one is complete."""
-        for role, picture in task.pictures().items():
-            self._store(picture, self.folder / f"{role}.png")
-        if task.key != AnswerKey():
-            write_atomically(self.folder / KEY, task.key.model_dump_json())
-        (self.folder / JOURNAL).touch()
-        write_atomically(self.folder / SPEC, spec.model_dump_json(indent=1))
+    def _stored_spec(self, wanted: Spec) -> Spec | None:
+        """None if there is none, or if it is damaged and the folder's name says whose it was."""
+        if not (self.folder / SPEC).exists():
+            return None
+        try:
+            stored = Episode(self.folder).spec
+        except InputError as error:
+            if isinstance(error, NewerFormatError) or not self.folder.name.endswith(wanted.id):
+                raise
+            return None
+        if stored.id != wanted.id and not wanted.matches(stored):
+            raise InputError(f"{self.folder} already holds a different episode.")
+        return stored
 
-    def _store(self, picture: Picture, path: Path) -> None:
-        """Neighbouring episodes share one copy of a picture, by hard links, where they can."""
-        key = (self.folder.parent.absolute(), picture.digest, picture.size)
-        with suppress(KeyError, OSError):
-            if _stored_copies[key].read_bytes() == picture.png:
-                os.link(_stored_copies[key], path)
-                return
-        write_atomically(path, picture.png)
-        _stored_copies[key] = path.absolute()
+
+def restore_task(task: Task, folder: Path) -> None:
+    """Write whichever of the task's files are missing or empty."""
+    for role, picture in task.pictures().items():
+        if is_missing(path := folder / f"{role}.png"):
+            _store(picture, path)
+    if task.key != AnswerKey() and is_missing(folder / KEY):
+        write_atomically(folder / KEY, task.key.model_dump_json())
+
+
+def _store(picture: Picture, path: Path) -> None:
+    """Neighbouring episodes share one copy of a picture, by hard links, where they can."""
+    key = (path.parent.parent.absolute(), picture.digest, picture.size)
+    with suppress(KeyError, OSError):
+        if _stored_copies[key].read_bytes() == picture.png:
+            os.link(_stored_copies[key], path)
+            return
+    write_atomically(path, picture.png)
+    _stored_copies[key] = path.absolute()

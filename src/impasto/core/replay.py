@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from impasto.core.easel import Easel
-from impasto.core.episode import Episode
+from impasto.core.episode import FINAL_PNG, Episode
 from impasto.core.events import Step
+from impasto.errors import InputError
+from impasto.files import write_atomically
 
 
 def replay(episode: Episode) -> Iterator[tuple[Step, Easel]]:
@@ -17,3 +21,30 @@ def replay(episode: Episode) -> Iterator[tuple[Step, Easel]]:
     for step in episode.steps():
         easel.redo(step)
         yield step, easel
+
+
+def replayed(episode: Episode) -> Easel:
+    """An easel as it stood after the last step."""
+    easel = Easel(episode.task)
+    for step in episode.steps():
+        easel.redo(step)
+    return easel
+
+
+def is_untouched(episode: Episode) -> bool:
+    """Whether the final picture is the one that the episode started with, or plain white."""
+    if not any(step.changed for step in episode.steps()) or episode.final.min() == 255:
+        return True
+    return np.array_equal(Easel(episode.task).pixels(), episode.final)
+
+
+def restore_picture(episode: Episode) -> None:
+    """If the final picture is missing or damaged, draw it and the canvas's files again."""
+    try:
+        _ = episode.final
+    except InputError:
+        if not episode.replays_exactly:
+            raise
+        easel = replayed(episode)
+        for name, content in {**easel.drawing.files(), FINAL_PNG: easel.png()}.items():
+            write_atomically(episode.folder / name, content)

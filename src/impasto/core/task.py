@@ -15,6 +15,7 @@ from impasto.files import digest_of, slug
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture
 from impasto.imaging.read import canvas_size, image_size, parse_size
+from impasto.imaging.sources import ImageSource, path_or_bytes
 
 COPY_BRIEF = "Reproduce the target picture as faithfully as you can."
 PROMPT_BRIEF = "Draw this:"
@@ -62,15 +63,19 @@ class Task:
     @classmethod
     def from_image(
         cls,
-        path: str | Path,
+        path: ImageSource,
         medium: str = "ink",
         *,
         max_actions: int | None = None,
         size: int | Size | str | None = None,
         **options: Any,
     ) -> "Task":
-        """A task to reproduce a picture. `size` is the long side, or width and height."""
-        task = file_task(Path(path), medium, parse_size(size) if isinstance(size, str) else size)
+        """A task to reproduce a picture. `size` is the long side, or width and height.
+
+        The picture is a path, the bytes of a file, a PIL image or an array.
+        """
+        source = path_or_bytes(path)
+        task = file_task(source, medium, parse_size(size) if isinstance(size, str) else size)
         return replace(task, max_actions=max_actions, options=options).checked()
 
     @classmethod
@@ -104,6 +109,13 @@ class Task:
         return self.max_actions or medium_defaults(self.medium).default_budget
 
     @property
+    def users_wording(self) -> str:
+        brief = self.brief
+        for wording in self.built_in_wording:
+            brief = brief.replace(wording, "", 1)
+        return brief.strip()
+
+    @property
     def is_question(self) -> bool:
         """Whether it is answered rather than drawn."""
         return self.key.answer is not None
@@ -130,13 +142,18 @@ class Task:
         target = self.target if self.target_shown else None
         return replace(self, target=target, mask=None, key=AnswerKey(), labels={}, provenance={})
 
+    def _repr_png_(self) -> bytes | None:
+        picture = self.target or self.start
+        return picture.png if picture else None
 
-def file_task(path: Path, medium: str, size: int | Size | None) -> Task:
+
+def file_task(path: Path | bytes, medium: str, size: int | Size | None) -> Task:
     """A task to reproduce a file, whose picture is not decoded yet."""
     target = Picture.from_file(path, size)
+    name = path.stem if isinstance(path, Path) else "picture"
     return Task(
-        id=f"{slug(path.stem)}-{target.digest[:6]}",
-        title=path.stem.encode(errors="replace").decode(),
+        id=f"{slug(name)}-{target.digest[:6]}",
+        title=name.encode(errors="replace").decode(),
         medium=medium,
         size=target.size,
         target=target,

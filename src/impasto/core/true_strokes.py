@@ -42,7 +42,7 @@ class NoisyHand:
         if "points" in args:
             args["points"] = self.follow(args["points"])
         else:
-            pairs = (("x1", "y1"), ("cx1", "cy1"), ("cx2", "cy2"), ("x2", "y2"))
+            pairs = (("x1", "y1"), ("cx1", "cy1"), ("cx2", "cy2"), ("x2", "y2"), ("cx", "cy"))
             names = [(x, y) for x, y in pairs if x in args]
             points = self.follow([args[x], args[y]] for x, y in names)
             args |= zip(chain(*names), chain(*points), strict=True)

@@ -27,8 +27,11 @@ class Picture:
     load: Callable[[], Pixels] = field(compare=False, repr=False)
 
     @classmethod
-    def from_file(cls, path: Path, size: int | Size | None = None) -> "Picture":
-        """The digest is the SHA-256 of the file."""
+    def from_file(cls, path: Path | bytes, size: int | Size | None = None) -> "Picture":
+        """From a file or its content, whose SHA-256 is the digest."""
+        if isinstance(path, bytes):
+            fitted = canvas_size(size, image_size(path))
+            return cls(hashlib.sha256(path).hexdigest(), fitted, partial(read_image, path, fitted))
         data = read_bytes(path, MAX_BYTES)
         fitted = canvas_size(size, image_size(data, name=str(path)))
         digest = hashlib.sha256(data).hexdigest()

@@ -23,7 +23,8 @@ def encode_png(pixels: Pixels) -> bytes:
     filtered[0, 1:] = rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    data = isal_zlib.compress(filtered.data, 1)
+    # At level 1 the bytes sometimes vary, and a resumed conversation must send the same ones.
+    data = isal_zlib.compress(filtered.data, 0)
     return _SIGNATURE + _chunk(b"IHDR", header) + _chunk(b"IDAT", data) + _chunk(b"IEND", b"")
 
 

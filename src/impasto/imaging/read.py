@@ -35,6 +35,14 @@ def read_image(source: Path | bytes, size: Size | None = None, *, name: str = ""
         return np.array(picture)
 
 
+def as_pixels(image: Image.Image) -> Pixels:
+    """What `read_image` gives for an image that is already open. The image is not changed."""
+    try:
+        return np.array(_to_srgb(ImageOps.exif_transpose(image)))
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"The picture is closed, truncated or damaged ({error}).") from None
+
+
 def image_size(source: Path | bytes, *, name: str = "") -> Size:
     """The upright size of a picture, from its header alone."""
     with _opened(source, name) as image:

@@ -61,33 +61,33 @@ class Client:
         caps: Caps | None = None,
         keep: Callable[[Turn], Awaitable[None]] | None = None,
     ) -> Turn:
-        """One reply, after retries. Raises `AgentError`, or the caps's `PausedError`.
+        """One reply, after retries. Raises `AgentError`, or the caps' `PausedError`.
 
-        `keep` gets the reply before the caps is settled, so that no failure there can lose it.
+        `keep` gets the reply before the bill is settled, so that no failure there can lose it.
         """
         caps, expected = caps or Caps(), self._tokens_expected(prompt)
         estimate = self.cost_of(expected)
-        if estimate is None and caps.capped:
-            raise InputError(f"{self.spec.name} has no known price to cap; give one with --price.")
         backend = self._connected()
         self._pacer = pacer = pacer_for(self.endpoint)
         retries = DEFAULT_RETRIES if self.spec.retries is None else self.spec.retries
 
         async def attempt() -> Turn:
             await pacer.wait(caps)
-            async with caps.spending(self.spec.name, estimate or 0.0) as bill:
+            async with caps.spending(self.spec.name, estimate, expected.total) as bill:
                 began = time.monotonic()
                 try:
                     with pacer.sending(caps, retries):
                         turn = await backend.ask(prompt, expected)
                 except TransientError as error:
                     bill.cost = (error.billed and self.cost_of(error.billed)) or 0.0
+                    bill.tokens = error.billed.total if error.billed else 0
                     raise
                 turn.seconds = round(time.monotonic() - began, 3)
                 if turn.cost is None and turn.tokens != Tokens():
                     turn.cost = self.cost_of(turn.tokens)
                 # A server that reports no usage must not slip under a cap.
                 bill.cost = (estimate or 0.0) if turn.cost is None else turn.cost
+                bill.tokens = turn.tokens.total or expected.total
                 if keep:
                     await keep(turn)
                 return turn

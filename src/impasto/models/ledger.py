@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from filelock import FileLock
@@ -20,11 +21,26 @@ HOLD_SECONDS = 3600
 """How long a hold from another machine stands, since its process cannot be seen from here."""
 
 
+class Spend(NamedTuple):
+    dollars: float = 0.0
+    tokens: float = 0
+    """Only those of models whose price is unknown."""
+
+    def plus(self, other: "Spend", times: int = 1) -> "Spend":
+        return Spend(self.dollars + times * other.dollars, self.tokens + times * other.tokens)
+
+    def at_least(self, other: "Spend") -> "Spend":
+        return Spend(*map(max, self, other))
+
+
+DEFAULT_CAP = Spend(10, 5_000_000)
+
+
 class _Hold(BaseModel):
-    """Dollars set aside for a request in flight."""
+    """What is set aside for a request in flight."""
 
     model: str
-    dollars: float
+    amount: Spend
     host: str = Field(default_factory=socket.gethostname)
     pid: int = Field(default_factory=lambda: psutil.Process().pid)
     since: float = Field(default_factory=time.time)
@@ -39,8 +55,8 @@ class _Hold(BaseModel):
 
 
 class _Totals(BaseModel):
-    spent: float = 0.0
-    dearest: dict[str, float] = {}
+    spent: Spend = Spend()
+    dearest: dict[str, Spend] = {}
     holds: dict[str, _Hold] = {}
 
 
@@ -48,42 +64,55 @@ class _Totals(BaseModel):
 class Ledger:
     """A request starts only if its expected cost fits under the cap, beside those in flight.
 
-    A reply's cost is not known until it comes. So requests in flight count double, and a model's
-    first request goes alone: a run narrows to one request at a time as it nears the cap.
+    A reply's cost is not known until it comes. So requests in flight count double, and a priced
+    model's first request goes alone. A run narrows to one request at a time as it nears the cap.
     """
 
     path: Path
-    cap: float
+    cap: Spend
 
-    def carry_over(self, dollars: float) -> None:
+    def carry_over(self, spent: Spend) -> None:
         """Count what the run's journals show was spent before."""
         with self._totals() as totals:
-            totals.spent = max(totals.spent, dollars)
+            totals.spent = totals.spent.at_least(spent)
 
-    def hold(self, model: str, estimate: float) -> str | None:
+    def hold(self, model: str, estimate: Spend) -> str | None:
         """A ticket to settle later, or None if the request must wait for others."""
         with self._totals() as totals:
-            dollars = max(estimate, totals.dearest.get(model, 0.0))
-            if totals.spent + dollars > self.cap + 1e-12:
-                raise PausedError(
-                    f"The next request could pass the cost cap of ${self.cap:g}; "
-                    "raise --max-cost to go on."
-                )
-            in_flight = totals.holds.values()
-            untried = model not in totals.dearest and any(h.model == model for h in in_flight)
-            held = 2 * sum(hold.dollars for hold in in_flight)
-            if untried or totals.spent + held + dollars > self.cap + 1e-12:
+            amount = estimate.at_least(totals.dearest.get(model, Spend()))
+            total = totals.spent.plus(amount)
+            if problem := self._excess(total, amount):
+                raise PausedError(problem)
+            for hold in totals.holds.values():
+                if estimate.dollars and hold.model == model and model not in totals.dearest:
+                    return None
+                total = total.plus(hold.amount, 2)
+            if self._excess(total, amount):
                 return None
             ticket = uuid.uuid4().hex
-            totals.holds[ticket] = _Hold(model=model, dollars=dollars)
+            totals.holds[ticket] = _Hold(model=model, amount=amount)
             return ticket
 
-    def settle(self, ticket: str, model: str, cost: float) -> None:
+    def settle(self, ticket: str, model: str, used: Spend) -> None:
         with self._totals() as totals:
             totals.holds.pop(ticket, None)
-            totals.spent += cost
-            if cost:
-                totals.dearest[model] = max(cost, totals.dearest.get(model, 0.0))
+            totals.spent = totals.spent.plus(used)
+            if any(used):
+                totals.dearest[model] = used.at_least(totals.dearest.get(model, Spend()))
+
+    def _excess(self, total: Spend, request: Spend) -> str | None:
+        """Each cap stops only the requests that add to it."""
+        if request.dollars and total.dollars > self.cap.dollars + 1e-12:
+            return (
+                f"The next request could pass the cost cap of ${self.cap.dollars:g}; "
+                "raise --max-cost to go on."
+            )
+        if request.tokens and total.tokens > self.cap.tokens:
+            return (
+                f"The next request could pass the cap of {self.cap.tokens:,.0f} tokens for models "
+                "with no known price; raise --max-tokens, or give --price, to go on."
+            )
+        return None
 
     @contextmanager
     def _totals(self) -> Iterator[_Totals]:
@@ -98,10 +127,11 @@ class Ledger:
             gone = {owner for owner, hold in owners.items() if hold.is_abandoned()}
             for ticket, hold in list(totals.holds.items()):
                 if (hold.host, hold.pid) in gone:
-                    totals.spent += totals.holds.pop(ticket).dollars  # It may have been billed.
+                    # It may have been billed.
+                    totals.spent = totals.spent.plus(totals.holds.pop(ticket).amount)
             yield totals
             if (updated := totals.model_dump_json()) != stored:
-                write_atomically(self.path, updated)
+                write_atomically(self.path, updated, sync=False)
 
 
 @dataclass
@@ -122,7 +152,7 @@ class StopSignal:
 
 @dataclass
 class EpisodeCaps(Caps):
-    """One episode's caps: its own caps, and its run's."""
+    """One episode's own caps, and its run's."""
 
     halt: StopSignal | None = None
     ledger: Ledger | None = None
@@ -131,10 +161,6 @@ class EpisodeCaps(Caps):
     spent: float = 0.0
     began: float = field(default_factory=time.monotonic)
     _last_cost: float = 0.0
-
-    @property
-    def capped(self) -> bool:
-        return self.ledger is not None or self.max_cost is not None
 
     def seconds_left(self) -> float | None:
         if self.max_seconds is None:
@@ -151,16 +177,19 @@ class EpisodeCaps(Caps):
             )
 
     @asynccontextmanager
-    async def spending(self, model: str, estimate: float) -> AsyncIterator[Bill]:
+    async def spending(
+        self, model: str, dollars: float | None, tokens: int = 0
+    ) -> AsyncIterator[Bill]:
         self.check()
-        expected = max(estimate, self._last_cost)
+        is_unpriced = dollars is None
+        expected = max(dollars or 0.0, self._last_cost)
         if self.max_cost is not None and self.spent + expected > self.max_cost + 1e-12:
             raise PausedError(
                 f"The next request could pass the episode's cost cap of ${self.max_cost:g}; "
                 "raise --max-episode-cost to go on."
             )
-        ticket = None
-        while self.ledger and not (ticket := self.ledger.hold(model, expected)):
+        ticket, amount = None, Spend(expected, tokens * is_unpriced)
+        while self.ledger and not (ticket := self.ledger.hold(model, amount)):
             await asyncio.sleep(0.1)
             self.check()
         bill = Bill()
@@ -172,4 +201,4 @@ class EpisodeCaps(Caps):
             # A full disk must not cost the reply in hand, which the journal has room for.
             with suppress(OSError):
                 if self.ledger and ticket:
-                    self.ledger.settle(ticket, model, bill.cost)
+                    self.ledger.settle(ticket, model, Spend(bill.cost, bill.tokens * is_unpriced))

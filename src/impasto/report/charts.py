@@ -74,13 +74,11 @@ class Chart:
 
 
 def cost_chart(standings: Standings) -> Chart | None:
-    """Only agents that were ranked on the same tasks, and whose price is known."""
+    """Only agents whose price is known."""
     if (score := standings.score) is None:
         return None
     results = [
-        (line, result)
-        for line in standings.lines
-        if line.comparable and (result := line.scores.get(score.name))
+        (line, result) for line in standings.lines if (result := line.scores.get(score.name))
     ]
     series = [
         Series(line.name, [Point(line.cost, result.mean, result.interval)])

@@ -7,19 +7,22 @@ from typing import Any
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import JavascriptLexer
+from pygments.lexers import get_lexer_by_name
 
+from impasto.core.canvas import Verdict
 from impasto.core.episode import FINAL_PNG, Episode
 from impasto.core.events import Event, Step
+from impasto.core.grade import RULES, Grade
 from impasto.errors import InputError, describe
-from impasto.files import read_text
-from impasto.report.entries import Entry, details_of, used_grades, without_folders
+from impasto.files import read_bytes
+from impasto.report.entries import Entry, details_of, used_grades
 from impasto.report.frames import replay_of
 from impasto.report.pages import data_script, publish, render
 from impasto.report.pictures import THUMBNAIL, own_file, own_picture, webp
-from impasto.report.scores import SCORES
+from impasto.report.scores import Score
 from impasto.report.statistics import grouped
 from impasto.report.transcript import transcript_of
+from impasto.text import without_folders
 
 _MOST_COLOURED_CHARACTERS = 100_000
 _EDIT_SIDE = 640
@@ -45,11 +48,13 @@ def _page(run: Path, home: Path, entry: Entry) -> str:
     details = {metric: details_of(folder) for metric, (folder, _) in grades.items()}
     steps = [event for event in events if isinstance(event, Step)]
     problems += _write_replay(episode, home, entry, steps, details.get("process", {}))
-    verdict, source = None, ""
+    verdict, source = None, Markup()
     with suppress(InputError):
         verdict = episode.result.verdict
     with suppress(InputError):
-        source = read_text(own_file(episode.folder, "painting.js"))
+        if file := episode.medium and episode.medium.source:
+            text = read_bytes(own_file(episode.folder, file.file), file.max_bytes)
+            source = _coloured(text.decode(errors="replace"), file.language)
     probe = details.get("editability", {})
     return render(
         "episode.html",
@@ -61,12 +66,15 @@ def _page(run: Path, home: Path, entry: Entry) -> str:
         problems=[without_folders(problem) for problem in problems if problem],
         steps=len(steps),
         headline=[
-            score for name, score in SCORES.items() if entry.row.scores.get(name) is not None
+            Score.of(name, scale)
+            for name, scale in entry.scales.items()
+            if entry.row.scores.get(name) is not None and scale.is_listed
         ],
         grades={metric: grade for metric, (_, grade) in grades.items()},
         details=details,
         transcript=transcript_of(events),
-        source=_coloured(source),
+        source=source,
+        evidence=_evidence(episode, grades, verdict, home),
         invariants=verdict.details.get("invariants", []) if verdict else [],
         rubric=_tree(details.get("judge", {}).get("criteria", [])),
         edits=_edits(grades["editability"][0], home, probe.get("edits", [])) if probe else [],
@@ -103,16 +111,33 @@ def _write_replay(
     return notes
 
 
-def _coloured(source: str) -> Markup:
+def _coloured(source: str, language: str) -> Markup:
     """Pygments escapes the text. Each line becomes a span that can be linked to."""
     if len(source) > _MOST_COLOURED_CHARACTERS or not source:
         return Markup.escape(source)
     formatter = HtmlFormatter(nowrap=True)
     lines = (
-        highlight(source, JavascriptLexer(stripnl=False), formatter).removesuffix("\n").split("\n")
+        highlight(source, get_lexer_by_name(language, stripnl=False), formatter)
+        .removesuffix("\n")
+        .split("\n")
     )
     template = Markup('<span class="line" id="line-{}">{}\n</span>')
     return Markup().join(template.format(n, Markup(line)) for n, line in enumerate(lines, 1))
+
+
+def _evidence(
+    episode: Episode, grades: dict[str, tuple[Path, Grade]], verdict: Verdict | None, home: Path
+) -> str | None:
+    """Publish the picture that shows why the work was disqualified, and return its name."""
+    folder = grades[RULES][0] if RULES in grades else episode.folder
+    if (
+        verdict
+        and verdict.evidence
+        and (pixels := own_picture(folder, verdict.evidence)) is not None
+    ):
+        publish(home / "evidence.webp", webp(pixels))
+        return "evidence.webp"
+    return None
 
 
 def _tree(criteria: list[dict[str, Any]]) -> dict[str, dict[str, list[dict[str, Any]]]]:

@@ -22,7 +22,7 @@ MAX_CHARACTERS = 1_900_000
 """Of all the patches together, as data URLs."""
 MAX_FRAMES = 400
 MAX_RENDERS = 24
-"""In code, each frame runs the program."""
+"""In a medium with a source file, each frame renders it again."""
 _HEAD_START = 0.1
 """The share of the characters that may be spent ahead of an even pace."""
 _MOST_EXACT_PIXELS = 16_000
@@ -42,7 +42,7 @@ class Replay:
 def replay_of(episode: Episode, steps: Sequence[Step], final: Pixels | None) -> Replay:
     """`final` is the stored picture of an episode that is over, which saves drawing it."""
     changes = [number for number, step in enumerate(steps, 1) if step.changed]
-    most = MAX_RENDERS if episode.spec.medium == "code" else MAX_FRAMES
+    most = MAX_RENDERS if episode.medium and episode.medium.source else MAX_FRAMES
     chosen = changes[:: -max(1, math.ceil(len(changes) / most))][::-1]
     task = episode.task
     blank = np.full((task.size[1], task.size[0], 3), 255, np.uint8)

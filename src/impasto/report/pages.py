@@ -9,9 +9,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import escape
 
+from impasto import text
 from impasto.files import write_atomically
-from impasto.report import scores
 from impasto.report.statistics import MIN_TASKS
+from impasto.report.tables import GAP_NOTE, heading_of
 
 ASSETS = Path(__file__).with_name("assets")
 DIGEST = "[0-9a-f]" * 16
@@ -29,15 +30,15 @@ def render(template: str, run: Path, **values: Any) -> str:
 
 def data_script(name: str, value: Any) -> str:
     """Data as a script, since a page that is opened from a file may not fetch."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    return f"globalThis.{name} = {text};\n"
+    data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f"globalThis.{name} = {data};\n"
 
 
 def publish(path: Path, content: str | bytes) -> None:
     """Leave a file alone if it would not change, so that a host's sync uploads only news."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != data:
-        write_atomically(path, data)
+        write_atomically(path, data, sync=False)
 
 
 @cache
@@ -51,8 +52,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {
-        each.__name__: each
-        for each in (scores.dollars, scores.compact, scores.duration, scores.counted)
+        each.__name__: each for each in (text.dollars, text.compact, text.duration, text.counted)
     }
-    environment.globals |= {"MIN_TASKS": MIN_TASKS, "JUDGED": scores.JUDGED}
+    environment.globals |= {"MIN_TASKS": MIN_TASKS, "GAP_NOTE": GAP_NOTE, "heading_of": heading_of}
     return environment

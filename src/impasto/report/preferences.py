@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from impasto.report.boards import Board
-from impasto.report.scores import SCORES, Score
+from impasto.report.scores import Score
 from impasto.report.statistics import MIN_TASKS, Estimate, percentiles, rate, task_means
 from impasto.report.votes import Vote
 
@@ -53,13 +53,9 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
     matches = tuple(
         Match(v.task, drawn[v.left][0], drawn[v.right][0], _LEFT_SHARE[v.choice]) for v in votes
     )
-    metrics = {name: (score.label, score.higher_is_better) for name, score in SCORES.items()} | {
-        name: (scale.label, bool(scale.higher_is_better))
-        for e in board.entries
-        for name, scale in e.scales.items()
-    }
     agreement = []
-    for name, (label, higher_is_better) in metrics.items():
+    for name in board.listed:
+        label, higher_is_better = board.scores[name].label, board.scores[name].higher_is_better
         agreed = []
         for vote in votes:
             left, right = (drawn[side][1].scores.get(name) for side in (vote.left, vote.right))

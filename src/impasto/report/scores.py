@@ -1,8 +1,10 @@
-"""The scores that the report compares agents by, and how numbers are written."""
+"""A score as the tables show it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from impasto.core.grade import Scale
+from impasto.core.scorer import LIKENESS as LIKENESS_SCALE
 from impasto.report.statistics import Estimate, estimate, rate
 
 
@@ -18,6 +20,19 @@ class Score:
     is_rate: bool = False
     """Whether each episode scores just 0 or 1."""
 
+    @classmethod
+    def of(cls, name: str, scale: Scale, values: Iterable[float | None] = ()) -> "Score":
+        known = {value for value in values if value is not None}
+        top = scale.high or max(known, default=0) or 1
+        return cls(
+            name,
+            scale.label,
+            digits=1 if top >= 100 else 3,
+            top=top,
+            higher_is_better=scale.higher_is_better is not False,
+            is_rate=bool(known) and known <= {0, 1} and scale.high == 1,
+        )
+
     def estimate(self, by_task: Mapping[str, float]) -> Estimate | None:
         return (rate if self.is_rate else estimate)(by_task)
 
@@ -27,47 +42,4 @@ class Score:
         return f"{value * self.factor:{'+' * signed}z,.{self.digits}f}".replace("-", "−")
 
 
-SCORES = {
-    score.name: score
-    for score in (
-        Score("likeness", "Likeness"),
-        Score("ssim", "SSIM"),
-        Score("rmse", "RMSE", 1, 255, higher_is_better=False),
-        Score("stroke_f", "Stroke F"),
-        Score("count_correct", "Count correct", is_rate=True),
-        Score("location_f", "Location F"),
-        Score("basic", "Basic", 1, 100),
-        Score("reconstruction", "Recon.", 1, 100),
-        Score("aesthetic", "Aesthetic", 1, 100),
-        Score("visual", "Visual", 1, 100),
-        Score("editability", "Editability", 1, factor=100),
-        Score("four_mean", "Mean of four", 1, 100),
-    )
-}
-LIKENESS = SCORES["likeness"]
-JUDGED = ("basic", "reconstruction", "aesthetic", "visual", "four_mean")
-RANKING = ("four_mean", "visual", "likeness", "count_correct")
-"""A table is ranked by the first of these that nearly all of its episodes have."""
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
-
-
-def compact(number: float) -> str:
-    for size, suffix in ((1e6, "M"), (1e3, "k")):
-        if number >= size:
-            return f"{number / size:,.1f}{suffix}"
-    return f"{number:.0f}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 100:
-        return f"{seconds:.{int(seconds < 10)}f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+LIKENESS = Score.of("likeness", LIKENESS_SCALE)

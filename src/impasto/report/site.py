@@ -13,15 +13,20 @@ from pydantic import BaseModel, ValidationError
 from impasto.core.episode import Episode, episode_folders
 from impasto.errors import InputError, describe
 from impasto.files import write_atomically
-from impasto.report.boards import Board, boards_of
-from impasto.report.entries import Entry, key_of, stamp_of, without_folders
+from impasto.report.boards import Board, Choices, boards_of
+from impasto.report.entries import Entry, key_of, stamp_of
 from impasto.report.episode_page import write_episode, write_thumbnails
 from impasto.report.overview import write_overview, write_votes
 from impasto.report.pages import ASSETS, DIGEST, publish
+from impasto.runs.results import copies_among
+from impasto.text import without_folders
 
 LEDGER = ".impasto-site.json"
 _MOST_IN_PROCESS = 6
 _BATCH = 50
+_PAGES = ("index.html", "gallery.html", "findings.html", "votes.html")
+_OTHER_NAMES = ("gallery.js", "assets", "drawings", "targets", "tasks")
+_MARK = b'name="generator" content="Impasto"'
 
 
 class Record(BaseModel):
@@ -39,7 +44,14 @@ class _Ledger(BaseModel):
 
 
 class Site:
-    def __init__(self, run: Path, out: Path | None = None, judge: str | None = None) -> None:
+    def __init__(
+        self,
+        run: Path,
+        out: Path | None = None,
+        judge: str | None = None,
+        rank_by: str | None = None,
+    ) -> None:
+        self._choices = Choices(rank_by)
         self.run, self._judge = run.resolve(), judge
         self.out = (out or run / "report").resolve()
         self.boards: list[Board] = []
@@ -89,6 +101,8 @@ class Site:
         pages: bool,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
+        if not (self.out / LEDGER).exists():
+            write_atomically(self.out / LEDGER, "{}")  # From now on the folder is known as ours.
         for home in self.out.glob(f"drawings/{DIGEST}"):
             if home.name not in stamps:
                 shutil.rmtree(home, ignore_errors=True)
@@ -104,11 +118,12 @@ class Site:
             _in_batches(stale, (self.run, self.out, self._judge, pages), keep)
         finally:
             self._ledger.records = {key: records[key] for key in stamps if key in records}
-            write_atomically(self.out / LEDGER, self._ledger.model_dump_json())
+            write_atomically(self.out / LEDGER, self._ledger.model_dump_json(), sync=False)
         entries = [record.entry for record in self.records.values() if record.entry]
         for entry in entries:
             entry.folder = self._folders[entry.key]
-        self.boards = boards_of(entries)
+        copies = copies_among({entry.folder: entry.row for entry in entries})
+        self.boards = boards_of((e for e in entries if e.folder not in copies), self._choices)
         for asset in ASSETS.iterdir():
             publish(self.out / "assets" / asset.name, asset.read_bytes())
         write_overview(self.run, self.out, self.boards, list(self.problems.values()))
@@ -124,18 +139,24 @@ class Site:
 
     def _read_ledger(self) -> _Ledger:
         path, design = self.out / LEDGER, _design(self._judge)
-        front = self.out / "index.html"
         if self.out.is_file():
             raise InputError(f"{self.out} is a file; the site needs a folder.")
-        if front.is_file() and b'name="generator" content="Impasto"' not in front.read_bytes():
+        foreign = [n for n in _PAGES if (self.out / n).is_file() and not _is_ours(self.out / n)]
+        if not path.exists() and not _is_ours(self.out / "index.html"):
+            foreign += [name for name in _OTHER_NAMES if (self.out / name).exists()]
+        if foreign:
             raise InputError(
-                f"{self.out} already holds another site; choose a new folder with --out."
+                f"{self.out / foreign[0]} belongs to another site; choose a new folder with --out."
             )
         with suppress(OSError, ValidationError):
             ledger = _Ledger.model_validate_json(path.read_bytes())
             if ledger.design == design:
                 return ledger
         return _Ledger(design=design)
+
+
+def _is_ours(page: Path) -> bool:
+    return page.is_file() and _MARK in page.read_bytes()
 
 
 def _design(judge: str | None) -> str:

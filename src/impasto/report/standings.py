@@ -1,18 +1,15 @@
 """A board's table: who is ranked, on which tasks, and who can be told apart."""
 
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 from statistics import fmean
 
 from impasto.report.boards import Board, means_of
 from impasto.report.entries import Entry
-from impasto.report.scores import JUDGED, SCORES, Score, counted
+from impasto.report.scores import Score
 from impasto.report.statistics import MIN_TASKS, Estimate, estimate, grouped, paired
-
-_LEAST_SHARED = 0.8
-"""An agent is ranked only if that leaves this share of the tasks for the whole ranking."""
+from impasto.text import counted
 
 
 @dataclass
@@ -22,7 +19,6 @@ class Line:
     name: str
     entries: list[Entry]
     counted: list[Entry]
-    comparable: bool
     rank: str = ""
     scores: dict[str, Estimate | None] = field(default_factory=dict)
 
@@ -53,11 +49,21 @@ class Line:
         sent = sum(entry.row.tokens.input for entry in self.counted)
         return sum(entry.row.tokens.cached for entry in self.counted) / sent if sent else None
 
+    @property
+    def total_cost(self) -> float | None:
+        costs = [entry.row.cost for entry in self.entries]
+        return None if None in costs else sum(cost or 0 for cost in costs)
+
+    @property
+    def truncated(self) -> int:
+        return sum(entry.row.truncated for entry in self.entries)
+
+    @property
+    def served(self) -> list[str]:
+        return sorted({name for entry in self.entries for name in entry.row.served})
+
     def mean(self, total: str) -> float:
         return fmean(means_of(self.counted, lambda e: getattr(e.row, total)).values() or [0])
-
-    def lacks(self, score: str) -> int:
-        return sum(entry.row.scores.get(score) is None for entry in self.counted)
 
 
 @dataclass(frozen=True)
@@ -81,19 +87,51 @@ class Standings:
     def __init__(self, board: Board) -> None:
         self.board, self.score = board, board.score
         self.tasks = len({entry.row.task for entry in board.entries})
-        self.columns = _columns(board)
-        name = self.score.name if self.score else ""
-        means = {agent: means_of(entries, name) for agent, entries in board.agents.items()}
-        self.shared, comparable = _shared_tasks(board, means)
-        self.lines = [self._line(agent, agent in comparable) for agent in board.agents]
-        self.lines.sort(key=lambda line: (not line.comparable, -_mean(line.scores.get(name))))
-        self.comparisons = [
-            Comparison(a.name, b.name, paired(means[a.name], means[b.name]))
-            for a, b in combinations(self.lines if self.score else [], 2)
+        names = board.choices.columns or sorted(
+            dict.fromkeys([self.score.name, *board.listed] if self.score else board.listed),
+            key=lambda name: self.score is None or name != self.score.name,
+        )
+        self.columns = [board.scores[name] for name in names if name in board.scores]
+        done = [tasks for tasks in board.done.values() if tasks]
+        self.shared = set.intersection(*done) if done else set()
+        self.lines = [
+            Line(agent, own, [e for e in own if e.scored and e.row.task in self.shared])
+            for agent, own in board.agents.items()
         ]
-        self._rank()
-        counted = [entry for line in self.lines if line.comparable for entry in line.counted]
-        self.flat = {s: estimate(means_of(counted, f"flat_{s}")) for s in ("ssim", "rmse")}
+        self._means: dict[str, dict[str, dict[str, float]]] = {}
+        for line in self.lines:
+            shown = [*self.columns, *filter(None, [self.score])]
+            line.scores = {score.name: self.mean(line, score) for score in shown}
+        self.comparisons: list[Comparison] = []
+        if score := self.score:
+            sign, means = 1 if score.higher_is_better else -1, self._by_task(score.name)
+            self.lines.sort(key=lambda line: _place(line.scores[score.name], sign))
+            self.comparisons = [
+                Comparison(a.name, b.name, paired(*[means[a.name], means[b.name]][::sign]))
+                for a, b in combinations(self.lines, 2)
+            ]
+            self._rank()
+        entries = [entry for line in self.lines for entry in line.counted]
+        self.flat = {s: estimate(means_of(entries, f"flat_{s}")) for s in ("ssim", "rmse")}
+
+    def mean(self, line: Line, score: Score) -> Estimate | None:
+        """The mean over tasks of the mean over repeats. Every line's is over the same tasks."""
+        return score.estimate(self._by_task(score.name)[line.name])
+
+    def has_fewer_tasks(self, score: Score) -> bool:
+        """Whether a column leaves out tasks on which some agent lacks its score."""
+        return max(map(len, self._by_task(score.name).values())) < len(self.shared)
+
+    def _by_task(self, name: str) -> dict[str, dict[str, float]]:
+        if name not in self._means:
+            means = {line.name: means_of(line.counted, name) for line in self.lines}
+            had = [set(own) for own in means.values() if own]
+            shared = set.intersection(*had) if had else set()
+            self._means[name] = {
+                agent: {task: value for task, value in own.items() if task in shared}
+                for agent, own in means.items()
+            }
+        return self._means[name]
 
     @property
     def neighbours(self) -> list[Comparison]:
@@ -102,21 +140,18 @@ class Standings:
 
     @property
     def is_judged(self) -> bool:
-        return any(column.name in JUDGED for column in self.columns)
+        return "judge" in self.board.facts
 
     @property
     def has_gaps(self) -> bool:
-        """Whether any mean leaves out episodes that lack its score."""
-        return any(
-            line.lacks(name) for line in self.lines for name, mean in line.scores.items() if mean
-        )
+        return any(map(self.has_fewer_tasks, self.columns))
 
     @property
     def absent_references(self) -> list[str]:
         present = {entry.row.agent for entry in self.board.entries}
         return [name for name in ("baseline", "blank") if name not in present and self.flat["ssim"]]
 
-    def cautions(self) -> list[str]:
+    def cautions(self, *, statistics: bool = True) -> list[str]:
         """All that a reader must know before quoting the table."""
         said = []
         if differs := self.board.differs:
@@ -125,36 +160,38 @@ class Standings:
                 "Each has its own table, and the tables are not comparable."
             )
         if self.score is None:
-            return [*said, "No episode here has a score to be ranked by, so there is no ranking."]
-        if len(self.shared) < self.tasks:
+            said.append("No episode here has a score to be ranked by, so there is no ranking.")
+        elif len(self.shared) < self.tasks:
             said.append(
-                f"Not every agent has a score on every task. The ranking uses {len(self.shared):,} "
+                f"Not every agent has a score on every task. The table uses {len(self.shared):,} "
                 f"shared of the {counted(self.tasks, 'task')}."
             )
-        if len(self.shared) < MIN_TASKS:
+        if statistics and self.score and len(self.shared) < MIN_TASKS:
             said.append(
                 f"With {counted(len(self.shared), 'task')}, there are too few for intervals, and "
                 f"agents cannot be told apart. That takes at least {MIN_TASKS}."
             )
-        said += [
-            f"{line.name} submitted different programs for one task; they count as repeats."
-            for line in self.lines
-            if _pools_programs(line.entries)
-        ]
+        models = [line.entries[0].row for line in self.lines if line.entries[0].row.model]
+        versions = grouped((row.harness, row.harness_version) for row in models)
+        if any(len(set(own)) > 1 for own in versions.values()):
+            said.append("These models were not all given the same version of the harness.")
+        for line in self.lines:
+            if len(line.served) > 1:
+                said.append(f"{line.name} was served as {' and as '.join(line.served)}.")
+            if line.truncated:
+                said.append(
+                    f"The output limit cut off {line.truncated:,} of {line.name}'s replies."
+                )
+            hints = dict.fromkeys(hint for entry in line.entries for hint in entry.row.hints)
+            said += [f"{line.name}: {hint}" for hint in hints]
         return said
-
-    def _line(self, agent: str, comparable: bool) -> Line:
-        entries = self.board.agents[agent]
-        counted = [e for e in entries if e.scored and (not comparable or e.row.task in self.shared)]
-        scores = {
-            column.name: column.estimate(means_of(counted, column.name)) for column in self.columns
-        }
-        return Line(agent, entries, counted, comparable, scores=scores)
 
     def _rank(self) -> None:
         """A rank is the range of places that the paired comparisons leave open."""
         ranked = {
-            line.name: line for line in self.lines if line.comparable and not line.is_reference
+            line.name: line
+            for line in self.lines
+            if self.board.done[line.name] and not line.is_reference
         }
         wins, losses = Counter[str](), Counter[str]()
         for each in self.comparisons:
@@ -167,46 +204,5 @@ class Standings:
             line.rank = str(best) if best == worst else f"{best}–{worst}"
 
 
-def _shared_tasks(
-    board: Board, means: dict[str, dict[str, float]]
-) -> tuple[Collection[str], set[str]]:
-    """The tasks of the ranking, and the agents that have them all. References take none away."""
-    order = sorted(means, key=lambda a: (board.agents[a][0].is_reference, -len(means[a])))
-    first, *others = [agent for agent in order if means[agent]] or [""]
-    shared = set(means.get(first, ()))
-    least = _LEAST_SHARED * len(shared)
-    for agent in others:
-        both = shared & means[agent].keys()
-        if len(both) >= least and not board.agents[agent][0].is_reference:
-            shared = both
-    return shared, {agent for agent in means if shared and shared <= means[agent].keys()}
-
-
-def _columns(board: Board) -> list[Score]:
-    rows = [entry.row for entry in board.entries]
-    rows = [row for row in rows if row.status == "finished"] or rows
-    had = {name for row in rows for name, value in row.scores.items() if value is not None}
-    if not had.isdisjoint(JUDGED):
-        had |= {"basic", "reconstruction", "aesthetic"}
-    if "four_mean" in had and board.score != SCORES["visual"]:
-        had.discard("visual")
-    others = {
-        name: Score(
-            name, scale.label, top=scale.high or 1, higher_is_better=bool(scale.higher_is_better)
-        )
-        for entry in board.entries
-        for name, scale in entry.scales.items()
-    }
-    columns = [score for name, score in (SCORES | others).items() if name in had]
-    return sorted(columns, key=lambda score: score != board.score)
-
-
-def _pools_programs(entries: list[Entry]) -> bool:
-    programs = grouped(
-        (entry.row.task, str(entry.row.settings.get("program"))) for entry in entries
-    )
-    return any(len(set(digests)) > 1 for digests in programs.values())
-
-
-def _mean(score: Estimate | None) -> float:
-    return score.mean if score else -1.0
+def _place(result: Estimate | None, sign: int) -> tuple[bool, float]:
+    return result is None, -sign * result.mean if result else 0

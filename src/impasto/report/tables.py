@@ -5,33 +5,58 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from impasto.report.boards import boards_of
 from impasto.report.entries import Entry
-from impasto.report.scores import JUDGED, Score, compact, dollars, duration
+from impasto.report.scores import Score
 from impasto.report.standings import Line, Standings
 from impasto.report.statistics import Estimate
+from impasto.report.summary import summary_rows
 from impasto.runs.results import Row
+from impasto.text import compact, dollars, duration
 
+GAP_NOTE = "† Some agent lacks this score on some tasks, so the column leaves them out for all."
 _FIRST = ("episode", "task", "medium", "agent", "repeat", "status")
+_STATUSES = ("forfeit", "filtered", "error", "paused")
 
 
 def as_csv(rows: Sequence[Row]) -> str:
     """A line for each episode. An empty cell is a missing score or an unknown cost."""
-    records = [_flattened(row) for row in rows]
+    published = (Entry.of_row(row, Path(row.episode).name).row for row in rows)
+    return _csv([dict.fromkeys(_FIRST) | _flattened(row) for row in published])
+
+
+def summary_as_csv(tables: Sequence[Standings]) -> str:
+    records = summary_rows(tables)
+    for record in records:
+        record |= {f"label_{name}": value for name, value in record.pop("labels").items()}
+        intervals = record.pop("intervals")
+        for name, mean in record.pop("scores").items():
+            record[f"score_{name}" if name in record else name] = mean
+            record |= zip((f"{name}_low", f"{name}_high"), intervals.get(name, ()), strict=False)
+    return _csv(records)
+
+
+def as_markdown(tables: Sequence[Standings]) -> str:
+    return "\n".join(map(_markdown, tables))
+
+
+def heading_of(standings: Standings, column: Score) -> str:
+    return (
+        column.label
+        + " ↓" * (not column.higher_is_better)
+        + "†" * standings.has_fewer_tasks(column)
+    )
+
+
+def _csv(records: Sequence[dict[str, Any]]) -> str:
     file = io.StringIO()
-    columns = list(dict.fromkeys([*_FIRST, *(name for record in records for name in record)]))
+    columns = list(dict.fromkeys(name for record in records for name in record))
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_inert, columns))
     writer.writerows([_inert(record.get(name)) for name in columns] for record in records)
     return file.getvalue()
-
-
-def as_markdown(rows: Sequence[Row]) -> str:
-    """The leaderboard's tables."""
-    entries = [Entry(key=row.episode, row=row) for row in rows]
-    return "\n".join(_markdown(Standings(board)) for board in boards_of(entries))
 
 
 def _flattened(row: Row) -> dict[str, Any]:
@@ -59,22 +84,37 @@ def _inert(value: Any) -> Any:
 
 def _markdown(standings: Standings) -> str:
     columns = standings.columns
-    head = ["Rank", "Agent", "Model", "Harness", "Tasks", *(column.label for column in columns)]
-    head += ["Cost", "Tokens", "Cached", "Steps", "Time", "Forfeits", "Errors", "Paused"]
+    head = [
+        "Rank",
+        "Agent",
+        "Model",
+        "Harness",
+        "Tasks",
+        *(heading_of(standings, c) for c in columns),
+    ]
+    head += ["Cost per episode", "Tokens", "Cached", "Steps", "Time", *map(str.title, _STATUSES)]
     body = [_cells(line, columns) for line in standings.lines]
     if standings.flat["ssim"]:
         flat = [_estimate(column, standings.flat.get(column.name)) for column in columns]
-        body.append(["ref.", "flat colour", "–", "–", "–", *flat, *"–" * 8])
-    table = [head, ["---"] * 4 + ["---:"] * (len(head) - 4), *body]
+        body.append(["ref.", "flat colour", "–", "–", "–", *flat, *"–" * 9])
+    table = [[*map(_plain, head)], ["---"] * 4 + ["---:"] * (len(head) - 4), *body]
     notes = standings.cautions() + [
         f"{c.first} and {c.second}: {c.verdict}." for c in standings.neighbours
     ]
     if standings.has_gaps:
-        notes.append("† Some of its episodes lack this score, and are left out of it.")
+        notes.append(GAP_NOTE)
     return "\n".join(
         [
             f"## {_plain(standings.board.title)}\n",
-            _plain("; ".join([*standings.board.conditions[:2], standings.board.small_print]))
+            _plain(
+                "; ".join(
+                    [
+                        *dict.fromkeys(
+                            [*standings.board.conditions, *standings.board.small_print.split("; ")]
+                        )
+                    ]
+                )
+            )
             + ". Brackets hold 95% intervals over tasks. Cost to Time are means for an episode.\n",
             *(f"| {' | '.join(cells)} |" for cells in table),
             "",
@@ -87,21 +127,19 @@ def _markdown(standings: Standings) -> str:
 def _cells(line: Line, columns: Sequence[Score]) -> list[str]:
     row, cached = line.entries[0].row, line.cached_share
     return [
-        line.rank or ("ref." if line.is_reference and line.comparable else "not ranked"),
-        *(_plain(text) for text in (line.name, row.model or "–", row.harness)),
-        str(line.tasks),
+        line.rank or ("ref." if line.is_reference else "–"),
         *(
-            _estimate(column, result) + "†" * bool(line.lacks(column.name))
-            if (result := line.scores[column.name])
-            else ("not judged" if column.name in JUDGED else "–")
-            for column in columns
+            _plain(text)
+            for text in (line.name, row.model or "–", f"{row.harness} {row.harness_version}")
         ),
+        str(line.tasks),
+        *(_estimate(column, line.scores[column.name]) for column in columns),
         dollars(line.cost),
         compact(line.tokens),
         "–" if cached is None else f"{cached:.0%}",
         compact(line.mean("steps")),
         duration(line.mean("seconds")),
-        *(str(line.statuses[status]) for status in ("forfeit", "error", "paused")),
+        *(str(line.statuses[status]) for status in _STATUSES),
     ]
 
 

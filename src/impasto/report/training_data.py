@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,12 @@ from impasto.adapters.chat import Content, opening
 from impasto.core.easel import Easel
 from impasto.core.episode import Episode
 from impasto.core.events import Step, Turn
+from impasto.core.replay import is_untouched
+from impasto.core.views import is_of_target
+from impasto.errors import InputError
+from impasto.report.entries import Entry
 from impasto.runs.results import Row
+from impasto.suites.lookup import is_evaluation_task
 
 _TEXT = pa.string()
 _CALL = pa.struct(
@@ -29,7 +35,10 @@ _MESSAGE = pa.struct(
         "tool_call_id": _TEXT,
     }
 )
-_LABELS = ("id", "task", "suite", "medium", "agent")
+_LABELS = (
+    *("id", "task", "suite", "medium", "medium_version", "agent", "served"),
+    *("created", "impasto_version", "harness_version", "prompt_hash"),
+)
 _SCHEMA = pa.schema(
     {
         **dict.fromkeys(_LABELS, _TEXT),
@@ -58,6 +67,22 @@ def write_dataset(examples: Iterable[dict[str, Any]], path: Path) -> int:
     return count
 
 
+def why_left_out(row: Row, last_step: int | None, include_evaluation: bool) -> str | None:
+    """Why an episode is not fit to train on, in words that follow a count."""
+    if row.status != "finished":
+        return "not finished"
+    if not include_evaluation and is_evaluation_task(row.suite, row.task):
+        return "on evaluation tasks (--include-evaluation keeps them)"
+    episode = Episode(row.episode)
+    if episode.medium is None:
+        return "in a medium that is not installed"
+    if episode.damage(thorough=True):
+        return "damaged"
+    if episode.task.is_question:
+        return None if row.actions else "without an answer"
+    return "blank" if last_step == 0 or is_untouched(episode) else None
+
+
 def example_of(
     row: Row, score: float | None, last_step: int | None, glances: int
 ) -> dict[str, Any]:
@@ -75,23 +100,33 @@ def example_of(
         ]
         return {"role": role, "content": parts, **more}
 
-    messages = [message("system", [easel.instructions]), message("user", opening(easel))]
+    messages = [message("system", [episode.spec.instructions]), message("user", opening(easel))]
+    own_views = tuple(filterfalse(is_of_target, easel.opening_views(blank_canvas=True)))
     taken = list(_taken(episode, last_step))
     changes = [number for number, (_, step) in enumerate(taken) if step.changed]
     picks = np.linspace(len(changes) - 1, 0, min(len(changes), glances)).round().astype(int)
     glanced = {changes[pick] for pick in picks}
+    can_replay = True
     for number, (turn, step) in enumerate(taken):
-        easel.redo(step)
+        try:
+            easel.redo(step)
+        except InputError:
+            can_replay = False  # Today's medium lacks this call, so the rest has no pictures.
         function = {"name": step.tool, "arguments": json.dumps(step.args)}
         call = {"id": f"call_{number + 1}", "type": "function", "function": function}
         said = message(
             "assistant", [turn.text], reasoning=turn.reasoning or None, tool_calls=[call]
         )
-        shown = step.shown or (("canvas",) if number in glanced else ())
+        shown = step.shown or (own_views if number in glanced else ())
+        shown = shown if can_replay else ()
         reply = message("tool", [step.text, *map(easel.view, shown)], tool_call_id=call["id"])
         messages += [said, reply]
-    tools = [{"type": "function", "function": asdict(tool)} for tool in easel.tools]
-    labels = {name: getattr(row, name) for name in _LABELS}
+    tools = [
+        {"type": "function", "function": asdict(tool)} for tool in episode.spec.tools or easel.tools
+    ]
+    public = Entry.of_row(row, row.id).row.model_dump(mode="json")
+    public |= {"served": ", ".join(public["served"]), "medium_version": str(row.medium_version)}
+    labels = {name: public[name] for name in _LABELS}
     return labels | {
         "score": score,
         "messages": messages,

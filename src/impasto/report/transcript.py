@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from impasto.core.events import End, Event, Remark, Step, Turn
-from impasto.report.entries import without_folders
+from impasto.text import without_folders
 
 _ARGUMENT_CHARACTERS = 1200
 _PROSE_CHARACTERS = 40_000

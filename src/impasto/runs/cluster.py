@@ -9,7 +9,7 @@ from impasto.core.agent import AgentFactory
 from impasto.core.easel import Easel
 from impasto.errors import InputError, missing_extra
 from impasto.models.ledger import EpisodeCaps
-from impasto.runs.job import Job, play_here, preflight_here
+from impasto.runs.job import Job, preflight_here, run_episode_here
 from impasto.runs.workers import T, Workers
 
 CONNECT_SECONDS = 10
@@ -47,22 +47,29 @@ class Cluster(Workers):
         """Keys stay where they are used: in the workers' environment."""
         await self.run(preflight_here, factory.spec)
 
-    async def play(
+    async def draw(
         self, job: Job, factory: AgentFactory, caps: EpisodeCaps, watch: Callable[[Easel], None]
     ) -> None:
         job.folder.parent.mkdir(parents=True, exist_ok=True)
-        await self.run(_play_on_worker, job, caps, factory.local)
+        await self.run(_draw_on_worker, job, caps, factory.local)
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
         result: T = await self._client.submit(function, *args, pure=False)
         return result
 
 
-def _play_on_worker(job: Job, caps: EpisodeCaps, is_local: bool) -> None:
+async def open_workers(episodes: int, scheduler: str | None) -> Workers:
+    """A cluster's if it has a scheduler's address, and otherwise this machine's."""
+    workers = Cluster(scheduler) if scheduler else Workers(episodes)
+    await workers.start()
+    return workers
+
+
+def _draw_on_worker(job: Job, caps: EpisodeCaps, is_local: bool) -> None:
     from distributed import secede
 
     if not Path(job.folder.parent).is_dir():
         raise InputError(f"A worker cannot see {job.folder.parent}; --out must be a shared folder.")
     if not is_local:
         secede()  # Waiting on a model should not occupy one of the worker's threads.
-    play_here(job, caps)
+    run_episode_here(job, caps)

@@ -41,14 +41,6 @@ class Examples(Suite):
             yield replace(task, id=example.name, suite="examples", provenance=provenance)
 
 
-class _Unprobed(Sweep):
-    """The example programs are so large that probing them would take minutes."""
-
-    @property
-    def metrics(self) -> list[str]:
-        return [name for name in super().metrics if name != "editability"]
-
-
 def demo_sweeps(out: Path) -> list[Sweep]:
     baseline, blank = AgentSpec(name="baseline"), AgentSpec(name="blank")
     examples = AgentSpec(name=f"program:{example_programs()[0].path.parent}", label="model-written")
@@ -69,7 +61,12 @@ def demo_sweeps(out: Path) -> list[Sweep]:
             out=out,
         ),
     ]
+    # The example programs are so large that probing them would take minutes.
     painted = Plan(
-        suites=[f"python:{__name__}:Examples"], media=["code"], agents=[examples], out=out
+        suites=[f"python:{__name__}:Examples"],
+        media=["code"],
+        agents=[examples],
+        no_metrics=["editability"],
+        out=out,
     )
-    return [Sweep.of(drawn), _Unprobed.of([painted])]
+    return [Sweep.of(drawn), Sweep.of([painted])]

@@ -2,18 +2,18 @@
 
 import asyncio
 import inspect
-from pathlib import Path
 
 from impasto.core.agent import Agent, AgentFactory
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.core.easel import Easel
 from impasto.core.plugins import AGENTS
-from impasto.core.spec import Identity
+from impasto.core.spec import IMPORTS, Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.models.providers import PROVIDERS
+from impasto.runs.agent_sources import agent_sources
 
 
 def find_factory(spec: AgentSpec) -> AgentFactory:
@@ -21,7 +21,7 @@ def find_factory(spec: AgentSpec) -> AgentFactory:
         from impasto.agents.model import ModelAgentFactory
 
         return ModelAgentFactory(spec)
-    found = AGENTS.find(spec.name if spec.kind == "python" else spec.kind, also=tuple(PROVIDERS))
+    found = _find(spec)
     if isinstance(found, type) and issubclass(found, AgentFactory):
         return found(spec)
     agent = found() if isinstance(found, type) else found
@@ -30,19 +30,30 @@ def find_factory(spec: AgentSpec) -> AgentFactory:
     return _Function(spec, agent)
 
 
+def as_model(spec: AgentSpec) -> AgentSpec | None:
+    """The model that an agent calls through Impasto, with its settings, if there is one."""
+    provider = spec.kind if spec.kind in PROVIDERS else getattr(_find(spec), "provider", None)
+    if spec.kind == "python" or provider not in PROVIDERS:
+        return None
+    return spec.model_copy(update={"name": f"{provider}:{spec.argument}"})
+
+
+def _find(spec: AgentSpec) -> object:
+    return AGENTS.find(spec.name if spec.kind == "python" else spec.kind, also=tuple(PROVIDERS))
+
+
 class _Function(AgentFactory):
-    """A user's own agent. Its source, where that can be read, is part of its identity."""
+    """A user's own agent. Its source, and that of the modules it imports, is its identity."""
 
     def __init__(self, spec: AgentSpec, function: Agent) -> None:
         super().__init__(spec)
         self._function = function
-        file = getattr(inspect.getmodule(function), "__file__", None)
-        source = Path(file).read_bytes().hex() if file and Path(file).is_file() else ""
-        self._digest = digest_of(source)[:16]
+        source, imported = agent_sources(function)
+        self._settings = {"source": digest_of(source)[:16], IMPORTS: digest_of(imported)[:16]}
 
     def identity(self, task: Task) -> Identity:
         name = self.spec.label or self.spec.name
-        return Identity(name=name, harness="python", settings={"source": self._digest})
+        return Identity(name=name, harness="python", settings=self._settings)
 
     def agent(self, task: Task, caps: Caps) -> Agent:
         async def until_paused(easel: Easel) -> None:

@@ -54,6 +54,8 @@ def import_run(source: Path, out: Path) -> Path:
         update={
             "id": digest_of([config, actions, ours.pictures])[:16],
             "medium_version": HARNESS,
+            "harness_version": HARNESS,
+            "tools": None,
             "instructions": str(config.get("system_prompt", "")),
         }
     )

@@ -2,14 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from impasto.core.agent import AgentFactory
+from impasto.core.agent import AgentError, AgentFactory
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import PausedError
+from impasto.core.coordinates import remark_on_coordinates
 from impasto.core.easel import Easel
 from impasto.core.interruption import checked_by
 from impasto.core.spec import Spec
@@ -17,6 +18,8 @@ from impasto.core.task import Task
 from impasto.errors import describe
 from impasto.models.ledger import EpisodeCaps
 from impasto.runs.factories import find_factory
+
+_REFERENCES = ("baseline", "blank", "oracle")
 
 
 @dataclass(frozen=True)
@@ -26,23 +29,11 @@ class Job:
     task: Task
     agent: AgentSpec
     spec: Spec
+    """As planned today. The folder may hold a match that an earlier version began."""
     folder: Path
 
 
-def jobs_of(
-    tasks: Iterable[Task], factories: list[AgentFactory], repeats: Iterable[int], out: Path
-) -> list[Job]:
-    """Agents take turns on each task, so that a run that is cut short still compares them."""
-    pairs = [(task, factory, factory.identity(task)) for task in tasks for factory in factories]
-    jobs = []
-    for repeat in repeats:
-        for task, factory, identity in pairs:
-            spec = Spec.of(task, identity, repeat)
-            jobs.append(Job(task, factory.spec, spec, spec.folder_in(out.absolute())))
-    return jobs
-
-
-async def play(
+async def run_episode(
     job: Job,
     factory: AgentFactory,
     caps: EpisodeCaps,
@@ -50,12 +41,7 @@ async def play(
 ) -> None:
     """Take the episode as far as it will go. Raises only if it cannot be recorded."""
     easel = await asyncio.to_thread(
-        Easel,
-        job.task,
-        job.folder,
-        agent=job.spec.agent,
-        repeat=job.spec.repeat,
-        rewind=factory.local,
+        Easel, job.task, job.folder, spec=job.spec, rewind=factory.local
     )
     try:
         if watch:
@@ -67,34 +53,38 @@ async def play(
                 if not easel.done:
                     await factory.agent(job.task, caps)(easel)
             await asyncio.to_thread(easel.end, "finished", "It returned.")
+            if job.agent.kind not in _REFERENCES and not easel.result.hints:
+                await asyncio.to_thread(remark_on_coordinates, job.task, easel)
         except PausedError as pause:
-            await asyncio.to_thread(easel.end, "paused", str(pause))
+            with checked_by(caps.check):
+                await asyncio.to_thread(easel.end, "paused", str(pause))
         except (Exception, SystemExit) as error:
-            await asyncio.to_thread(easel.end, "error", describe(error))
+            permanent = isinstance(error, AgentError) and error.permanent
+            await asyncio.to_thread(easel.end, "error", describe(error), permanent=permanent)
     finally:
         with suppress(OSError):
             easel.close()
 
 
-def play_here(job: Job, caps: EpisodeCaps) -> None:
-    """`play` for a worker, which has no event loop of its own."""
+def run_episode_here(job: Job, caps: EpisodeCaps) -> None:
+    """`run_episode` for a worker, which has no event loop of its own."""
 
-    async def alone() -> None:
+    async def work() -> None:
         factory = find_factory(job.agent)
         try:
-            await play(job, factory, caps)
+            await run_episode(job, factory, caps)
         finally:
             await factory.close()
 
-    asyncio.run(alone())
+    asyncio.run(work())
 
 
 def preflight_here(agent: AgentSpec) -> None:
-    async def alone() -> None:
+    async def work() -> None:
         factory = find_factory(agent)
         try:
             await factory.preflight()
         finally:
             await factory.close()
 
-    asyncio.run(alone())
+    asyncio.run(work())

@@ -1,5 +1,6 @@
 """A plan: which agents draw which tasks, as given by flags or a file."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -8,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    NonNegativeInt,
     PositiveInt,
     ValidationError,
     field_validator,
@@ -21,8 +23,14 @@ from impasto.imaging.read import parse_size
 
 AGENTS_WITH_A_PATH = ("script", "program")
 
-_OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-_Cap = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+def as_list(value: Any) -> list[Any]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
+
+
+_OneOrMany = BeforeValidator(as_list)
+_Cap = Annotated[float, Field(ge=0)]
 
 
 class Plan(BaseModel):
@@ -42,11 +50,18 @@ class Plan(BaseModel):
     size: int | Size | None = None
     max_actions: PositiveInt | None = None
     options: dict[str, Any] = {}
+    instructions: Annotated[list[Path], _OneOrMany] = []
+    """Files that extend or replace the briefing. Every agent draws with each."""
     offline: bool = False
 
     out: Path = Path("runs")
     metrics: Annotated[list[str], _OneOrMany] = []
     """Besides the automatic ones."""
+    no_metrics: Annotated[list[str], _OneOrMany] = []
+    redo_outdated: bool = False
+    scheduler: str | None = None
+    shard: str | None = None
+    max_tokens: NonNegativeInt | None = None
     max_cost: _Cap | None = None
     max_episode_cost: _Cap | None = None
     max_episode_seconds: _Cap | None = None
@@ -58,6 +73,11 @@ class Plan(BaseModel):
     def _size(cls, given: Any) -> Any:
         text = "x".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
         return None if given is None else parse_size(text)
+
+    @field_validator("out")
+    @classmethod
+    def _home_folder(cls, given: Path) -> Path:
+        return given.expanduser()
 
     @field_validator("where", mode="before")
     @classmethod

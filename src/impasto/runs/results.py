@@ -1,28 +1,27 @@
 """Results: a row for each episode, read without decoding a picture."""
 
-import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from impasto.core.episode import Episode, episode_folders
-from impasto.core.events import FINAL, Result, Status, Tokens
-from impasto.core.grade import Grade
+from impasto.core.episode import JOURNAL, Episode, episode_folders
+from impasto.core.events import SCORED, Result, Status, Tokens
+from impasto.core.grade import Grade, Scale
+from impasto.core.plugins import METRICS
+from impasto.core.redaction import without_secrets
 from impasto.core.spec import Spec
 from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.imaging import Size
+from impasto.scoring.grading import find_metric
 
-if TYPE_CHECKING:
-    from impasto.runs.job import Job
-
-ALWAYS_LISTED = (
-    *("likeness", "ssim", "rmse", "mse", "flat_ssim", "flat_rmse"),
-    *("basic", "reconstruction", "aesthetic", "visual", "editability", "four_mean"),
-)
-
-logger = logging.getLogger(__name__)
+FOUR_MEAN = Scale(label="Mean of four", high=100)
+_HARNESSES_THAT_SEE_NO_COST = ("mcp", "shell", "python", "gymnasium")
 
 
 class GradeNote(BaseModel):
@@ -43,19 +42,30 @@ class Row(BaseModel):
     medium_version: int | str
     agent: str
     agent_id: str
-    """Equal for episodes whose agent, model, harness and settings are all equal."""
+    """Equal for episodes whose agent, model, server, harness and settings are all equal."""
     model: str | None
+    served: list[str]
     harness: str
+    harness_version: str
+    resumed_under: str | None
     policy: str | None
     settings: dict[str, Any]
+    instructions_file: str | None
     repeat: int
     status: Status
     reason: str
+    permanent: bool
+    """Whether its error would only come again."""
+    damage: str | None = None
+    hints: list[str]
     scores: dict[str, float | None]
+    headline: str | None
     cost: float | None
     tokens: Tokens
     turns: int
+    truncated: int
     steps: int
+    refused: int
     actions: int
     seconds: float
     size: Size
@@ -63,73 +73,144 @@ class Row(BaseModel):
     options: dict[str, Any]
     labels: dict[str, Any]
     target_hash: str | None
+    hashes: dict[str, str]
+    """Digests of what else makes its task, and of its server, by name."""
+    prompt_hash: str
+    impasto_version: str
+    created: datetime | None
     grades: dict[str, GradeNote]
-    """By metric. Where a metric has several, such as two judges', the newest is the one used."""
+    """By metric, the grade that `best_grades` chose."""
+    scales: dict[str, Scale] = Field(default={}, exclude=True)
 
     @property
     def failures(self) -> list[str]:
         """Why the episode or any grading of it failed."""
-        gradings = [f"{name}: {note.error}" for name, note in self.grades.items() if note.error]
-        return [self.reason] if self.status == "error" else gradings
+        if self.damage or self.status == "error":
+            return [self.damage or self.reason]
+        return [f"{name}: {note.error}" for name, note in self.grades.items() if note.error]
 
 
-def read_results(root: Path, judge: str | None = None) -> tuple[list[Row], dict[Path, str]]:
-    """The rows of every episode under a folder, and why any other could not be read."""
+def read_results(
+    roots: Path | Sequence[Path], judge: str | None = None
+) -> tuple[list[Row], dict[Path, str]]:
+    """The rows of every episode under some folders, and why any other could not be read."""
     rows, damaged = [], {}
-    folders = episode_folders(root)
-    if not folders:
-        raise InputError(f"{root} holds no episodes; make some with `impasto run --out {root}`.")
+    folders: dict[Path, Path] = {}
+    for root in [roots] if isinstance(roots, Path) else roots:
+        if not (found := episode_folders(root)):
+            raise InputError(
+                f"{root} holds no episodes; make some with `impasto run --out {root}`."
+            )
+        folders |= dict.fromkeys((folder.absolute() for folder in found), root)
     for folder in folders:
         try:
             rows.append(read_row(Episode(folder), judge))
         except InputError as error:
             damaged[folder] = str(error)
+    if judge and not any("judge" in note.basis for row in rows for note in row.grades.values()):
+        raise InputError(f"No episode was judged by {judge!r}; see `grades` in `results --json`.")
+    copies = copies_among({Path(row.episode): row for row in rows})
+    rows = [row for row in rows if Path(row.episode) not in copies]
     rows.sort(key=lambda row: (row.suite or "", row.task, row.medium, row.agent, row.repeat))
     return rows, damaged
+
+
+def copies_among(rows: Mapping[Path, Row]) -> set[Path]:
+    """The folders that only repeat another's journal, or the start of it.
+
+    Two runs of one command give episodes with one id too, but those are separate attempts.
+    """
+    by_id, copies = defaultdict(list), set()
+    for folder, row in rows.items():
+        by_id[row.id].append(folder)
+    for folders in (alike for alike in by_id.values() if len(alike) > 1):
+        journals = {folder: (folder / JOURNAL).read_bytes() for folder in folders}
+        folders.sort(key=lambda f: (-len(journals[f]), -len(rows[f].grades), len(str(f))))
+        for index, folder in enumerate(folders):
+            if any(journals[other].startswith(journals[folder]) for other in folders[:index]):
+                copies.add(folder)
+    return copies
 
 
 def read_row(episode: Episode, judge: str | None = None) -> Row:
     """With `judge`, other judges' grades are left out."""
     try:
-        result = episode.result
-    except InputError as damage:
-        result = Result(status="error", reason=str(damage), cost=None)
-    stored = episode.grades().values() if result.status in FINAL else ()
-    grades = [grade for grade in stored if judge in (None, grade.basis.get("judge", judge))]
-    return _row(episode.folder, episode.spec, result, {grade.metric: grade for grade in grades})
+        result, damage = episode.result, episode.damage()
+    except InputError as error:
+        result = Result(status="error", reason=str(error), permanent=True, cost=None)
+        return row_of(episode.folder, episode.spec, result)
+    grades = [grade for _, grade in best_grades(episode, judge).values()]
+    return row_of(episode.folder, episode.spec, result, grades, damage)
 
 
-def row_without_folder(
-    job: "Job", status: Status, reason: str, so_far: Result | None = None
+def best_grades(episode: Episode, judge: str | None = None) -> dict[str, tuple[Path, Grade]]:
+    """By metric, the grade that results show, with its folder.
+
+    A complete grade comes before a failed one, a paid one before a free one, and then the newest.
+    """
+    if episode.result.status not in SCORED:
+        return {}
+    disqualified = episode.result.verdict.disqualified
+    usable = [
+        (folder, grade.as_disqualified() if disqualified else grade)
+        for folder, grade in episode.grades().items()
+        if judge in (None, grade.basis.get("judge", judge))
+        and (disqualified or not grade.disqualified)
+    ]
+    usable.sort(key=lambda pair: (not pair[1].error, pair[1].is_paid, pair[1].version))
+    return dict(sorted({grade.metric: (folder, grade) for folder, grade in usable}.items()))
+
+
+def row_of(
+    folder: Path,
+    spec: Spec,
+    result: Result,
+    grades: Sequence[Grade] = (),
+    damage: str | None = None,
 ) -> Row:
-    result = (so_far or Result()).model_copy(update={"status": status, "reason": reason})
-    return _row(job.folder, job.spec, result, {})
-
-
-def _row(folder: Path, spec: Spec, result: Result, grades: dict[str, Grade]) -> Row:
-    scores: dict[str, float | None] = dict.fromkeys(ALWAYS_LISTED)
-    for _, grade in sorted(grades.items()):
+    scores: dict[str, float | None] = dict.fromkeys(_always_reported())
+    scales: dict[str, Scale] = {}
+    for grade in sorted(grades, key=lambda grade: "likeness" not in grade.scores):
         scores |= grade.scores
+        scales |= grade.scales
     scores["four_mean"] = _four_dimension_mean(scores)
+    agent, listing = spec.agent, spec.server and spec.server.listing
+    facts = {name: value for name, value in (*spec, *result) if name in Row.model_fields}
+    if agent.harness in _HARNESSES_THAT_SEE_NO_COST and not result.turns:
+        facts["cost"] = None
+    identity = [agent.model_dump(mode="json"), listing, spec.harness_version, result.resumed_under]
+    hashes = {
+        "prompt": spec.prompt and digest_of(spec.prompt)[:12],
+        "starting picture": spec.pictures.get("start"),
+        "mask": spec.pictures.get("mask"),
+        "answer key": spec.key_hash,
+        "hidden target": None if spec.target_shown else spec.pictures.get("target"),
+        "server": listing,
+    }
     return Row(
+        **facts | {"agent": agent.name},
         episode=str(folder.absolute()),
-        agent=spec.agent.name,
-        agent_id=digest_of(spec.agent.model_dump(mode="json"))[:12],
-        model=spec.agent.model,
-        harness=spec.agent.harness,
-        policy=spec.agent.settings.get("policy"),
-        settings=spec.agent.settings,
+        agent_id=digest_of(identity)[:12],
+        model=agent.model,
+        harness=agent.harness,
+        policy=agent.settings.get("policy"),
+        settings=without_secrets(agent.settings),
+        damage=damage,
         scores=scores,
+        scales=scales | {"four_mean": FOUR_MEAN},
         target_hash=spec.pictures.get("target"),
-        grades={name: GradeNote(**dict(grade)) for name, grade in sorted(grades.items())},
-        **{name: value for name, value in spec if name in Row.model_fields and name != "agent"},
-        **{name: value for name, value in result if name in Row.model_fields},
+        hashes={name: value for name, value in hashes.items() if value},
+        grades={grade.metric: GradeNote(**dict(grade)) for grade in grades},
     )
+
+
+@cache
+def _always_reported() -> tuple[str, ...]:
+    metrics = (find_metric(name) for name in METRICS.names())
+    return tuple(score for metric in metrics if metric.always_reported for score in metric.scales)
 
 
 def _four_dimension_mean(scores: dict[str, float | None]) -> float | None:
     weights = {"basic": 1, "reconstruction": 1, "aesthetic": 1, "editability": 100}
-    points = [
-        weight * score for name, weight in weights.items() if (score := scores[name]) is not None
-    ]
+    points = [w * score for name, w in weights.items() if (score := scores.get(name)) is not None]
     return sum(points) / 4 if len(points) == 4 else None

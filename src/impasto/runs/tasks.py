@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from impasto.core.medium import find_medium
+from impasto.core.options import DEFAULT_MEDIUM
 from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task
 from impasto.errors import InputError, suggest
@@ -22,7 +23,9 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
         raise InputError("There is nothing to draw: name a suite, a --target or a --prompt.")
     if plan.mask and not plan.targets:
         raise InputError("A --mask needs a --target to hide part of.")
-    media = plan.media or [find_suite(plan.suites[0])[0].default_medium if plan.suites else "ink"]
+    media = plan.media or [
+        find_suite(plan.suites[0])[0].default_medium if plan.suites else DEFAULT_MEDIUM
+    ]
     known = {medium: find_medium(medium).options.model_fields.keys() for medium in media}
     if unknown := sorted(plan.options.keys() - set().union(*known.values())):
         hint = suggest(unknown[0], set().union(*known.values()))

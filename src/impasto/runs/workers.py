@@ -1,20 +1,23 @@
 """Where episodes are drawn and graded: this machine's cores. `cluster` does the same on many."""
 
 import asyncio
-import multiprocessing
 import os
 import signal
 import threading
+import time
+import warnings
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
+
+from loky import ProcessPoolExecutor
 
 from impasto.core.agent import AgentFactory
 from impasto.core.easel import Easel
 from impasto.cpus import cpu_count, share_cpus
 from impasto.models.ledger import EpisodeCaps
-from impasto.runs.job import Job, play, play_here
+from impasto.runs.job import Job, run_episode, run_episode_here
 from impasto.scoring.grading import automatic_metrics
 
 T = TypeVar("T")
@@ -35,38 +38,49 @@ class Workers:
 
     async def close(self) -> None:
         if self._pool:
-            await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
+            await asyncio.to_thread(self._pool.shutdown, kill_workers=True)
 
     async def preflight(self, factory: AgentFactory) -> None:
         await factory.preflight()
 
-    async def play(
+    async def draw(
         self, job: Job, factory: AgentFactory, caps: EpisodeCaps, watch: Callable[[Easel], None]
     ) -> None:
         if factory.local:
-            await self.run(play_here, job, caps)
+            await self.run(run_episode_here, job, caps)
         else:
-            await play(job, factory, caps, watch)
+            await run_episode(job, factory, caps, watch)
 
     async def run(self, function: Callable[..., T], *args: Any) -> T:
         """Call a picklable function. Episodes and grades resume, so a dead worker's is retried."""
         if (pool := self._pool) is None:
             return await asyncio.to_thread(function, *args)
         try:
-            return await asyncio.wrap_future(pool.submit(function, *args))
+            return await asyncio.wrap_future(_submit(pool, function, args))
         except BrokenProcessPool:
             if self._pool is pool:
                 self._pool = self._new_pool()
         # One death fails all work in the pool. Alone, a culprit cannot take the others again.
         alone = self._new_pool()
         try:
-            return await asyncio.wrap_future(alone.submit(function, *args))
+            return await asyncio.wrap_future(_submit(alone, function, args))
         finally:
             alone.shutdown(wait=False)
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self.count, context, _serve_parent, (self.count,))
+        """Unlike the standard library's, these workers do not run the user's script again."""
+        # loky replaces a worker that has grown, as ours do by their caches, and warns of it.
+        warnings.filterwarnings("ignore", "A worker stopped", module="loky")
+        return ProcessPoolExecutor(
+            self.count,
+            initializer=_serve_parent,
+            initargs=(os.getpid(), self.count),
+            env={"OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1")},
+        )
+
+
+def _submit(pool: Executor, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
+    return pool.submit(function, *args)
 
 
 def _warm_up() -> None:
@@ -81,26 +95,14 @@ def _warm_up() -> None:
     Classic(page)
 
 
-def _serve_parent(processes: int) -> None:
+def _serve_parent(parent: int, processes: int) -> None:
     """Leave Ctrl-C to the parent, and die with it, so that no episode stays locked."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     share_cpus(processes)
 
     def die_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
+        while os.getppid() == parent:
+            time.sleep(0.05)
         os._exit(1)
 
     threading.Thread(target=die_with_parent, daemon=True).start()
-
-
-async def open_workers(episodes: int, scheduler: str | None) -> Workers:
-    if scheduler:
-        from impasto.runs.cluster import Cluster
-
-        workers: Workers = Cluster(scheduler)
-    else:
-        workers = Workers(episodes)
-    await workers.start()
-    return workers

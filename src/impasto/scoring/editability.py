@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Editability(Metric):
     name = "editability"
     version = 2
-    automatic = True
+    automatic = always_reported = True
     scales = {"editability": Scale(label="Editability", listed=True)}  # noqa: RUF012
 
     def applies(self, episode: Episode, grader: Grader) -> bool:

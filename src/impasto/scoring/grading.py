@@ -1,16 +1,17 @@
 """Running metrics over one episode, and storing their grades."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from impasto.core.episode import GRADES, Episode
 from impasto.core.events import SCORED
-from impasto.core.grade import Grade, Scale
+from impasto.core.grade import RULES, Grade
 from impasto.core.metric import Grader, Measurement, Metric
 from impasto.core.plugins import METRICS, as_instance
-from impasto.errors import describe
+from impasto.core.replay import restore_picture
+from impasto.errors import InputError, describe
 from impasto.files import digest_of, slug, write_atomically, write_json
 
 
@@ -22,7 +23,16 @@ def find_metric(name: str) -> Metric:
 
 @cache
 def automatic_metrics() -> tuple[str, ...]:
-    return tuple(name for name in METRICS.names() if find_metric(name).automatic)
+    """The rules come first, since every other grade depends on their verdict."""
+    names = (name for name in METRICS.names() if find_metric(name).automatic)
+    return tuple(sorted(names, key=lambda name: name != RULES))
+
+
+def chosen_metrics(added: Sequence[str] = (), skipped: Sequence[str] = ()) -> list[str]:
+    """The automatic metrics and those `added`, without those `skipped`. Each must exist."""
+    for name in [*added, *skipped]:
+        find_metric(name)
+    return [name for name in dict.fromkeys([*automatic_metrics(), *added]) if name not in skipped]
 
 
 def grade_episode(
@@ -32,80 +42,97 @@ def grade_episode(
     *,
     again: bool = False,
 ) -> list[Grade]:
-    """Compute the grades that are missing, failed or outdated; with `again`, all of them."""
+    """Compute the grades that are missing, failed or outdated; with `again`, all of them.
+
+    A damaged episode raises `InputError`, and keeps the grades that it has.
+    """
     episode, grader = Episode(folder), grader or Grader()
     if episode.result.status not in SCORED:
         return []
-    stored = {} if again else episode.grades()
+    if damage := episode.damage(thorough=True):
+        raise InputError(damage)
+    restore_picture(episode)
     grades = []
     for metric in _applicable(episode, metrics, grader):
         basis = metric.basis(episode, grader)
-        name = slug(metric.name) + (f"-{digest_of(basis)[:8]}" if basis else "")
-        home = episode.folder / GRADES / name
-        if home in stored and _is_current(stored[home], metric):
-            grades.append(stored[home])
-        else:
-            grades.append(_grade(episode, metric, grader, basis, home))
+        home, stored = _place(episode, metric, basis)
+        if stored and not again and _is_current(stored, metric, episode):
+            grades.append(stored)
+            continue
+        grades.append(grade := _grade(episode, metric, grader, basis, home, stored))
+        if grade.metric == RULES:
+            episode.forget_result()
     return grades
 
 
 def is_graded(episode: Episode, metrics: Sequence[str] | None = None) -> bool:
     """Whether each metric has a current grade, on any basis."""
+    if episode.result.status not in SCORED:
+        return True
     grades = episode.grades().values()
     return all(
-        any(_is_current(grade, metric) for grade in grades)
+        any(_is_current(grade, metric, episode) for grade in grades)
         for metric in _applicable(episode, metrics, Grader())
     )
 
 
-def _applicable(episode: Episode, names: Sequence[str] | None, grader: Grader) -> list[Metric]:
-    names = automatic_metrics() if names is None else names
-    metrics = (find_metric(name).for_episode(episode) for name in names)
-    return [metric for metric in metrics if metric.applies(episode, grader)]
+def _applicable(episode: Episode, names: Sequence[str] | None, grader: Grader) -> Iterator[Metric]:
+    for name in automatic_metrics() if names is None else names:
+        if (metric := find_metric(name).for_episode(episode)).applies(episode, grader):
+            yield metric
 
 
-def _is_current(grade: Grade, metric: Metric) -> bool:
-    return (grade.metric, grade.version, grade.error) == (metric.name, metric.version, None)
+def _is_current(grade: Grade, metric: Metric, episode: Episode) -> bool:
+    is_cleared = grade.disqualified and not episode.result.verdict.disqualified
+    same = (grade.metric, grade.version) == (metric.name, metric.version)
+    return same and not grade.error and not is_cleared
+
+
+def _place(episode: Episode, metric: Metric, basis: dict[str, str]) -> tuple[Path, Grade | None]:
+    """Each version and basis has a folder of its own, so that none overwrites another."""
+    stored = episode.grades()
+    for home, grade in stored.items():
+        if (grade.metric, grade.version, grade.basis) == (metric.name, metric.version, basis):
+            return home, grade
+    home = episode.folder / GRADES / slug(metric.name)
+    home = home.with_name(f"{home.name}-{digest_of(basis)[:8]}") if basis else home
+    if home in stored:
+        home = home.with_name(f"{home.name}-v{metric.version}")
+    return home, None
 
 
 def _grade(
-    episode: Episode, metric: Metric, grader: Grader, basis: dict[str, str], folder: Path
+    episode: Episode,
+    metric: Metric,
+    grader: Grader,
+    basis: dict[str, str],
+    folder: Path,
+    earlier: Grade | None,
 ) -> Grade:
     folder.mkdir(parents=True, exist_ok=True)
-    measured = _measure(episode, metric, grader, folder)
-    disqualified = bool(episode.result.verdict.disqualified)
+    only_ranks = metric.scales and all(scale.ranks for scale in metric.scales.values())
+    is_skipped = bool(episode.result.verdict.disqualified and only_ranks)
+    try:
+        measured = Measurement({}) if is_skipped else metric.measure(episode, grader, folder)
+    except Exception as error:
+        measured = Measurement({}, error=describe(error))
+    values = ((name, measured.scores.get(name)) for name in metric.scales)
     grade = Grade(
         metric=metric.name,
         version=metric.version,
         basis=basis,
         scales=dict(metric.scales),
-        scores={
-            score: _stored_value(measured.scores.get(score), scale, disqualified)
-            for score, scale in metric.scales.items()
-        },
+        scores={k: float(v) if v is not None and math.isfinite(v) else None for k, v in values},
         error=measured.error,
         cost=measured.cost,
+        verdict=measured.verdict,
     )
-    good = episode.grades().get(folder) if grade.error else None
-    if good and not good.error:
-        return grade  # A failure is reported, but never replaces scores that were had.
+    if episode.result.verdict.disqualified and metric.scales:
+        grade = grade.as_disqualified().model_copy(update={"disqualified": True})
+    if earlier and not earlier.error and (grade.error or grade.disqualified):
+        # Measured scores are kept: a failure may pass, and later rules may clear the work.
+        return grade
     if measured.details is not None:
         write_json(folder / "details.json", measured.details, indent=None)
     write_atomically(folder / "grade.json", grade.model_dump_json())
     return grade
-
-
-def _measure(episode: Episode, metric: Metric, grader: Grader, folder: Path) -> Measurement:
-    only_ranks = all(scale.higher_is_better is not None for scale in metric.scales.values())
-    if episode.result.verdict.disqualified and only_ranks:
-        return Measurement({})
-    try:
-        return metric.measure(episode, grader, folder)
-    except Exception as error:
-        return Measurement({}, error=describe(error))
-
-
-def _stored_value(value: float | None, scale: Scale, disqualified: bool) -> float | None:
-    if disqualified and scale.higher_is_better is not None:
-        return 0.0 if scale.higher_is_better else None
-    return float(value) if value is not None and math.isfinite(value) else None

@@ -15,6 +15,7 @@ from impasto.judge.verdicts import Finding, scores_of
 
 class JudgeMetric(Metric):
     name = "judge"
+    always_reported = True
     scales = {  # noqa: RUF012
         "basic": Scale(label="Basic", high=100),
         "reconstruction": Scale(label="Reconstruction", high=100),

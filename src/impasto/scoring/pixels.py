@@ -11,7 +11,7 @@ from impasto.core.scorer import Scorer
 
 class FinalScores(Metric):
     name = "pixels"
-    automatic = True
+    automatic = always_reported = True
 
     def __init__(self, scorer: type[Scorer] = PictureScorer) -> None:
         self.version, self.scales = scorer.version, scorer.scales

@@ -46,7 +46,10 @@ class Process(Metric):
         return Process(episode.medium.scorer) if episode.medium else self
 
     def applies(self, episode: Episode, grader: Grader) -> bool:
-        return episode.medium is not None
+        """Grading again must not displace a curve that can no longer be drawn."""
+        if episode.replays_exactly or episode.medium is None:
+            return episode.replays_exactly
+        return not any(g.metric == self.name and not g.error for g in episode.grades().values())
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         work = _Work.of(episode)
@@ -60,10 +63,6 @@ class Process(Metric):
         if scorer is None:
             return Measurement(scores, details)
         if not episode.replays_exactly:
-            # Grading again must not lose a curve that can no longer be drawn.
-            kept = episode.grades().get(folder)
-            if kept and kept.version == self.version and not kept.error:
-                return Measurement(kept.scores)
             drawn_by = f"version {episode.spec.medium_version} of {episode.spec.medium}"
             return Measurement(scores, details | {"note": f"A curve needs {drawn_by}."})
 

@@ -1,5 +1,6 @@
 """From what a user types to a suite, or to one task."""
 
+import re
 from pathlib import Path
 
 from impasto.core.plugins import SUITES, as_instance
@@ -36,6 +37,13 @@ def target_task(target: str, selection: Selection, mask: Path | None = None) -> 
     from impasto.suites.inpainting import inpainting
 
     return inpainting(task, mask)
+
+
+def is_evaluation_task(suite: str | None, task_id: str) -> bool:
+    """Whether a stored task is on a named suite's frozen list, on which models are ranked."""
+    named = re.fullmatch(r"(.+)-v\d+", suite or "")
+    is_seeded = re.search(r"-v\d+-(seed|train)-?\d+-", task_id)
+    return bool(named and named[1] in SUITES.names() and not is_seeded)
 
 
 def _suite_at(path: Path) -> Suite:

@@ -5,9 +5,9 @@ import json
 from itertools import count
 
 from impasto.adapters.coding_cli.bridge import Bridge
-from impasto.adapters.coding_cli.factory import CodingCli, Launch
 from impasto.adapters.coding_cli.meter import Meter
 from impasto.adapters.coding_cli.process import Process
+from impasto.adapters.coding_cli.program import CliProgram, Launch
 from impasto.adapters.coding_cli.sandbox import Sandbox
 from impasto.adapters.coding_cli.transcript import readable
 from impasto.adapters.coding_cli.workspace import SourceWorkspace, Workspace
@@ -26,7 +26,7 @@ _SECONDS_PAST_THE_CAP = 5
 """How long a reply in flight is awaited at the time cap."""
 
 
-async def run_cli(cli: CodingCli, task: Task, caps: Caps, easel: Easel) -> None:
+async def run_cli(cli: CliProgram, task: Task, caps: Caps, easel: Easel) -> None:
     caps.check()
     program, version = await cli.installed()
     confined = not cli.spec.unconfined
@@ -48,7 +48,7 @@ async def run_cli(cli: CodingCli, task: Task, caps: Caps, easel: Easel) -> None:
                 await workspace.do(easel.end, "forfeit", " ".join(filter(None, (own_failure, why))))
 
 
-async def _run(cli: CodingCli, sandbox: Sandbox, workspace: Workspace, caps: Caps) -> str | None:
+async def _run(cli: CliProgram, sandbox: Sandbox, workspace: Workspace, caps: Caps) -> str | None:
     """Raises unless the CLI came to its own end. Returns the model's failure, if it was one."""
     prompt, pictures = await workspace.do(workspace.prepare)
     async with (
@@ -83,7 +83,7 @@ async def _run(cli: CodingCli, sandbox: Sandbox, workspace: Workspace, caps: Cap
 
 
 async def _watch(
-    cli: CodingCli, process: Process, bridge: Bridge, workspace: Workspace, caps: Caps
+    cli: CliProgram, process: Process, bridge: Bridge, workspace: Workspace, caps: Caps
 ) -> None:
     """Returns when the CLI has ended, or has nothing more to do."""
     for poll in count():
@@ -105,7 +105,7 @@ async def _watch(
         await asyncio.sleep(_POLL_SECONDS)
 
 
-async def _transcribe(cli: CodingCli, process: Process, workspace: Workspace) -> str | None:
+async def _transcribe(cli: CliProgram, process: Process, workspace: Workspace) -> str | None:
     """Journal the CLI's events. Returns its last word on a failure."""
     complaint = None
     async for line in process.lines():

@@ -62,7 +62,7 @@ class Meter:
     async def serve(
         self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
     ) -> None:
-        """Raises the caps's `PausedError` before anything is sent."""
+        """Raises the caps' `PausedError` before anything is sent."""
         paid_path = _PATHS[self.api.endpoint.wire]
         if path not in (paid_path, f"{paid_path}/count_tokens"):
             return await answer.refuse(404, "There is nothing here.")
@@ -88,7 +88,9 @@ class Meter:
         expected = self._tokens_expected(body)
         self._pacer = pacer_for(self.api.endpoint)
         await self._pacer.wait(self.caps)
-        async with self.caps.spending(self.api.spec.name, self.api.cost_of(expected) or 0) as bill:
+        async with self.caps.spending(
+            self.api.spec.name, self.api.cost_of(expected), expected.total
+        ) as bill:
             began, received = time.monotonic(), bytearray()
             try:
                 with self._pacer.sending(self.caps, self.api.retries):
@@ -176,6 +178,7 @@ class Meter:
             self._last, self.failure = turn.tokens, None
         # A server that reports no usage must not slip under a cap.
         bill.cost = (self.api.cost_of(expected) or 0) if turn.cost is None else turn.cost
+        bill.tokens = turn.tokens.total or expected.total
         self.own_failure = OUT_OF_TOKENS if turn.truncated else None
         self.workspace.add_turn(turn)
         if reading.ending == "content_filter":

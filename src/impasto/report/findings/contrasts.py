@@ -7,13 +7,13 @@ from itertools import combinations
 from impasto.models.providers import PROVIDERS
 from impasto.report.boards import Board, means_of
 from impasto.report.findings.panels import Cell, Finding, drawers, tables
-from impasto.report.scores import LIKENESS, SCORES, Score
+from impasto.report.scores import LIKENESS, Score
 from impasto.report.statistics import estimate, grouped, paired, task_means
 
 _STAGES = {
-    "perception": ("Perception: location F", SCORES["location_f"]),
-    "planning": ("Planning: stroke F", SCORES["stroke_f"]),
-    "execution": ("Execution: stroke F", SCORES["stroke_f"]),
+    "perception": ("Perception: location F", Score("location_f", "Location F")),
+    "planning": ("Planning: stroke F", Score("stroke_f", "Stroke F")),
+    "execution": ("Execution: stroke F", Score("stroke_f", "Stroke F")),
 }
 
 Means = Mapping[str, float]
@@ -40,7 +40,7 @@ def stages(boards: Sequence[Board]) -> Finding:
             rows[agent] = _on_shared([score for _, score in _STAGES.values()], means)
         panels += tables(f"In {medium}", "Agent", [label for label, _ in _STAGES.values()], rows)
     about = (
-        "The same figures, posed so as to need one skill each: seeing where things are, turning a "
+        "The same figures, set so as to need one skill each: seeing where things are, turning a "
         "description into strokes, and making dictated strokes. Perception has a score of its own, "
         "so compare it between agents rather than with the other two."
     )

@@ -6,7 +6,7 @@ from itertools import combinations
 from impasto.report.boards import Board, means_of
 from impasto.report.charts import Axis, Chart, Point, Series
 from impasto.report.findings.panels import Cell, Finding, cell, drawers, tables
-from impasto.report.scores import SCORES, Score
+from impasto.report.scores import Score
 from impasto.report.statistics import MIN_TASKS, paired, rank_correlation
 
 _RHO = Score("rho", "Spearman's ρ", 2)  # noqa: RUF001
@@ -22,7 +22,7 @@ def correlations(boards: Sequence[Board]) -> Finding:
     panels = []
     for board in boards:
         rows, chart = {}, None
-        for across, up in ((SCORES[x], SCORES[y]) for x, y in _PAIRS):
+        for across, up in _pairs(board):
             points = _points(board, across, up)
             rho = rank_correlation([point for own in points.values() for point in own])
             rows[f"{across.label} and {up.label}"] = [Cell(_RHO, rho, signed=True)]
@@ -43,9 +43,11 @@ def correlations(boards: Sequence[Board]) -> Finding:
 
 
 def painterly_gap(boards: Sequence[Board]) -> Finding:
-    basic, aesthetic = SCORES["basic"], SCORES["aesthetic"]
     panels = []
     for board in boards:
+        basic, aesthetic = board.scores.get("basic"), board.scores.get("aesthetic")
+        if basic is None or aesthetic is None:
+            continue
         rows = {}
         for agent, entries in drawers(board).items():
             both = [e for e in entries if None not in map(e.row.scores.get, ("basic", "aesthetic"))]
@@ -54,6 +56,11 @@ def painterly_gap(boards: Sequence[Board]) -> Finding:
         panels += tables(board.title, "Agent", ["Basic", "Aesthetic", "Gap"], rows)
     about = "Basic minus Aesthetic: how much more an agent's pictures are sound than painterly."
     return Finding("The painterly gap", about, "judged drawings", panels)
+
+
+def _pairs(board: Board) -> list[tuple[Score, Score]]:
+    scores = board.scores
+    return [(scores[x], scores[y]) for x, y in _PAIRS if x in scores and y in scores]
 
 
 def _points(board: Board, across: Score, up: Score) -> dict[str, list[tuple[str, float, float]]]:

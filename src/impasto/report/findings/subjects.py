@@ -9,7 +9,7 @@ from impasto.report.findings.panels import Cell, Finding, cell, drawers, tables
 from impasto.report.scores import Score
 from impasto.report.statistics import grouped
 
-_LABELS = ("genre", "material", "tradition", "epoch", "kind")
+_LABELS = ("genre", "material", "tradition", "epoch", "kind", "family")
 _MOST_LINES = 8
 
 
