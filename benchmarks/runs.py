@@ -54,7 +54,7 @@ def start_up():
 
 
 def drawing(server, out, *more):
-    agent = ("--agent", "openai-chat:local", "--base-url", server)
+    agent = ("--agent", "openai-chat:local", "--base-url", server, "--max-tokens", 10**10)
     return ("run", "--target", TARGET, *agent, "--out", out, *more)
 
 

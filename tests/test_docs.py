@@ -96,7 +96,7 @@ def test_the_pages_on_runs_with_loopback_models(folder):
                 continue
             args = [word.replace("http://localhost:8000/v1", server.url) for word in args]
             args = [{"20": "1", "3": "1"}.get(word, word) for word in args]
-            small = ["--size", 32, "--max-actions", 1, "--no-metric", "editability"]
+            small = ["--size", 64, "--max-actions", 1, "--no-metric", "editability"]
             small += ["--limit", 1] * ("--limit" not in args)
             done = impasto(*args, *small * (args[0] == "run"), cwd=folder, env=env)
             assert done.returncode == 0, done.stderr

@@ -53,3 +53,19 @@ def test_vectorised_environments_draw_endless_training_tasks(name, mode):
     assert observation["canvas"].shape == (2, SIZE, SIZE, 3)
     assert len(set(tasks)) == 6
     assert all("train" in task for task in tasks)
+
+
+@pytest.mark.slow
+def test_a_program_that_breaks_a_rule_earns_no_dense_reward(target):
+    def write(source):
+        return environment.step({"tool": "write_program", "args": {"source": source}})[1]
+
+    environment = make("Code", targets=[target]).unwrapped
+    environment.reset(seed=0)
+    hill = """const s = canvas.width; ctx.fillStyle = 'lightblue'; ctx.fillRect(0, 0, s, s);
+        ctx.fillStyle = 'darkgreen'; ctx.moveTo(0, s); ctx.lineTo(0.34 * s, 0.42 * s);
+        ctx.lineTo(0.81 * s, s); ctx.fill();"""
+    cheat = f"{hill} try {{ fetch('x'); }} catch {{}}"
+    assert write(cheat) == 0
+    assert (earned := write(hill)) > 0.1
+    assert write(cheat) == -earned

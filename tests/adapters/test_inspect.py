@@ -92,3 +92,17 @@ def test_a_model_draws_and_sees_its_canvas(tmp_path):
     assert log.samples[0].scores["likeness"].value == row.scores["likeness"]
     view = next(m for m in log.samples[0].messages if getattr(m, "function", "") == "view_canvas")
     assert [part.type for part in view.content] == ["text", "image"]
+
+
+def test_one_shot_code_is_read_from_the_reply(tmp_path):
+    from inspect_ai import eval as evaluate
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    program = "ctx.fillStyle = '#000080'; ctx.fillRect(0, 0, 9, 9);"
+    output = ModelOutput.from_content("mockllm/model", f"Here:\n```js\n{program}\n```")
+    output.usage = ModelUsage(output_tokens=1)
+    task = {"size": SIZE, "limit": 1, "medium": "code", "options": {"one_shot": True}}
+    model = get_model("mockllm/model", custom_outputs=[output])
+    evaluate("impasto/smoke", model, task_args=task, display="none")
+    [row], _ = read_results(tmp_path / "runs")
+    assert (row.status, Episode(row.episode).final[4, 4].tolist()) == ("finished", [0, 0, 128])

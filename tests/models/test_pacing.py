@@ -64,7 +64,11 @@ def simulate(wait, *, turns, latency=1.0, tells=False, episodes=64):
     ("allowed", "turns", "kind"),
     [
         *((125, 20, kind) for kind in ("sliding", "fixed", 1, 3, 20)),
-        *((*run, kind) for run in ((125, 3), (20, 3), (1000, 60)) for kind in ("sliding", "fixed", 20)),
+        *(
+            (*run, kind)
+            for run in ((125, 3), (20, 3), (1000, 60))
+            for kind in ("sliding", "fixed", 20)
+        ),
     ],
 )
 def test_the_run_keeps_to_four_fifths_of_the_allowed_rate(allowed, turns, kind, tells):
