@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 RECIPE := pyproject.toml constraints.txt hatch_build.py package-lock.json
 
-.PHONY: demo test test-all lint bench validity pins
+.PHONY: demo test test-all test-range lint bench validity pins
 
 demo: .venv/.base
 	$(BIN)/impasto demo
@@ -15,6 +15,15 @@ test: .venv/.group-test
 
 test-all: .venv/.group-full
 	$(MAKE) test ALL=1
+
+# The providers' tests, with the oldest and the newest pydantic-ai that pyproject.toml allows.
+test-range: .venv/.group-test
+	for end in lowest-direct highest; do \
+		grep -o 'pydantic-ai-slim\[anthropic[^"]*' pyproject.toml | $(UV) pip install --quiet \
+			--python $(BIN)/python --target .venv/$$end --resolution $$end --no-deps --upgrade -r - \
+		&& PYTHONPATH=.venv/$$end $(BIN)/pytest -q -n auto tests/models -m "not slow" $(ARGS) \
+		|| exit 1; \
+	done
 
 lint: .venv/.group-lint .venv/.group-full
 	$(BIN)/ruff check .
