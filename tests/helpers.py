@@ -44,13 +44,14 @@ def browser(executable):
         yield playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
 
 
-def invoke(*args):
+def invoke(*args, stdin=None):
     """Run the command in this process, which is quicker. Bad input raises `InputError`."""
     from typer.testing import CliRunner
 
     from impasto.cli import build_app
 
-    return CliRunner().invoke(build_app(args[0]), list(map(str, args)), catch_exceptions=False)
+    words = list(map(str, args))
+    return CliRunner().invoke(build_app(args[0]), words, input=stdin, catch_exceptions=False)
 
 
 def likeness_for(task):

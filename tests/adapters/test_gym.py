@@ -69,3 +69,13 @@ def test_a_program_that_breaks_a_rule_earns_no_dense_reward(target):
     assert write(cheat) == 0
     assert (earned := write(hill)) > 0.1
     assert write(cheat) == -earned
+
+
+def test_a_zoom_is_in_the_info(target):
+    environment = make("Ink", targets=[target])
+    environment.reset(seed=0)
+    zoom = {"tool": "zoom", "args": {"picture": "both", "x1": 0, "y1": 0, "x2": 60, "y2": 60}}
+    of_target, of_canvas = environment.step(json.dumps(zoom))[-1]["images"]
+    assert of_target.shape == of_canvas.shape
+    assert of_target.shape[0] > SIZE
+    assert not np.array_equal(of_target, of_canvas)

@@ -4,12 +4,14 @@ import json
 import string
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from PIL import Image
 
 from impasto.adapters.session import Session
 from impasto.core.action import Call
@@ -86,6 +88,11 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         replies = [session.call(*call) for call in self._calls(action)]
         text = "\n".join(reply.text for reply in replies)
         info: Info = {"text": text, "refused": any(reply.error for reply in replies)}
+        info["images"] = tuple(
+            np.array(Image.open(BytesIO(png)).convert("RGB"))
+            for reply in replies
+            for png in reply.images
+        )
         reward = 0.0
         if easel.done or (self._dense and any(step.changed for step in easel.steps[steps:])):
             info["likeness"] = likeness = session.likeness() or 0.0

@@ -23,7 +23,7 @@ class Script(AgentFactory):
         super().__init__(spec)
         if not spec.argument:
             raise InputError("The script agent needs a file, as in script:calls.jsonl.")
-        self._calls = read_script(Path(spec.argument))
+        self._calls = parse_script(read_text(Path(spec.argument)), spec.argument)
         self._digest = digest_of(self._calls)[:16]
 
     def identity(self, task: Task) -> Identity:
@@ -33,9 +33,9 @@ class Script(AgentFactory):
         return scripted_agent(lambda easel: self._calls, caps)
 
 
-def read_script(path: Path) -> list[Call]:
+def parse_script(text: str, source: str) -> list[Call]:
     """Read JSON calls: one a line, spread over lines, or all in one array."""
-    text, decoder = read_text(path), json.JSONDecoder()
+    decoder = json.JSONDecoder()
     calls, at, line = [], 0, 1
     while at < len(text):
         end = at + 1
@@ -44,9 +44,9 @@ def read_script(path: Path) -> list[Call]:
                 value, end = decoder.raw_decode(text, at)
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "it is too large")
-                raise InputError(f"{path}, line {line}, is not valid JSON: {cause}.") from None
+                raise InputError(f"{source}, line {line}, is not valid JSON: {cause}.") from None
             entries = value if isinstance(value, list) else [value]
-            calls += [_call(entry, f"{path}, line {line},") for entry in entries]
+            calls += [_call(entry, f"{source}, line {line},") for entry in entries]
         line += text.count("\n", at, end)
         at = end
     return calls

@@ -1,6 +1,7 @@
-import shlex
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Typer
 
@@ -10,12 +11,13 @@ from impasto.errors import InputError
 
 if TYPE_CHECKING:
     from impasto.adapters.session import Session
+    from impasto.core.action import Call
     from impasto.core.easel import Reply
 
 Folder = Annotated[Path, Argument(metavar="EPISODE", help="The folder that `start` printed.")]
 AsJson = Annotated[bool, o.flag("--json", None, "Print one JSON object.")]
 
-command = Typer(help="Draw from a shell, one call at a time.", no_args_is_help=True)
+command = Typer(help="Draw from a shell.", no_args_is_help=True)
 
 
 @command.command()
@@ -41,28 +43,72 @@ def start(
     settings = {"mask": mask, "seed": seed, "size": size, "max_actions": max_actions}
     task = one.one_task(suite, task_id, target, prompt, medium, options, **settings)
     agent = Identity(name=label or "player", harness="shell")
-    _conclude(Session.begin(task, agent, out, resume=True), None, as_json)
+    _conclude(Session.begin(task, agent, out, resume=True), [], as_json)
 
 
 @command.command()
 def call(
     folder: Folder,
-    tool: Annotated[str, Argument(metavar="TOOL")],
+    tool: Annotated[
+        str,
+        Argument(metavar="TOOL", help="A tool, or a list of calls: JSON, @FILE, or - for stdin."),
+    ],
     args: Annotated[
         list[str] | None,
         Argument(metavar="[ARGS]...", help="One JSON object, or NAME=VALUE and NAME=@FILE pairs."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make one call, and print its reply and the path of the picture."""
+    """Make one call or a list of calls, and print the replies and the paths of their pictures."""
+    calls = _calls(tool, args or [])
+    session, replies = _reopen(folder), []
+    for made in calls:
+        replies.append(session.call(*made))
+        if session.easel.done:
+            break
+    _conclude(session, replies, as_json, len(calls) - len(replies))
+
+
+@command.command()
+def discard(folder: Folder, as_json: AsJson = False) -> None:
+    """Give up an episode. It stays in the results as a forfeit, scored as the page stands."""
+    from impasto.core.easel import Reply
+
+    session = _reopen(folder)
+    if session.easel.done:
+        session.close()
+        raise InputError(f"{folder} has ended already, so it cannot be discarded.")
+    session.end("forfeit", "The player discarded it.")
+    _conclude(session, [Reply("`impasto play start` now begins the next repeat.")], as_json)
+
+
+def _reopen(folder: Path) -> "Session":
     from impasto.adapters.session import Session
     from impasto.core.episode import Episode
 
-    arguments = _arguments(args or [])
     if (harness := Episode(folder).spec.agent.harness) != "shell":
         raise InputError(f"{folder} belongs to the {harness} harness; use `impasto play start`.")
-    session = Session.reopen(folder.absolute())
-    _conclude(session, session.call(tool, arguments), as_json)
+    return Session.reopen(folder.absolute())
+
+
+def _calls(tool: str, words: list[str]) -> "list[Call]":
+    from impasto.agents.script import parse_script
+    from impasto.core.action import Call
+    from impasto.files import read_text
+
+    if tool != "-" and not tool.lstrip().startswith(("@", "[", "{")):
+        return [Call(tool, _arguments(words))]
+    if words:
+        raise InputError(f"Nothing may follow a list of calls, but {words[0]!r:.100} does.")
+    if tool == "-":
+        source, text = "Standard input", sys.stdin.read().removeprefix("\ufeff")
+    elif tool.startswith("@"):
+        source, text = tool[1:], read_text(Path(tool[1:]))
+    else:
+        source, text = "The list", tool
+    if not (calls := parse_script(text, source)):
+        raise InputError(f"{source} holds no call.")
+    return calls
 
 
 def _arguments(words: list[str]) -> object:
@@ -78,7 +124,7 @@ def _arguments(words: list[str]) -> object:
     return {name: value(text) for name, _, text in (word.partition("=") for word in words)}
 
 
-def _conclude(session: "Session", reply: "Reply | None", as_json: bool) -> None:
+def _conclude(session: "Session", replies: "list[Reply]", as_json: bool, skipped: int = 0) -> None:
     """Pictures are copies as the agent sees them, which may be with a grid."""
     from dataclasses import asdict
 
@@ -88,26 +134,35 @@ def _conclude(session: "Session", reply: "Reply | None", as_json: bool) -> None:
 
     easel, folder = session.easel, session.folder
     assert folder
-    views = {"canvas": easel.view("canvas")}
+
+    def saved(name: str, png: bytes) -> str:
+        write_atomically(path := folder / "view" / f"{name}.png", png, sync=False)
+        return str(path)
+
+    paths = {"canvas": saved("canvas", easel.view("canvas"))}
     if easel.task.target:
-        views["target"] = easel.view("target")
-    paths = {name: str(folder / "view" / f"{name}.png") for name in views}
-    for name, png in views.items():
-        write_atomically(Path(paths[name]), png)
+        paths["target"] = saved("target", easel.view("target"))
+    told: list[dict[str, Any]] = []
+    for step, reply in enumerate(replies, len(easel.steps) - len(replies) + 1):
+        images = [saved(f"call-{step}-{n}", png) for n, png in enumerate(reply.images, 1)]
+        told.append({"text": reply.text, "error": reply.error, "images": images})
     session.close()
-    state = {
+    state: dict[str, Any] = {
         "episode": str(folder),
         **paths,
         "actions_left": easel.actions_left,
         "done": easel.done,
     }
-    told = {"text": reply.text, "error": reply.error} if reply else {}
-    brief = (
-        {} if reply else {"instructions": easel.instructions, "tools": [*map(asdict, easel.tools)]}
-    )
-    if as_json:
-        print_json(state | told | brief)
+    error = next((reply.error for reply in replies if reply.error), None)
+    if replies:
+        text = "\n".join(reply.text for reply in replies)
+        images = [path for reply in told for path in reply["images"]]
+        state |= {"text": text, "error": error, "images": images}
+        state |= {"replies": told, "skipped": skipped}
     else:
-        quoted = shlex.quote(str(folder))
-        print(fill(__package__, "play.txt", easel=easel, reply=reply, paths=paths, folder=quoted))
-    raise Exit(int(bool(reply and reply.error)))
+        state |= {"instructions": easel.instructions, "tools": [*map(asdict, easel.tools)]}
+    if as_json:
+        print_json(state)
+    else:
+        print(fill(__package__, "play.txt", easel=easel, state=state, folder=quote(str(folder))))
+    raise Exit(int(error is not None))
