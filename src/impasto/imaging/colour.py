@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from impasto.imaging.hole import Mask
-from impasto.imaging.planes import Planes, compiled, dot
+from impasto.imaging.planes import Planes, compiled, dot, total
 
 PALETTE_STEPS = 6  # Along the widest axis of the target's colours.
 # Squared distances, in units near CIELAB's.
 LEAST_TOLERANCE = 20.0
 FLAT_TOLERANCE = 200.0
 GREY = 1.0  # A picture whose mean chroma is below this has no hue to get wrong.
+BLACK = np.zeros(3, np.float32)
 
 
 class ColourMatch:
@@ -39,7 +40,7 @@ class ColourMatch:
         return kappa * hue * (1.0 if self._flat else _polarity(colours[0], self._wanted[0]))
 
     def misses(self, colours: Planes, wanted: Planes) -> float:
-        return _misses(colours - wanted, self._tolerance)
+        return _misses(colours - wanted, BLACK, self._tolerance)
 
 
 class PatchColourMatch:
@@ -70,6 +71,7 @@ def is_flat(planes: Planes) -> bool:
     return bool(np.ptp(planes.reshape(3, -1), axis=1).max() < 1)
 
 
+@compiled
 def _hue(chroma: Planes, wanted: Planes) -> float:
     """1 for the same hues, about a half for grey, and 0 for the opposite hues."""
     error = chroma - wanted
@@ -77,9 +79,11 @@ def _hue(chroma: Planes, wanted: Planes) -> float:
     return 1 - dot(error, error) / most
 
 
+@compiled
 def _polarity(lightness: Planes, wanted: Planes) -> float:
     """1, unless light and dark are swapped. A negative gets 0, although its mid-tones are right."""
-    found, wanted = lightness - lightness.mean(), wanted - wanted.mean()
+    found = lightness - np.float32(total(lightness) / len(lightness))
+    wanted = wanted - np.float32(total(wanted) / len(wanted))
     scale = math.sqrt(dot(found, found) * dot(wanted, wanted)) + 1e-3 * len(wanted)
     return 1 - min(dot(found, wanted) / scale, 0) ** 4
 
@@ -96,24 +100,22 @@ def _palette(colours: Planes) -> tuple[Planes, Planes]:
 
 
 @compiled
-def _misses(errors: Planes, tolerance: float) -> float:
-    """How many cells are wrong. A cell counts once at most, however wrong it is."""
-    wrong = np.empty(errors.shape[1], np.float32)
+def _misses(colours: Planes, wanted: Planes, tolerance: float) -> float:
+    """How many cells lack one wanted colour. A cell counts once at most, however wrong it is."""
+    wrong = np.empty(colours.shape[1], np.float32)
     scale, one = np.float32(1 / tolerance), np.float32(1)
-    light, red, yellow = errors[0], errors[1], errors[2]
+    first, second, third = colours[0], colours[1], colours[2]
+    p, q, r = wanted[0], wanted[1], wanted[2]
     for i in range(len(wrong)):
-        error = (light[i] * light[i] + red[i] * red[i] + yellow[i] * yellow[i]) * scale
-        wrong[i] = np.sqrt(error * (error + one + one)) / (error + one)
-    return dot(wrong, wrong)
+        a, b, c = first[i] - p, second[i] - q, third[i] - r
+        error = (a * a + b * b + c * c) * scale
+        wrong[i] = error * (error + one + one) / ((error + one) * (error + one))
+    return total(wrong)
 
 
 @compiled
 def _misses_by_chance(colours: Planes, palette: Planes, shares: Planes, tolerance: float) -> float:
-    total, errors = 0.0, np.empty_like(colours)
+    misses = 0.0
     for entry in range(len(palette)):
-        for channel in range(3):
-            error, colour, other = errors[channel], colours[channel], palette[entry, channel]
-            for i in range(len(error)):
-                error[i] = colour[i] - other
-        total += shares[entry] * _misses(errors, tolerance)
-    return total
+        misses += shares[entry] * _misses(colours, palette[entry], tolerance)
+    return misses

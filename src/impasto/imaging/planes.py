@@ -20,6 +20,9 @@ compiled = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(inline="always")
 
 SOFTNESS = 0.8  # The blur of `resample`, in cells. `shrink` keeps it about the same.
+AXES = np.array([[0.11, 0.24, 0.04], [0.3, -0.42, 0.12], [0.15, 0.35, -0.5]], np.float32)
+BAND = 32  # Rows that `resample` works on at once.
+LANES = 64  # Running sums that are kept apart, so that adding vectorises in a fixed order.
 
 
 def resample(pixels: Pixels, shape: tuple[int, int]) -> Planes:
@@ -37,7 +40,7 @@ def _windows(length: int, cells: int) -> tuple[NDArray[np.uint32], Planes]:
     """Along one axis, the pixels that each cell covers and their shares of it."""
     step = length / cells
     sigma = max(SOFTNESS * step, 0.6)
-    reach = 2 * math.ceil(1.5 * sigma)  # Even, so that the taps come in fours.
+    reach = 2 * math.ceil(1.4 * sigma)  # Even, so that the taps come in fours.
     centres = (np.arange(cells)[:, None] + 0.5) * step - 0.5
     covered = np.floor(centres) + np.arange(1 - reach, 1 + reach)
     shares = np.exp(-0.5 * ((covered - centres) / sigma) ** 2)
@@ -49,27 +52,39 @@ def _windows(length: int, cells: int) -> tuple[NDArray[np.uint32], Planes]:
 def _resample(
     rows: Pixels, ys: NDArray[np.uint32], y_shares: Planes, xs: NDArray[np.uint32], x_shares: Planes
 ) -> Planes:
+    """Average down the picture, a band at a time. Then turn the band on its side and do so again."""
     out = np.empty((3, len(ys), len(xs)), np.float32)
-    line = np.empty(rows.shape[1], np.float32)
-    rgb = line.reshape(-1, 3)
-    for y in range(len(ys)):
-        line[:] = 0
-        for t in range(0, ys.shape[1], 4):
-            a, b, c, d = rows[ys[y, t]], rows[ys[y, t + 1]], rows[ys[y, t + 2]], rows[ys[y, t + 3]]
-            p, q, r, s = y_shares[y, t], y_shares[y, t + 1], y_shares[y, t + 2], y_shares[y, t + 3]
-            for i in range(len(line)):
-                line[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
-        for x in range(len(xs)):
-            red = green = blue = np.float32(0)
-            for tap in range(xs.shape[1]):
-                column, share = xs[x, tap], x_shares[x, tap]
-                red += share * rgb[column, 0]
-                green += share * rgb[column, 1]
-                blue += share * rgb[column, 2]
-            out[0, y, x] = 0.11 * red + 0.24 * green + 0.04 * blue
-            out[1, y, x] = 0.3 * red - 0.42 * green + 0.12 * blue
-            out[2, y, x] = 0.15 * red + 0.35 * green - 0.5 * blue
+    # Padded, or the rows of a picture 1024 px wide all compete for the same place in the cache.
+    band = np.zeros((BAND, rows.shape[1] + 16), np.float32)
+    turned = np.empty((rows.shape[1], BAND), np.float32)
+    columns = turned.reshape(-1, 3 * BAND)
+    cells = np.empty((len(xs), 3 * BAND), np.float32)
+    for top in range(0, len(ys), BAND):
+        height = min(BAND, len(ys) - top)
+        _average(rows, ys[top : top + height], y_shares[top : top + height], band)
+        for i in range(len(turned)):
+            for y in range(BAND):
+                turned[i, y] = band[y, i]
+        _average(columns, xs, x_shares, cells)
+        for y in range(height):
+            for x in range(len(xs)):
+                red, green, blue = cells[x, y], cells[x, BAND + y], cells[x, 2 * BAND + y]
+                for axis in range(3):
+                    value = AXES[axis, 0] * red + AXES[axis, 1] * green + AXES[axis, 2] * blue
+                    out[axis, top + y, x] = value
     return out
+
+
+@inlined
+def _average(rows: Pixels | Planes, taps: NDArray[np.uint32], shares: Planes, out: Planes) -> None:
+    for y in range(len(taps)):
+        line, tap, share = out[y], taps[y], shares[y]
+        line[:] = 0
+        for t in range(0, len(tap), 4):
+            a, b, c, d = rows[tap[t]], rows[tap[t + 1]], rows[tap[t + 2]], rows[tap[t + 3]]
+            p, q, r, s = share[t], share[t + 1], share[t + 2], share[t + 3]
+            for i in range(len(a)):
+                line[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
 
 
 @compiled
@@ -189,22 +204,37 @@ def _mirror(index: int, length: int) -> int:
     return min(max(index, -index - 1), max(2 * length - index - 1, 0), length - 1)
 
 
-LANES = 64
-
-
 @compiled
 def dot(one: Planes, other: Planes) -> float:
     """The dot product over the shorter of two rows. BLAS's sums depend on the processor."""
     length = min(len(one), len(other))
-    totals = np.zeros(LANES, np.float32)
+    lanes = np.zeros(LANES, np.float32)
     whole = length - length % LANES
     for start in range(0, whole, LANES):
         a, b = one[start:], other[start:]
         for i in range(LANES):
-            totals[i] += a[i] * b[i]
-    total = 0.0
-    for i in range(LANES):
-        total += totals[i]
+            lanes[i] += a[i] * b[i]
     for i in range(whole, length):
-        total += one[i] * other[i]
-    return total
+        lanes[i - whole] += one[i] * other[i]
+    return _sum(lanes)
+
+
+@compiled
+def total(values: Planes) -> float:
+    lanes = np.zeros(LANES, np.float32)
+    whole = len(values) - len(values) % LANES
+    for start in range(0, whole, LANES):
+        part = values[start:]
+        for i in range(LANES):
+            lanes[i] += part[i]
+    for i in range(whole, len(values)):
+        lanes[i - whole] += values[i]
+    return _sum(lanes)
+
+
+@inlined
+def _sum(lanes: Planes) -> float:
+    result = 0.0
+    for i in range(LANES):
+        result += lanes[i]
+    return result

@@ -9,6 +9,7 @@ import numpy as np
 
 from impasto.imaging.edges import by_direction, curvature_tensor, gradient_tensor
 from impasto.imaging.hole import Gap
+from impasto.imaging.overlap import exact_share, forgive_border, in_common, uneven_energy
 from impasto.imaging.planes import Planes, blur, dot, shift, shrink
 
 FAINTEST_KNEE = 0.2  # About one grey level a cell, so that rounding is not taken for an edge.
@@ -58,17 +59,8 @@ class Layer:
         """From 0 to 1, once the picture is moved back by so many cells of level 0."""
         scale = 2**self.pooled / 2
         edges = shift(found[0], dy * scale, dx * scale)
-        # A displaced picture's own border has now moved to the page's. It is no stray edge.
-        for offset, side in (
-            (dy, np.s_[:, :2]),
-            (-dy, np.s_[:, -2:]),
-            (dx, np.s_[..., :2]),
-            (-dx, np.s_[..., -2:]),
-        ):
-            if offset > 0:
-                edges[side] -= min(2 * offset, 1) * np.maximum(
-                    edges[side] - self.wanted[0][side], 0
-                )
+        if dy or dx:
+            forgive_border(edges, self.wanted[0], dy, dx)
         return self._correlation(edges)
 
     def _correlation(self, edges: Planes, *, any_strength: bool = False) -> float:
@@ -76,8 +68,7 @@ class Layer:
         shared = dot(self.pattern.ravel(), edges.ravel())
         if shared <= 0:
             return 0.0
-        even = sum(dot(plane, self._area) ** 2 for plane in edges.reshape(len(edges), -1))
-        energy = dot(edges.ravel(), edges.ravel()) - even
+        energy = uneven_energy(edges, self._area)
         least = 1e-12 if any_strength else shared
         return min(shared / math.sqrt(self._energy * max(energy, least)), 1.0)
 
@@ -101,7 +92,10 @@ class Layer:
         surround = blur(strength, self.surround)
         strength -= surround
         edges = shrink(np.maximum(strength, 0, out=strength))
-        return [np.minimum(edges, self._ceiling, out=edges), shrink(shrink(surround))]
+        return [
+            np.minimum(edges, self._ceiling, out=edges),
+            shrink(shrink(surround)) if self.pooled else surround,
+        ]
 
 
 class Structure(Layer):
@@ -131,18 +125,13 @@ class Detail(Layer):
 
     def match(self, found: list[Planes], dy: float = 0, dx: float = 0) -> float:
         placing = math.pow(super().match(found, dy, dx), self._strictness)
-        texture, wanted = shift(found[1], dy / 2, dx / 2), self.wanted[1]
-        both = np.minimum(texture, wanted).sum(dtype=float)
-        either = np.maximum(texture, wanted).sum(dtype=float)
-        return placing * math.sqrt(max(both, 0) / either)
+        both, own, wanted = in_common(shift(found[1], dy / 2, dx / 2), self.wanted[1])
+        return placing * math.sqrt(both / (own + wanted - both))
 
     def finished(self, found: list[Planes]) -> float:
         """The share of the detail that is almost exactly right, less for what is stray."""
-        (edges, texture), (wanted, wanted_texture) = found, self.wanted
-        both, either = np.minimum(edges, wanted).sum(axis=0), np.maximum(edges, wanted).sum(axis=0)
-        exact, weights = np.square(np.square(both / (either + 1e-9))), wanted.sum(axis=0)
-        recall = dot(weights.ravel(), exact.ravel()) / float(weights.sum())
-        return recall * float(np.minimum(texture, wanted_texture).sum() / (texture.sum() + 1e-9))
+        both, own, _ = in_common(found[1], self.wanted[1])
+        return exact_share(found[0], self.wanted[0]) * both / (own + 1e-9)
 
     def _measure(self, frame: Planes) -> Planes:
         return curvature_tensor(frame)
