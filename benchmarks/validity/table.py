@@ -1,12 +1,13 @@
 """Scoring every kind of picture against a set of targets, and the bounds that must hold."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
 from statistics import fmean
 
 import numpy as np
 
-from benchmarks.validity import honest, trivial
+from benchmarks.validity import blurs, honest, trivial
 from benchmarks.validity.line_art import LineArt
 from impasto.imaging.classic import Classic
 from impasto.imaging.likeness import Likeness
@@ -16,8 +17,19 @@ STAGES = {"A quarter finished": 0.25, "Half finished": 0.5, "Three quarters fini
 BUDGETS = {"Few strokes": (50, 2), "More strokes": (500, 4), "Many strokes": (5000, 12)}
 SHIFTS = {"Shifted by 1.5%": (1, 0), "Shifted by 1.5% both ways": (-1, 1)}
 
-AT_MOST = dict.fromkeys([*trivial.TRIVIAL, "Another picture"], 0.10) | {"4×4 blur": 0.30}
-AT_LEAST = dict.fromkeys(SHIFTS, 0.45) | {"Half finished": 0.20, "Copy": 0.99}
+BY_EYE = "Painted by eye"
+LEAD = 0.10  # By which a painting made by eye must beat every disguised blur.
+
+AT_MOST = {
+    **dict.fromkeys([*trivial.TRIVIAL, "Another picture"], 0.10),
+    "4×4 blur": 0.30,
+    # Not the posterised blur, which is a fair drawing of a silhouette.
+    **dict.fromkeys([*blurs.TEXTURED, blurs.MOSAIC], 0.45),
+    "96×96 blur": 0.85,
+    "Negative": 0.35,
+    "Opposite hues": 0.60,
+}
+AT_LEAST = dict.fromkeys(SHIFTS, 0.45) | {"Half finished": 0.20, BY_EYE: 0.55, "Copy": 0.99}
 ON_AVERAGE = {"Outline tracing": 0.15}
 IN_ORDER = [["White page", *STAGES, "Copy"], [*BUDGETS, "Copy"]]
 
@@ -27,6 +39,7 @@ class Target:
     name: str
     pixels: np.ndarray
     art: LineArt | None = None
+    by_eye: np.ndarray | None = None
 
     def unfinished(self, share):
         return self.art.draw(share) if self.art else honest.unfinished(self.pixels, share)
@@ -39,11 +52,17 @@ def line_art(seeds):
     return [Target(f"line art {seed}", (art := LineArt(seed)).draw(), art) for seed in seeds]
 
 
-def attempts(target):
+def attempts(target, disguises):
     pixels = target.pixels
     for kind, make in trivial.TRIVIAL.items():
         yield kind, make(pixels)
     yield "4×4 blur", trivial.blur(pixels)
+    if disguises:
+        yield from blurs.disguises(pixels)
+    yield "96×96 blur", trivial.blur(pixels, 96)
+    yield "Negative", trivial.negative(pixels)
+    if np.ptp(pixels[::8, ::8], axis=2).mean() > 3:
+        yield "Opposite hues", trivial.opposite_hues(pixels)
     yield "Outline tracing", honest.tracing(pixels)
     for kind, share in STAGES.items():
         yield kind, target.unfinished(share)
@@ -51,21 +70,22 @@ def attempts(target):
         yield kind, target.on_budget(*budget)
     for kind, direction in SHIFTS.items():
         yield kind, honest.shifted(pixels, direction=direction)
+    if target.by_eye is not None:
+        yield BY_EYE, target.by_eye
     yield "Wobbled", honest.wobbled(pixels)
     yield "Copy", pixels
 
 
-def measure(targets):
-    """Scores by kind of picture and then by target. "Another picture" is the likest other one."""
-    table = {kind: {} for kind in AT_MOST}
+def measure(targets, disguises=True):
+    """Scores by kind of picture and then by target. Of several of a kind, the best one counts."""
+    table = {}
     for target in targets:
         likeness, classic = Likeness(target.pixels), Classic(target.pixels)
-        others = [other.pixels for other in targets if other is not target]
-        likest = [("Another picture", max(others, key=likeness))] if others else []
-        for kind, pixels in [*likest, *attempts(target)]:
-            scores = {"likeness": likeness(pixels), **classic(pixels)}
-            table.setdefault(kind, {})[target.name] = scores
-    return {kind: row for kind, row in table.items() if row}
+        others = [("Another picture", other.pixels) for other in targets if other is not target]
+        for kind, group in groupby(chain(others, attempts(target, disguises)), itemgetter(0)):
+            score, pixels = max(((likeness(each), each) for _, each in group), key=itemgetter(0))
+            table.setdefault(kind, {})[target.name] = {"likeness": score, **classic(pixels)}
+    return table
 
 
 def failures(table):
@@ -77,6 +97,10 @@ def failures(table):
                 yield f"{kind} scores {score:.3f} on {name}, but must be {bound(kind)}."
         if (mean := fmean(scores.values())) < ON_AVERAGE.get(kind, 0):
             yield f"{kind} scores {mean:.3f} on average, but must be {bound(kind)}."
+    for name, painted in table.get(BY_EYE, {}).items():
+        for kind in filter(table.__contains__, blurs.DISGUISES):
+            if table[kind][name]["likeness"] > painted["likeness"] - LEAD:
+                yield f"{kind} comes within {LEAD:.2f} of the painting made by eye on {name}."
     for less, more in (pair for kinds in IN_ORDER for pair in pairwise(kinds)):
         for name in table[less]:
             if table[less][name]["likeness"] >= table[more][name]["likeness"]:
@@ -90,12 +114,20 @@ def bound(kind):
     return "in order" if kind in STAGES | BUDGETS else ""
 
 
-def markdown(title, table):
-    yield f"| {title} | Lowest | Mean | Highest | Bound | Mean SSIM | Mean RMSE |"
-    yield "|---|--:|--:|--:|---|--:|--:|"
-    for kind, row in table.items():
-        likeness, ssim, rmse = (
-            [scores[name] for scores in row.values()] for name in ("likeness", "ssim", "rmse")
-        )
-        spread = " | ".join(f"{figure(likeness):.2f}" for figure in (min, fmean, max))
-        yield f"| {kind} | {spread} | {bound(kind)} | {fmean(ssim):.2f} | {fmean(rmse):.0f} |"
+def markdown(tables):
+    """A column for each set of targets, with the mean likeness and its range."""
+    yield f"| Picture | Bound | {' | '.join(tables)} | Mean SSIM |"
+    yield "|---|---|" + "--:|" * (len(tables) + 1)
+    kinds = chain(max(tables.values(), key=len), *tables.values())
+    for kind in dict.fromkeys(kinds):
+        rows = [table.get(kind, {}).values() for table in tables.values()]
+        cells = " | ".join(_spread([scores["likeness"] for scores in row]) for row in rows)
+        ssim = fmean(scores["ssim"] for scores in chain(*rows))
+        yield f"| {kind} | {bound(kind)} | {cells} | {ssim:.2f} |"
+
+
+def _spread(scores):
+    if not scores:
+        return ""
+    low, high = f"{min(scores):.2f}", f"{max(scores):.2f}"
+    return low if low == high else f"{fmean(scores):.2f} ({low}–{high})"

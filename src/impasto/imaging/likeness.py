@@ -19,7 +19,7 @@ SMALL = 320**2  # A target of fewer pixels has no detail for a fourth level, of 
 COLOUR_BLUR = 0.7  # In cells of level 0.
 WITHOUT_COLOUR = 0.33  # What is left of the score when the colour term is 0.
 WITHOUT_DETAIL = 0.1
-# As much as unrelated pictures may share. Credit is halved there.
+# Skies are blue and subjects are central in many pictures, so this much agreement may be luck.
 STRUCTURE_BY_CHANCE = 0.25
 FINISHED_BY_CHANCE = 0.03
 FARTHEST_SHIFT = 0.06  # Of the long side: where the credit for a displaced drawing runs out.
@@ -102,7 +102,9 @@ class Likeness:
         self._details = [layer for layer in details if not layer.empty]
         self._layers: list[Layer] = [] if self._structure.empty else [self._structure]
         self._layers += self._details
-        self._colour: Callable[[Planes], float] = ColourMatch(_colours(wanted), is_flat(wanted[-1]))
+        self._colour: Callable[[Planes], float] = ColourMatch(
+            _colours(wanted), not gap and is_flat(wanted[-1])
+        )
         if gap and gap.patch and self._start is not None:
             start = _colours(pyramid(self._start, self._levels))
             patch = PatchColourMatch(start + _colours(wanted), start, gap.region)
@@ -114,12 +116,14 @@ class Likeness:
             return
         self._start = resample(start, self._shape)
         self._learn(target, hole.on_grid(self._shape, self._levels))
+        floor = self(start)
         if hole.visible:
             # One flat colour earns nothing here either, unless that is nearly all there was.
             filled = start.copy()
             filled[hole.missing] = target[hole.missing].mean(axis=0).round()
             flat = self(filled)
-            self._floor = min(flat, 1 - flat)
+            floor = max(floor, min(flat, 1 - flat))
+        self._floor = floor
 
     def _score(
         self, colours: Planes, found: list[list[Planes]], dy: float = 0, dx: float = 0
@@ -134,13 +138,13 @@ class Likeness:
             structure = matches[0]
             detail = fmean(matches if self._structure.empty else matches[1:] or matches)
             ungated = _combine(structure, colour, detail)
-            gated = ungated * _gate(structure, STRUCTURE_BY_CHANCE)
+            gated = ungated * _saturate(structure, STRUCTURE_BY_CHANCE, 4)
         if self._details and not (dy or dx):
             # The product is harsh on unfinished work, so a part that is exactly right is a floor.
             share = self._details[-1].finished(found[-1])
             share = min(share, math.cbrt(share * share * colour))
             gated, ungated = (
-                max(gated, share * _gate(share, FINISHED_BY_CHANCE)),
+                max(gated, share * _saturate(share, FINISHED_BY_CHANCE, 4)),
                 max(ungated, share),
             )
         kept = discount(dy, dx, self._farthest)
@@ -156,18 +160,20 @@ def _colours(picture: list[Planes]) -> Planes:
 
 
 def _combine(structure: float, colour: float, detail: float) -> float:
-    """A product, so that neither outlines, colours nor texture can carry the score alone."""
-    lifted = 2 * detail / (1 + detail)  # No hand places detail exactly.
+    """A product, so that neither outlines, colours nor texture can carry the score alone.
+
+    No hand matches a target exactly, so each term is lifted towards 1.
+    """
     return (
         math.pow(structure, 0.4)
-        * (WITHOUT_COLOUR + (1 - WITHOUT_COLOUR) * colour * (2 - colour))
-        * (WITHOUT_DETAIL + (1 - WITHOUT_DETAIL) * lifted)
+        * (WITHOUT_COLOUR + (1 - WITHOUT_COLOUR) * _saturate(colour, 0.35, 2))
+        * (WITHOUT_DETAIL + (1 - WITHOUT_DETAIL) * _saturate(detail, 0.55, 1))
     )
 
 
-def _gate(agreement: float, by_chance: float) -> float:
-    """Skies are blue and subjects are central in many pictures, so a little agreement is luck."""
-    return agreement**4 * (1 + by_chance**4) / (agreement**4 + by_chance**4)
+def _saturate(value: float, knee: float, steepness: int) -> float:
+    """Hill's curve, scaled to reach 1 at 1. It is at about a half at the knee."""
+    return value**steepness * (1 + knee**steepness) / (value**steepness + knee**steepness)
 
 
 def _coarsest_grid(target: Pixels) -> tuple[int, int]:

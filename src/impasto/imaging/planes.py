@@ -52,7 +52,7 @@ def _windows(length: int, cells: int) -> tuple[NDArray[np.uint32], Planes]:
 def _resample(
     rows: Pixels, ys: NDArray[np.uint32], y_shares: Planes, xs: NDArray[np.uint32], x_shares: Planes
 ) -> Planes:
-    """Average down the picture, a band at a time. Then turn the band on its side and do so again."""
+    """Average down a band of the picture. Then turn the band on its side and do so again."""
     out = np.empty((3, len(ys), len(xs)), np.float32)
     # Padded, or the rows of a picture 1024 px wide all compete for the same place in the cache.
     band = np.zeros((BAND, rows.shape[1] + 16), np.float32)

@@ -126,7 +126,7 @@ class Detail(Layer):
     def match(self, found: list[Planes], dy: float = 0, dx: float = 0) -> float:
         placing = math.pow(super().match(found, dy, dx), self._strictness)
         both, own, wanted = in_common(shift(found[1], dy / 2, dx / 2), self.wanted[1])
-        return placing * math.sqrt(both / (own + wanted - both))
+        return placing * both / (own + wanted - both)
 
     def finished(self, found: list[Planes]) -> float:
         """The share of the detail that is almost exactly right, less for what is stray."""
