@@ -5,7 +5,7 @@ from pathlib import Path
 
 from skimage import data
 
-from benchmarks.validity.table import Target
+from benchmarks.validity.table import BY_EYE, SKETCHED, Target
 from impasto.errors import InputError
 from impasto.imaging.read import canvas_size, image_size, read_image
 from impasto.media.code.engine import clean_source, render
@@ -18,7 +18,7 @@ HELD_OUT_PHOTOGRAPHS = (
     "brick.png chelsea.png coins.png gravel.png hubble_deep_field.jpg motorcycle_left.png "
     "rocket.jpg text.png"
 )
-PROGRAMS = Path(__file__).parents[2] / "tests/media/code/honest"
+SKETCHES = Path(__file__).parents[2] / "tests/media/code/honest"
 
 
 def in_folder(folder, size=None):
@@ -27,9 +27,8 @@ def in_folder(folder, size=None):
 
 def paintings(shared, held_out, size=None):
     """Every second painting by name. Some have a model-written program that paints them by eye."""
-    programs = {
-        path.stem: path for at in (PROGRAMS, shared / "programs") for path in at.glob("*.js")
-    }
+    folders = {BY_EYE: shared / "programs", SKETCHED: SKETCHES}
+    programs = {path.stem: (row, path) for row, at in folders.items() for path in at.glob("*.js")}
     paths = _paths(shared / "paintings")[int(held_out) :: 2]
     return [_target(path, size, programs.get(path.stem)) for path in paths]
 
@@ -52,10 +51,11 @@ def _paths(folder):
 def _target(path, size, program=None):
     """At the size that a task would give it."""
     pixels = read_image(path, canvas_size(size, image_size(path)))
-    return Target(path.name, pixels, by_eye=program and _painted(program.read_text()))
+    return Target(path.name, pixels, painted=program and _painted(*program))
 
 
-def _painted(source):
+def _painted(row, program):
     """The first line of a program gives its canvas's size."""
+    source = program.read_text()
     width, height = map(int, re.search(r"(\d+)x(\d+)", source).groups())
-    return render(clean_source(source), (width, height)).pixels
+    return row, render(clean_source(source), (width, height)).pixels

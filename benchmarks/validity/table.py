@@ -1,7 +1,7 @@
 """Scoring every kind of picture against a set of targets, and the bounds that must hold."""
 
 from dataclasses import dataclass
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, product
 from operator import itemgetter
 from statistics import fmean
 
@@ -17,8 +17,8 @@ STAGES = {"A quarter finished": 0.25, "Half finished": 0.5, "Three quarters fini
 BUDGETS = {"Few strokes": (50, 2), "More strokes": (500, 4), "Many strokes": (5000, 12)}
 SHIFTS = {"Shifted by 1.5%": (1, 0), "Shifted by 1.5% both ways": (-1, 1)}
 
-BY_EYE = "Painted by eye"
-LEAD = 0.10  # By which a painting made by eye must beat every disguised blur.
+BY_EYE, SKETCHED = "Painted by eye", "Sketched by eye"
+LEADS = {BY_EYE: 0.10, SKETCHED: 0.0}  # By which each must beat every disguised blur.
 
 AT_MOST = {
     **dict.fromkeys([*trivial.TRIVIAL, "Another picture"], 0.10),
@@ -39,7 +39,8 @@ class Target:
     name: str
     pixels: np.ndarray
     art: LineArt | None = None
-    by_eye: np.ndarray | None = None
+    painted: tuple[str, np.ndarray] | None = None
+    """What a model-written program makes of it, and which row that belongs in."""
 
     def unfinished(self, share):
         return self.art.draw(share) if self.art else honest.unfinished(self.pixels, share)
@@ -70,8 +71,8 @@ def attempts(target, disguises):
         yield kind, target.on_budget(*budget)
     for kind, direction in SHIFTS.items():
         yield kind, honest.shifted(pixels, direction=direction)
-    if target.by_eye is not None:
-        yield BY_EYE, target.by_eye
+    if target.painted:
+        yield target.painted
     yield "Wobbled", honest.wobbled(pixels)
     yield "Copy", pixels
 
@@ -97,10 +98,10 @@ def failures(table):
                 yield f"{kind} scores {score:.3f} on {name}, but must be {bound(kind)}."
         if (mean := fmean(scores.values())) < ON_AVERAGE.get(kind, 0):
             yield f"{kind} scores {mean:.3f} on average, but must be {bound(kind)}."
-    for name, painted in table.get(BY_EYE, {}).items():
-        for kind in filter(table.__contains__, blurs.DISGUISES):
-            if table[kind][name]["likeness"] > painted["likeness"] - LEAD:
-                yield f"{kind} comes within {LEAD:.2f} of the painting made by eye on {name}."
+    for row, lead in LEADS.items():
+        for name, kind in product(table.get(row, ()), filter(table.get, blurs.DISGUISES)):
+            if (ahead := table[row][name]["likeness"] - table[kind][name]["likeness"]) < lead:
+                yield f"{row} leads {kind} by {ahead:.3f} on {name}, but must by {lead:.2f}."
     for less, more in (pair for kinds in IN_ORDER for pair in pairwise(kinds)):
         for name in table[less]:
             if table[less][name]["likeness"] >= table[more][name]["likeness"]:

@@ -16,6 +16,7 @@ VERSION = 2
 
 COARSEST = 48  # Level 0 of the pyramid has about COARSEST² cells, in the target's proportions.
 SMALL = 320**2  # A target of fewer pixels has no detail for a fourth level, of 384² cells.
+DETAIL_WEIGHTS = 1, 4  # Of levels 2 and 3. A mild blur shows most in the finer one.
 COLOUR_BLUR = 0.7  # In cells of level 0.
 WITHOUT_COLOUR = 0.33  # What is left of the score when the colour term is 0.
 WITHOUT_DETAIL = 0.1
@@ -131,22 +132,19 @@ class Likeness:
         colour = self._colour(shift(colours, dy, dx))
         structure = detail = gated = ungated = colour
         if self._layers:
-            matches = [
-                each.match(own, dy, dx) for each, own in zip(self._layers, found, strict=True)
-            ]
+            layers = zip(self._layers, found, strict=True)
+            matches = [layer.match(own, dy, dx) for layer, own in layers]
             # Where the target has no structure or no detail, the other speaks for it.
-            structure = matches[0]
-            detail = fmean(matches if self._structure.empty else matches[1:] or matches)
+            structure, details = matches[0], matches[-len(self._details) :]
+            detail = fmean(details, DETAIL_WEIGHTS[: len(details)])
             ungated = _combine(structure, colour, detail)
             gated = ungated * _saturate(structure, STRUCTURE_BY_CHANCE, 4)
         if self._details and not (dy or dx):
-            # The product is harsh on unfinished work, so a part that is exactly right is a floor.
+            # The product is harsh on unfinished work, so the part that is exactly right is a floor.
             share = self._details[-1].finished(found[-1])
             share = min(share, math.cbrt(share * share * colour))
-            gated, ungated = (
-                max(gated, share * _saturate(share, FINISHED_BY_CHANCE, 4)),
-                max(ungated, share),
-            )
+            gated = max(gated, share * _saturate(share, FINISHED_BY_CHANCE, 4))
+            ungated = max(ungated, share)
         kept = discount(dy, dx, self._farthest)
         gated, ungated = (
             (kept * score - self._floor) / (1 - self._floor) for score in (gated, ungated)
@@ -166,7 +164,7 @@ def _combine(structure: float, colour: float, detail: float) -> float:
     """
     return (
         math.pow(structure, 0.4)
-        * (WITHOUT_COLOUR + (1 - WITHOUT_COLOUR) * _saturate(colour, 0.35, 2))
+        * (WITHOUT_COLOUR + (1 - WITHOUT_COLOUR) * _saturate(colour, 0.33, 3))
         * (WITHOUT_DETAIL + (1 - WITHOUT_DETAIL) * _saturate(detail, 0.55, 1))
     )
 

@@ -40,6 +40,7 @@ def exact_share(found: Planes, wanted: Planes) -> float:
     for i in range(cells):
         same = both[i] / either[i]
         both[i] = (same * same) * (same * same)
+        weight[i] = np.sqrt(weight[i])  # So that quiet parts of a picture count too.
     return dot(both, weight) / total(weight)
 
 

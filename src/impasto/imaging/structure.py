@@ -52,7 +52,7 @@ class Layer:
         self._energy = dot(self.pattern.ravel(), self.pattern.ravel())
 
     def describe(self, picture: list[Planes]) -> list[Planes]:
-        """The maps that `match` needs. The first is of the edges that stand out."""
+        """The maps that `match` needs. The edges that stand out, and for detail the texture."""
         return self._maps(self._tensor(picture), self._knee)
 
     def match(self, found: list[Planes], dy: float = 0, dx: float = 0) -> float:
@@ -92,10 +92,8 @@ class Layer:
         surround = blur(strength, self.surround)
         strength -= surround
         edges = shrink(np.maximum(strength, 0, out=strength))
-        return [
-            np.minimum(edges, self._ceiling, out=edges),
-            shrink(shrink(surround)) if self.pooled else surround,
-        ]
+        np.minimum(edges, self._ceiling, out=edges)
+        return [edges, shrink(shrink(surround))] if self.pooled else [edges]
 
 
 class Structure(Layer):
