@@ -6,35 +6,47 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from benchmarks.validity import pictures, table
+from benchmarks.validity import optimiser, pictures, table
 from benchmarks.validity.table import Target, failures, line_art, measure
 from impasto.imaging.classic import ssim
 
 
-def validity(folder):
-    command = [sys.executable, "-m", "benchmarks.validity", folder]
+def validity(*args):
+    command = [sys.executable, "-m", "benchmarks.validity", *args]
     return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
 
 
 @pytest.mark.slow
-def test_the_bounds_hold_on_the_paintings(shared):
-    paintings = pictures.in_folder(shared / "paintings")
-    assert len(paintings) == 24
-    assert list(failures(measure(paintings))) == []
+@pytest.mark.parametrize("held_out", [False, True])
+def test_the_bounds_hold_on_the_paintings(shared, held_out):
+    paintings = pictures.paintings(shared, held_out, size=512)
+    assert len(paintings) == 12
+    assert list(failures(measure(paintings, disguises=False))) == []
 
 
 @pytest.mark.slow
-def test_the_bounds_hold_on_photographs():
-    assert list(failures(measure(pictures.bundled()))) == []
+def test_no_disguised_blur_beats_a_painting_made_by_eye(shared):
+    painted = [each for each in pictures.paintings(shared, False, size=512) if each.painted]
+    scores = measure(painted)
+    assert len(scores[table.BY_EYE]) == 3
+    assert list(failures(scores)) == []
 
 
 @pytest.mark.slow
-def test_the_command_prints_both_tables_and_fails_on_a_missed_bound(tmp_path):
+@pytest.mark.parametrize("held_out", [False, True])
+def test_the_bounds_hold_on_photographs(held_out):
+    assert list(failures(measure(pictures.photographs(held_out), disguises=False))) == []
+
+
+@pytest.mark.slow
+def test_the_command_prints_its_tables_and_fails_on_a_missed_bound(tmp_path):
     for name in "cat.png", "same cat.PNG":
         Image.fromarray(data.chelsea()).save(tmp_path / name)
-    done = validity(tmp_path)
-    assert "| Likeness over 2 pictures |" in done.stdout
-    assert "| Likeness over 20 line drawings |" in done.stdout
+    out = tmp_path / "found" / "attacks.png"
+    done = validity(tmp_path, "--trials", "40", "--out", out)
+    assert "| Picture | Bound | Your pictures |" in done.stdout
+    assert "| Hill-climbed | Bound | cat.png | same cat.PNG |" in done.stdout
+    assert Image.open(out).width > 5 * optimiser.SIDE
     assert done.stdout.split("\n\n")[-1].splitlines() == [
         f"Another picture scores 1.000 on {name}, but must be ≤ 0.10."
         for name in ("cat.png", "same cat.PNG")
@@ -42,15 +54,23 @@ def test_the_command_prints_both_tables_and_fails_on_a_missed_bound(tmp_path):
     assert done.returncode == 1
 
 
+@pytest.mark.slow
+def test_the_optimiser_climbs_but_forty_lines_stay_under_their_bound():
+    target = data.astronaut()[::2, ::2]
+    attack = optimiser.ATTACKS["40 black lines in ink"]
+    brief, long = (optimiser.climb(attack, target, trials)[0] for trials in (40, 1200))
+    assert 1.5 * brief < long <= attack.bound
+
+
 def test_the_bounds_hold_on_line_art_outside_the_table():
-    assert list(failures(measure(line_art([100])))) == []
+    assert list(failures(measure(line_art([100]), disguises=False))) == []
 
 
 def test_ssim_would_miss_the_bounds(monkeypatch):
     monkeypatch.setattr(table, "Likeness", lambda target: lambda picture: ssim(target, picture))
-    missed = " ".join(failures(measure([Target("coffee", data.coffee())])))
+    missed = " ".join(failures(measure([Target("coffee", data.coffee())], disguises=False)))
     assert "Flat colour scores" in missed
-    assert "Outline tracing scores" in missed
+    assert "Opposite hues scores" in missed
 
 
 @pytest.mark.slow

@@ -7,10 +7,11 @@ import pytest
 from PIL import Image, ImageFilter
 from skimage import color, data
 
-from benchmarks.validity import honest, trivial
+from benchmarks.validity import blurs, honest, trivial
 from benchmarks.validity.line_art import LineArt
+from impasto.core.picture_scorer import PictureScorer
 from impasto.errors import InputError
-from impasto.imaging.likeness import Likeness
+from impasto.imaging.likeness import VERSION, Likeness
 from impasto.imaging.planes import resample
 
 
@@ -83,6 +84,40 @@ def test_colour_adds_to_shading_and_shading_to_outlines():
     assert Likeness(PHOTO)(honest.tracing(PHOTO)) == pytest.approx(0.19, abs=0.01)
 
 
+@both_kinds
+def test_a_coarse_copy_gains_little_from_any_disguise(target):
+    likeness = Likeness(target)
+    for kind, picture in blurs.disguises(target):
+        if kind in blurs.DISGUISES:
+            assert likeness(picture) <= 0.45, kind
+    assert likeness(trivial.blur(target, 96)) <= 0.85
+
+
+def test_the_terms_say_what_a_picture_lacks():
+    terms = Likeness(PHOTO).terms
+    blurred = terms(trivial.blur(PHOTO, 24))
+    assert blurred.detail < 0.1
+    assert min(blurred.structure, blurred.colour) > 0.8
+    for recoloured in map(terms, [trivial.negative(PHOTO), trivial.opposite_hues(PHOTO)]):
+        assert recoloured.colour < 0.05
+        assert min(recoloured.structure, recoloured.detail) > 0.8
+        assert recoloured.likeness <= 0.35
+    assert set(terms(PHOTO).scores().values()) == {1}
+    assert terms(PHOTO).scores().keys() < PictureScorer.scales.keys()
+
+
+def test_the_opposite_hues_cost_even_in_a_nearly_grey_picture():
+    sepia = (PHOTO.mean(axis=2, keepdims=True) * (1, 0.96, 0.9)).astype(np.uint8)
+    assert Likeness(sepia)(trivial.opposite_hues(sepia)) <= 0.6
+
+
+def test_the_ungated_score_tells_poor_pictures_apart():
+    terms = Likeness(PHOTO).terms
+    poor = [terms(trivial.blur(PHOTO, cells)) for cells in (1, 3, 5)]
+    assert poor[1].likeness < 0.002
+    assert poor[0].ungated + 0.01 < poor[1].ungated < poor[2].ungated - 0.01
+
+
 def test_every_stroke_raises_the_score():
     art = LineArt(6)
     assert_falling(art.draw(), [art.draw(tenths / 10) for tenths in range(9, -1, -1)])
@@ -109,7 +144,8 @@ def test_scores_stay_what_this_version_gave():
     target = np.dstack([x * y // 40 % 256, (x // 20 + y // 30) % 2 * 200, x]).astype(np.uint8)
     likeness = Likeness(target)
     scores = [likeness(np.roll(target, 3, axis=1)), likeness(honest.unfinished(target, 0.5))]
-    assert scores == pytest.approx([0.6886, 0.4292], abs=1e-3)
+    assert scores == pytest.approx([0.6809, 0.4315], abs=1e-3)
+    assert VERSION == PictureScorer.version == 2
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3), (1, 4000), (3000, 2)])
@@ -214,6 +250,14 @@ class TestHoleInAPicture:
         likeness = Likeness(PHOTO, start, self.mask)
         assert likeness(self.filled(255)) < 0.01
         assert likeness(PHOTO) > 0.98
+
+
+def test_the_start_earns_nothing_however_faint_the_missing_mark():
+    start = flat(200, 1024, 1024)
+    target = start.copy()
+    target[300, 600] = 170
+    likeness = Likeness(target, start)
+    assert (likeness(start), likeness(target)) == (0, 1)
 
 
 def test_with_nothing_missing_there_is_nothing_to_earn():

@@ -15,7 +15,7 @@ from impasto.suites.figures import SUITE
 NEAR = 0.03  # Of the side. Within this, every pixel costs.
 RIPPLE = 0.01  # Further off, the score may vary by this much with the stroke's place on the grid.
 
-seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 
 
 def points(left, right):

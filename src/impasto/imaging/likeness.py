@@ -23,6 +23,7 @@ WITHOUT_DETAIL = 0.1
 # Skies are blue and subjects are central in many pictures, so this much agreement may be luck.
 STRUCTURE_BY_CHANCE = 0.25
 FINISHED_BY_CHANCE = 0.03
+COLOUR_ALONE = 0.1  # What the right colours earn in the ungated score, with no edge in place.
 FARTHEST_SHIFT = 0.06  # Of the long side: where the credit for a displaced drawing runs out.
 
 
@@ -35,7 +36,7 @@ class Terms:
     colour: float
     detail: float
     ungated: float
-    """Likeness without the gate that removes chance agreement. Poor pictures still differ in it."""
+    """Likeness with chance agreement left in, so that poor pictures differ. For rewards only."""
 
     def scores(self) -> dict[str, float]:
         return {
@@ -145,6 +146,7 @@ class Likeness:
             share = min(share, math.cbrt(share * share * colour))
             gated = max(gated, share * _saturate(share, FINISHED_BY_CHANCE, 4))
             ungated = max(ungated, share)
+        ungated += (1 - ungated) * COLOUR_ALONE * colour
         kept = discount(dy, dx, self._farthest)
         gated, ungated = (
             (kept * score - self._floor) / (1 - self._floor) for score in (gated, ungated)
