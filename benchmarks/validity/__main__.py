@@ -7,7 +7,7 @@ from benchmarks.validity import optimiser, pictures
 from benchmarks.validity.table import failures, line_art, markdown, measure
 from impasto.errors import InputError
 
-ATTACKED = 3
+ATTACKED = 2
 
 
 def main():

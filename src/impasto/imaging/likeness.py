@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from impasto.imaging import Pixels
@@ -87,7 +87,8 @@ class Likeness:
         dy, dx = displacement(self._details[0].pattern, edges, self._farthest)
         if (dy or dx) and discount(dy, dx, self._farthest) > best.likeness:
             moved = self._score(colours, found, dy, dx)
-            best = max(best, moved, key=lambda terms: terms.likeness)
+            ungated = max(best.ungated, moved.ungated)
+            best = replace(moved if moved.likeness > best.likeness else best, ungated=ungated)
         return best
 
     def _pyramid(self, pixels: Pixels) -> list[Planes]:
