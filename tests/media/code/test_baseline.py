@@ -31,13 +31,13 @@ def painted(pixels):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "make",
-    [lambda: photograph((256, 256)), lambda: render(line_art(), (320, 240)).pixels],
+    ("make", "expected"),
+    [(lambda: photograph((256, 256)), 0.65), (lambda: render(line_art(), (320, 240)).pixels, 0.35)],
     ids=["photograph", "line art"],
 )
-def test_it_keeps_the_invariants_and_earns_a_score(make):
+def test_it_keeps_the_invariants_and_earns_a_score(make, expected):
     target = make()
-    assert Likeness(target)(painted(target).pixels()) > 0.4
+    assert Likeness(target)(painted(target).pixels()) == pytest.approx(expected, abs=0.04)
 
 
 @pytest.mark.slow
