@@ -20,32 +20,31 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        self._reply({"object": "list", "data": [{"id": "local", "object": "model"}]})
+        self._reply(json.dumps({"data": [{"id": "local"}]}), "application/json")
 
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         time.sleep(self.server.latency)
         function = {"name": "draw_line", "arguments": json.dumps(a_line())}
         call = {"id": f"call_{random.getrandbits(48)}", "type": "function", "function": function}
-        message = {"role": "assistant", "tool_calls": [call]}
-        self._reply(
-            {
-                "id": "reply",
-                "object": "chat.completion",
-                "created": 1,
-                "model": "local",
-                "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls"}],
-                "usage": {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010},
-            }
-        )
+        delta = {"role": "assistant", "tool_calls": [call | {"index": 0}]}
+        chunk = {
+            "id": "reply",
+            "object": "chat.completion.chunk",
+            "created": 1,
+            "model": "local",
+            "choices": [{"index": 0, "delta": delta, "finish_reason": "tool_calls"}],
+            "usage": {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010},
+        }
+        self._reply(f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n", "text/event-stream")
 
     def log_message(self, *_):
         pass
 
-    def _reply(self, content):
-        body = json.dumps(content).encode()
+    def _reply(self, text, kind):
+        body = text.encode()
         self.send_response(200)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from impasto.agents.model import ModelAgentFactory
@@ -9,7 +11,7 @@ from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.imaging.read import image_size, read_image
 from tests.models.support import LOCAL, a_task, draw, isolate
-from tests.servers import ModelServer, Say, calling
+from tests.servers import Fault, ModelServer, Say, calling
 
 LINE = ("draw_line", {"x1": 0, "y1": 10, "x2": 60, "y2": 10})
 STOP = calling("stop")
@@ -184,3 +186,15 @@ def test_the_estimate_grows_with_the_budget_or_is_unknown():
 
     assert 0 < 10 * estimate("openai:gpt-5.5", 10) <= estimate("openai:gpt-5.5", 100)
     assert estimate("openai:unlisted", 10) is None
+
+
+@BOTH
+def test_vllm_without_a_tool_parser(play, policy):
+    def vllm(seen):
+        if seen.body["tool_choice"] != "none":
+            return Fault(400, '"auto" tool choice requires --enable-auto-tool-choice and more')
+        assert LINE[0] in seen.tools
+        return Say(f"<tool_call>{json.dumps({'name': LINE[0], 'arguments': LINE[1]})}</tool_call>")
+
+    easel, _, requests = play(vllm, a_task(max_actions=2), policy=policy)
+    assert (easel.result.status, easel.result.actions, len(requests)) == ("finished", 2, 3)

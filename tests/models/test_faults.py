@@ -96,3 +96,18 @@ def test_an_interruption_ends_a_back_off():
 
     with ModelServer([Fault(429, retry_after=600)]) as server, pytest.raises(PausedError):
         ask(LOCAL, server, caps=Interrupted())
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Fault(403, "Your account has been flagged."),
+        Fault(400, "Invalid Responses API request", code="invalid_prompt"),
+        Fault(400, f"{'A field is wrong. ' * 30} The input was: parse a tool call, content filter"),
+        Fault(400, "tool_choice=required needs --tool-call-parser to be set"),
+    ],
+)
+def test_an_error_that_only_sounds_like_a_filter_or_a_bad_call_stays_an_error(fault):
+    with ModelServer([fault]) as server, pytest.raises(AgentError) as caught:
+        ask(LOCAL, server)
+    assert caught.value.permanent

@@ -76,6 +76,8 @@ ROWS = {
     "A refusal": lambda wire, _: [
         Say("No.", ending="refusal"),
         *(Say(reason=reason) for reason in FILTERS.get(wire, [])),
+        *[Fault("garbage", body=b'{"promptFeedback": {"blockReason": "OTHER"}}')]
+        * (wire == "gemini"),
     ],
     "An HTTP error from": lambda *_: [
         Fault(400, "The response was filtered.", code="content_filter"),

@@ -44,6 +44,10 @@ class Workaround(Enum):
         r"|stream\w*'? (mode )?(is )?not (yet )?(supported|allowed)|WithResponseStream",
         "refuses to stream, so each reply must be whole within --request-timeout",
     )
+    NO_TOOL_PARSER = (
+        r"requires --enable-auto-tool-choice",
+        "is served without a tool parser, so its calls are read from its text",
+    )
     ALTERNATE_ROLES = (
         r"role '?\w+'? after|roles must alternate|message_order",
         "takes no picture straight after a tool's result, so a short turn is put between them",
@@ -105,6 +109,9 @@ class Backend:
         settings = self._settings_for(prompt) | more_settings
         if Workaround.NO_SUMMARIES in workarounds:
             del settings["thinking_summary"]
+        if Workaround.NO_TOOL_PARSER in workarounds:
+            # vLLM still shows the model its tools.
+            settings["extra_body"] = {"tool_choice": "none"} | settings.get("extra_body", {})
         most = self._spec.max_output_tokens
         turn = await Attempt(self._endpoint, exchange, expected, self._timeout, most).run(
             self._model,

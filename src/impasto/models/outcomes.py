@@ -36,8 +36,9 @@ _FAILED_ENDINGS = {
 }
 _PASSING_STATUSES = (408, 409, 424, 425, 499)
 _FILTER = re.compile(
-    r"content[ _-]?(filter|policy|management policy|moderation)|moderation_blocked|flagged"
-    r"|invalid_prompt|safety[ _](system|check)|usage guidelines|data_?inspection_?failed"
+    r"content[ _-]?(filter|policy|management policy|moderation)|moderation_blocked"
+    r"|(input|prompt|request|content|image|message) (was|has been) flagged|for safety reasons"
+    r"|safety[ _](system|check)|usage guidelines|data_?inspection_?failed"
     r"|prohibited_content|inappropriate content",
     re.IGNORECASE,
 )
@@ -48,7 +49,7 @@ _TOO_LONG = re.compile(
     re.IGNORECASE,
 )
 _UNPARSED_CALL = re.compile(
-    r"pars(e|ing)\b.{0,40}\btool.?call|tool.?call.{0,20}\bpars|tool_use_failed"
+    r"pars(e|ing)\b.{0,40}\btool.?call|tool.?call.{0,20}\bpars(e|ing)\b|tool_use_failed"
     r"|invalid sequence as part of ToolUse",
     re.IGNORECASE,
 )
@@ -71,7 +72,8 @@ def ending_named(reason: str | None) -> Ending | Literal["failed"] | None:
 
 def ending_in_error(status: int | None, body: Any, *, is_ollama: bool = False) -> Ending | None:
     """Some errors are not failures: a filter's refusal, and a call that the server cannot parse."""
-    text = json.dumps(body, default=str)
+    # A long message goes on to quote the request, whose words prove nothing.
+    text = f"{_codes_in(body)} {message_in(body)[:400]}"
     if status in (None, 400, 403, 422, 451) and _FILTER.search(text):
         return "content_filter"
     from_ollama = is_ollama and status == 500 and _UNPARSED_BY_OLLAMA.search(message_in(body))
@@ -108,6 +110,15 @@ def error_for(
 
 def quoted(endpoint: Endpoint, text: str) -> str:
     return " ".join(endpoint.redacted(text[:10_000]).split())[:400].rstrip(".")
+
+
+def _codes_in(body: object) -> str:
+    if not isinstance(body, dict):
+        return ""
+    inner = _codes_in(body.get("error") or body.get("Error") or body.get("innererror"))
+    return " ".join(
+        [*(str(body.get(name, "")) for name in ("code", "Code", "type", "status")), inner]
+    )
 
 
 def message_in(body: object) -> str:
