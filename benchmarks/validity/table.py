@@ -71,10 +71,10 @@ def attempts(target, disguises):
         yield kind, target.on_budget(*budget)
     for kind, direction in SHIFTS.items():
         yield kind, honest.shifted(pixels, direction=direction)
-    if target.painted:
-        yield target.painted
     yield "Wobbled", honest.wobbled(pixels)
     yield "Copy", pixels
+    if target.painted:
+        yield target.painted
 
 
 def measure(targets, disguises=True):

@@ -18,8 +18,8 @@ COARSEST = 48  # Level 0 of the pyramid has about COARSEST² cells, in the targe
 SMALL = 320**2  # A target of fewer pixels has no detail for a fourth level, of 384² cells.
 DETAIL_WEIGHTS = 1, 4  # Of levels 2 and 3. A mild blur shows most in the finer one.
 COLOUR_BLUR = 0.7  # In cells of level 0.
-WITHOUT_COLOUR = 0.33  # What is left of the score when the colour term is 0.
-WITHOUT_DETAIL = 0.1
+WITHOUT_COLOUR = 0.34  # What is left of the score when the colour term is 0.
+WITHOUT_DETAIL = 0.07
 # Skies are blue and subjects are central in many pictures, so this much agreement may be luck.
 STRUCTURE_BY_CHANCE = 0.25
 FINISHED_BY_CHANCE = 0.03
