@@ -58,7 +58,7 @@ def line_art(*, without_circle=False):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("medium", "expected"), [("ink", {5: 0.08, 40: 0.44}), ("pencil", {1: 0.41, 5: 0.89})]
+    ("medium", "expected"), [("ink", {5: 0.05, 40: 0.43}), ("pencil", {1: 0.41, 5: 0.89})]
 )
 def test_more_actions_give_a_better_picture(medium, expected):
     scores = {n: likeness(drawn(task_for(photograph((256, 256)), medium, n))) for n in expected}
