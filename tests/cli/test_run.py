@@ -128,3 +128,17 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert imported.isdisjoint({"numpy", "pydantic", "PIL", "rich", "httpx", "jinja2", "asyncio"})
+
+
+def test_a_program_made_elsewhere_has_its_model_and_harness_and_no_known_cost(tmp_path, target):
+    (program := tmp_path / "hill.js").write_text("ctx.fillRect(0, 0, 30, 20);")
+    flags = ["--target", target, "--size", 64, "--medium", "code", "--no-metric", "editability"]
+    agents = [f"program:{program}", f"program:{program} model=some-model harness=their-cli"]
+    flags += ["--out", tmp_path / "run", "--json"]
+    rows = json.loads(invoke("run", *flags, "--agent", agents[0], "--agent", agents[1]).stdout)
+    assert {(row["model"], row["harness"], row["cost"]) for row in rows} == {
+        (None, "impasto", 0),
+        ("some-model", "their-cli", None),
+    }
+    with pytest.raises(InputError, match="only the program agent"):
+        invoke("run", *flags, "--agent", "blank model=some-model")

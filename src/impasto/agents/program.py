@@ -35,7 +35,11 @@ class SourceSubmitter(AgentFactory):
 
     def identity(self, task: Task) -> Identity:
         name = self.spec.label or f"program:{self._path.resolve().name}"
-        return Identity(name=name, settings={"program": digest_of(self._source(task))[:16]})
+        settings = {"program": digest_of(self._source(task))[:16]}
+        if not (self.spec.model or self.spec.harness):
+            return Identity(name=name, settings=settings)
+        harness = self.spec.harness or "unknown"
+        return Identity(name=name, model=self.spec.model, harness=harness, settings=settings)
 
     def agent(self, task: Task, caps: Caps) -> Agent:
         source = self._source(task)

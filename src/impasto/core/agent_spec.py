@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
 from impasto.core.medium import Policy
 
@@ -29,6 +29,10 @@ class AgentSpec(BaseModel):
     """`KIND` or `KIND:ARGUMENT`."""
     label: str | None = None
     """The name in results, to tell apart two servers that offer one model name."""
+    model: str | None = None
+    """For `program`: the model that wrote the programs."""
+    harness: str | None = None
+    """For `program`: the harness that the model worked in."""
     base_url: str | None = None
     api_key_env: str | None = None
     """The environment variable that holds the key for `base_url`."""
@@ -44,6 +48,12 @@ class AgentSpec(BaseModel):
     """Added to every request, for a server's own parameters."""
     unconfined: bool = False
     """Let a coding CLI run without bubblewrap."""
+
+    @model_validator(mode="after")
+    def _only_programs_are_made_elsewhere(self) -> "AgentSpec":
+        if self.kind != "program" and (self.model or self.harness):
+            raise ValueError("only the program agent takes `model` and `harness`")
+        return self
 
     @property
     def kind(self) -> str:

@@ -50,7 +50,8 @@ class Recorder:
                 (folder / JOURNAL).touch()
             if self.spec is spec:
                 # The spec comes last: a folder that has one is complete.
-                write_atomically(folder / SPEC, spec.model_dump_json(indent=1))
+                stored = spec.with_pixel_digests(task)
+                write_atomically(folder / SPEC, stored.model_dump_json(indent=1))
             self._journal = Journal(folder / JOURNAL, paid=spec.agent.model is not None)
         except BaseException:
             self._lock.release()

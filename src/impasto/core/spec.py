@@ -68,6 +68,8 @@ class Spec(BaseModel, frozen=True):
     created: datetime | None = None
     pictures: dict[str, str]
     """The digest of the target, start and mask, where the task has them."""
+    pixel_digests: dict[str, str] = {}
+    """Of the same pictures as they are stored, which is at the canvas's size. Empty in format 1."""
     key_hash: str
     target_shown: bool
     labels: dict[str, Any]
@@ -113,6 +115,12 @@ class Spec(BaseModel, frozen=True):
         harness = self.medium_version, self.harness_version, self.prompt_hash
         facts = [self._work(), self.options, self.agent.settings.get(IMPORTS), harness, repeat]
         return self.model_copy(update={"repeat": repeat, "id": digest_of(facts)[:16]})
+
+    def with_pixel_digests(self, task: Task) -> "Spec":
+        """Apart from `of`, since planning a run decodes no picture."""
+        stored = {role: Picture.from_pixels(each.pixels) for role, each in task.pictures().items()}
+        digests = {role: picture.digest for role, picture in stored.items()}
+        return self.model_copy(update={"pixel_digests": digests})
 
     def matches(self, stored: "Spec") -> bool:
         """Whether a stored episode was set the same work, in whatever words of Impasto's."""

@@ -176,7 +176,10 @@ def row_of(
     scores["four_mean"] = _four_dimension_mean(scores)
     agent, listing = spec.agent, spec.server and spec.server.listing
     facts = {name: value for name, value in (*spec, *result) if name in Row.model_fields}
-    if agent.harness in _HARNESSES_THAT_SEE_NO_COST and not result.turns:
+    is_from_elsewhere = "program" in agent.settings and agent.harness != "impasto"
+    if is_from_elsewhere:
+        facts["harness_version"] = ""
+    if (is_from_elsewhere or agent.harness in _HARNESSES_THAT_SEE_NO_COST) and not result.turns:
         facts["cost"] = None
     identity = [agent.model_dump(mode="json"), listing, spec.harness_version, result.resumed_under]
     hashes = {
