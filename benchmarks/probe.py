@@ -1,4 +1,4 @@
-"""A whole probe, with its pictures, beside the renders that it made and nothing else."""
+"""A whole probe, with its pictures, beside as many traced renders at full size."""
 
 import tempfile
 import time
@@ -15,18 +15,18 @@ from impasto.media.code import MEDIUM as CODE
 from impasto.media.code.engine import render
 
 PROGRAMS = [
-    (Path(__file__).parents[1] / "tests/editability/harbour.js", (1024, 768)),
-    (files("impasto.media.code.examples") / "great-wave.js", (1024, 706)),
+    (Path(__file__).parents[1] / "tests/editability/harbour.js", (1024, 768), 1.3),
+    (files("impasto.media.code.examples") / "great-wave.js", (1024, 706), 0.4),
 ]
 
 
 def comparisons():
-    for path, size in PROGRAMS:
+    for path, size, goal in PROGRAMS:
         source = path.read_text(encoding="utf-8")
         renders = [source] * probe(CODE, source, size).renders
         whole, alone = partial(_probe, source, size), partial(_render_all, renders, size)
         times = side_by_side(whole, alone, rounds=1, clock=time.perf_counter)
-        yield Comparison(f"Probing {path.name}", f"its {len(renders)} renders alone", *times, 1.3)
+        yield Comparison(f"Probing {path.name}", f"{len(renders)} traced renders", *times, goal)
 
 
 def _probe(source, size):

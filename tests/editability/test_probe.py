@@ -94,11 +94,12 @@ def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
     [
         (SUN_CALL, "disc(222, 48, 26,", True),
         (SUN_CALL, "disc(262.0, 48, 26,", False),
+        (SUN_CALL, "disc(255, 48, 19,", False),
         (SUN_CALL, "disk(222, 48, 26,", False),
         ("ctx.arc(x, y,", "ctx.arc(x - 40, y,", False),
         ("dab(x + Math", "dab((x == 262 && n == 89 ? 222 : x) + Math", False),
     ],
-    ids=["the element", "nothing", "a crash", "everything", "one dab"],
+    ids=["the element", "nothing", "a shrinking", "a crash", "everything", "one dab"],
 )
 def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
     start = DISCS.index(old)

@@ -15,6 +15,13 @@ PROGRAMS = {
         "const RED = '#c33'; box(20, 35, RED); box(140, 90, RED);",
         "Delete box(20, 35, RED)",
     ),
+    "a detail whose colour a helper states": (
+        """function house(x, y, colour) {
+          box(x, y, colour); ctx.fillStyle = '#fd0'; ctx.fillRect(x + 10, y + 10, 18, 18);
+        }
+        house(20, 35, '#c33'); house(140, 90, '#36c'); house(90, 100, '#393');""",
+        "Delete house(20, 35, '#c33')",
+    ),
     "lines of a string": (
         """`
         20 35 #c33

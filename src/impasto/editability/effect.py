@@ -13,8 +13,6 @@ from impasto.editability.visibility import Appearance, length, local_means
 from impasto.imaging import Pixels
 
 NONE_OF_IT, ALL_OF_IT = 0.15, 0.7
-LEAST_SHIFT = 0.02
-"""A move by less than this share of the picture's side is no move."""
 _SAMPLES = 200
 
 Shift = tuple[int, int]
@@ -131,9 +129,8 @@ def harm_to(other: EditedElement, effect: EditEffect) -> float:
     """The share of another element that an edit changed without painting over it."""
     if effect.appearance is None or effect.noticed is None or effect.elsewhere is None:
         return 0
-    core = other.element.core
-    exposed = core & effect.elsewhere
-    if exposed.sum() <= 0.3 * core.sum():
+    exposed = other.body & effect.elsewhere
+    if exposed.sum() <= 0.3 * other.body.sum():
         return 0
     noticed = float(effect.noticed[exposed].mean())
     # An element may be too small or too thin to be noticed as a shape. Then most of it must go.
@@ -165,7 +162,9 @@ def _share_moved(edited: EditedElement, after: Appearance, shift: Shift) -> floa
     before, body = edited.before, edited.body
     destination = _shifted(body, shift)
     left = body & ~destination
-    is_far = max(map(abs, shift)) >= LEAST_SHIFT * max(body.shape)
+    breadth = body.any(axis=1 if shift[0] else 0).sum()
+    least = np.clip(0.25 * breadth, 0.02 * max(body.shape), 0.04 * max(body.shape))
+    is_far = max(map(abs, shift)) >= least
     if not (is_far and left.any() and destination.sum() > 0.3 * body.sum()):
         return 0
     origin = _shifted(destination, (-shift[0], -shift[1]))
@@ -176,7 +175,9 @@ def _share_moved(edited: EditedElement, after: Appearance, shift: Shift) -> floa
     # It may slide behind something else, and a part of it that was hidden may fill its old place.
     hidden = is_new & ~arrived & ~edited.changed_cells(before, after, destination)
     uncovered = float(edited.changed_cells(before, after, left).mean())
-    entered = arrived[is_new].mean() if is_new.any() and uncovered > NONE_OF_IT else 0
+    entered = arrived[is_new].mean() if is_new.sum() > 0.2 * left.sum() else uncovered
+    if min(uncovered, entered) < NONE_OF_IT:
+        return 0  # It only shrank, or only grew.
     return float(
         min(max(uncovered, entered), arrived.sum() / max((~hidden).sum(), len(hidden) / 2))
     )

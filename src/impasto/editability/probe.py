@@ -36,7 +36,7 @@ PROBED_SIDE = 512
 _FIRST_RENDERS = 3
 _RENDERS_FOR_AN_ELEMENT = 6
 _WEAKEST = 0.8
-_NO_HARM, _FULL_HARM = 0.1, 0.25
+_NO_HARM, _FULL_HARM = 0.08, 0.18
 
 Proposer = Callable[
     [str, Pixels, Sequence[PictureElement]], Mapping[PictureElement, Sequence[Edit]]

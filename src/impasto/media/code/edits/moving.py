@@ -17,7 +17,10 @@ from impasto.media.code.edits.rows import TextLine
 from impasto.media.code.syntax import text_of, walk
 
 MOST_POINTS = 40
-_NOT_PLACING = ("scale", "setTransform", "transform", "addColorStop", "setLineDash")
+_NOT_PLACING = (
+    *("scale", "setTransform", "transform", "addColorStop", "setLineDash"),
+    *("moveTo", "lineTo", "quadraticCurveTo", "bezierCurveTo", "arcTo"),
+)
 _PATH = re.compile(r"\s*M[-\d\s.,]+[-\d\s.,MLHVCSQTAZmlhvcsqtaz]+")
 _PATH_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 _NUMBER_IN_TEXT = re.compile(r"(?<![\w#.])-?\d+(?:\.\d+)?\b")
@@ -98,7 +101,7 @@ class _ElementPosition:
 
 
 def _may_place(holder: Node) -> bool:
-    """The arguments of `scale`, for one, are no position."""
+    """The arguments of `scale` are no position, and those of `lineTo` are only one corner."""
     return holder.parent is None or method_of(holder.parent) not in _NOT_PLACING
 
 

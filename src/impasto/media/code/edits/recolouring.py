@@ -75,7 +75,9 @@ def _stated(painted: ProgramElement, usual: Rgb) -> Iterator[dict[_StatedColour,
         yield dict.fromkeys(_in_text(line.text.encode(), line.start, usual), 0)
         return
     hues = "hsl" in painted.program.source
-    for roots, steps in (painted.own_source, 3), (painted.functions, 2):
+    # The marks on a guessed row's element may belong to anything, so they lead nowhere.
+    functions = [] if painted.part.is_guess else painted.functions
+    for roots, steps in (painted.own_source, 3), (functions, 2):
         distances = dict.fromkeys(_overrides(painted, usual), 0)
         for node, distance in painted.declarations.of(roots, steps).items():
             for paint in [*_in_strings(node, usual), *_in_numbers(node, usual, hues)]:
@@ -110,11 +112,19 @@ def _explaining(shown: Floats, distances: dict[_StatedColour, int]) -> list[_Sta
     costs = np.linalg.norm(shown[:, None] - [paint.colour for paint in paints], axis=2)
     costs += [paint.doubt + 8 * distances[paint] for paint in paints]
     best = costs.min(axis=1, keepdims=True)
-    votes = ((costs <= best + 4) & (best < _NEAR)).sum(axis=0)
+    voted = (costs <= best + 4) & (best < _NEAR)
+    votes = voted.sum(axis=0)
     if (best < _NEAR).mean() < 0.4:
         return []
     ranked = np.argsort(-votes, kind="stable")[:MOST_COLOURS]
-    chosen = [paints[index] for index in ranked if votes[index] > 0.03 * len(shown)]
+    kept = [index for index in ranked if votes[index] > 0.03 * len(shown)]
+    # A colour further away in the source is likelier to be shared, so it is left if it can be.
+    for distance in sorted({distances[paints[index]] for index in kept}):
+        near = [index for index in kept if distances[paints[index]] <= distance]
+        if voted[:, near].any(axis=1).mean() > 0.6:
+            kept = near
+            break
+    chosen = [paints[index] for index in kept]
     return [*chosen[:1], *(paint for paint in chosen[1:] if paint.doubt < 10)]
 
 
