@@ -49,14 +49,22 @@ class EditedElement:
         difference = one.planes[:, cells] - other.planes[:, cells]
         return length(local_means(difference, cells)) > self.least_change
 
-    @cached_property
+    @property
     def least_change(self) -> float:
         """It grows with the element's contrast, so that new grain on the element is no change."""
+        return min(max(0.3 * self.contrast, 3), 12)
+
+    @cached_property
+    def contrast(self) -> float:
         core, planes = self.element.core, self.before.planes
         ring = ndimage.maximum_filter(core, 9) & ~core
         around = planes[:, ring if ring.any() else core].mean(axis=1)
-        contrast = np.linalg.norm(planes[:, core].mean(axis=1) - around)
-        return float(np.clip(0.3 * contrast, 3, 12))
+        return float(np.linalg.norm(planes[:, core].mean(axis=1) - around))
+
+    @cached_property
+    def solid(self) -> Mask:
+        """The body with its gaps filled, and without its rim. A drawing in lines has none."""
+        return np.asarray(ndimage.uniform_filter(self.body.astype(np.float32), 7) > 0.55)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +144,22 @@ def harm_to(other: EditedElement, effect: EditEffect) -> float:
     # An element may be too small or too thin to be noticed as a shape. Then most of it must go.
     lost = length(local_means(other.before.colours_lost(effect.appearance, exposed), exposed))
     gone = float((lost > other.least_change).mean())
-    return max(noticed, gone if gone > 0.6 else 0)
+    return max(
+        noticed, gone if gone > 0.6 else 0, _faded(other, effect.appearance, effect.elsewhere)
+    )
+
+
+def _faded(other: EditedElement, after: Appearance, elsewhere: Mask) -> float:
+    """The share of an element that changed by half of its own contrast, if that is a large share.
+
+    No grain excuses this. Otherwise grain as strong as a faint shape would hide that it moved.
+    """
+    cells = other.solid & elsewhere
+    if cells.sum() <= 0.5 * other.body.sum():
+        return 0
+    change = length(local_means(after.planes[:, cells] - other.before.planes[:, cells], cells))
+    share = float((change > max(0.5 * other.contrast, 8)).mean())
+    return share if share > 0.2 else 0
 
 
 def _shift_of(edited: EditedElement, after: Appearance) -> Shift:

@@ -27,6 +27,8 @@ LEAST_FIT = 0.07
 LEAST_AREA = 0.002
 LEAST_CONTRAST = 10
 """In CIELAB units, as are the other differences of colour here."""
+HEAVY_GRAIN = 7
+"""The median difference between neighbouring pixels of the picture that is segmented."""
 _HUES = (
     "red",
     "orange",
@@ -207,7 +209,7 @@ class _Segments:
         height, width, _ = on_grid(pixels).shape
         small = Image.fromarray(pixels)
         small.thumbnail((SEGMENTED_SIDE, SEGMENTED_SIDE), Image.Resampling.BOX)
-        lab = rgb2lab(np.asarray(small.filter(ImageFilter.MedianFilter(3))))
+        lab = _without_grain(small)
         labels = felzenszwalb(lab / 100, scale=400, sigma=0, min_size=12)
         rows = np.arange(height) * small.height // height
         columns = np.arange(width) * small.width // width
@@ -265,6 +267,15 @@ class _Segments:
             contrast > 25 or ndimage.binary_fill_holes(mask).sum() < 1.3 * mask.sum()
         )
         return _Segment(mask, _box_of(mask), float(mask.mean()), colour, contrast, solid)
+
+
+def _without_grain(small: Image.Image) -> NDArray[np.float64]:
+    """In CIELAB. Heavy grain would cut shapes into pieces, and so hide them from the probe."""
+    lab = rgb2lab(np.asarray(small))
+    steps = np.linalg.norm(np.diff(lab, axis=int(small.width > small.height)), axis=2)
+    grain = float(np.median(steps)) if steps.size else 0
+    window = 3 + 2 * min(int(grain / HEAVY_GRAIN), 2)
+    return np.asarray(rgb2lab(np.asarray(small.filter(ImageFilter.MedianFilter(window)))))
 
 
 def _box_of(mask: Mask) -> Box:

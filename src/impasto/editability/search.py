@@ -11,6 +11,8 @@ from impasto.editability.medium import ElementSource, InvalidSourceError
 from impasto.imaging import Pixels
 
 GOOD_ENOUGH = 0.85
+HOPELESS = 0.2
+"""After a worse removal the element scores little anyway, so each other edit gets one try."""
 
 
 class EditSearch:
@@ -31,6 +33,8 @@ class EditSearch:
         if _is_refuted(source, self.best["remove"]):
             self.edited, self.best = replace(self.edited, source=None), {}
             return
+        if self.best["remove"].score < HOPELESS:
+            renders = self.renders + 2
         self._move(source, math.ceil((renders - self.renders) / 2))
         self._recolour(source, renders - self.renders)
 

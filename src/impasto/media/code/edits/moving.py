@@ -59,7 +59,12 @@ def moves(painted: ProgramElement, shift: int) -> list[Edit]:
         edit = Edit("move", f"Add {place.units():g} to each x of its outline", changes)
         ranked.append((0 if len(changes) > 2 else 0.1, edit))
     ranked.sort(key=lambda pair: pair[0])
-    return list({tuple(edit.changes): edit for _, edit in ranked}.values())
+    edits = list({tuple(edit.changes): edit for _, edit in ranked}.values())
+    if painted.part.row:
+        return edits
+    # A translation does all that a second guess among the part's own numbers could do.
+    first, last = painted.own_source[0].start_byte, painted.part.nodes[-1].end_byte
+    return edits[:1] + [edit for edit in edits[1:] if not first <= edit.changes[0].start < last]
 
 
 def translation(painted: ProgramElement, shift: int) -> Edit:
