@@ -1,4 +1,4 @@
-"""Print the table of scenes in docs/editability.md. Arguments choose scenes by name."""
+"""Probe each scene in each variant: `python -m benchmarks.editability [SEED]`."""
 
 import sys
 from pathlib import Path
@@ -18,17 +18,18 @@ VARIANTS = {
 }
 
 
-def program(scene, stream, grain, seed=11):
+def program(scene, stream, grain, seed):
     template = Template((HERE / "streams.js.jinja").read_text(encoding="utf-8"))
     text = (HERE / f"{scene}.js").read_text(encoding="utf-8")
     return template.render(scene=text, stream=stream, grain=grain, seed=seed)
 
 
 def main():
+    seed = int(sys.argv[1]) if sys.argv[1:] else 11
     print("| Scene |", " | ".join(VARIANTS), "|")
     print("|---|" + "--:|" * len(VARIANTS))
-    for scene in sys.argv[1:] or sorted(path.stem for path in HERE.glob("*.js")):
-        results = (probe(MEDIUM, program(scene, *each), SIZE) for each in VARIANTS.values())
+    for scene in sorted(path.stem for path in HERE.glob("*.js")):
+        results = (probe(MEDIUM, program(scene, *each, seed), SIZE) for each in VARIANTS.values())
         print(f"| {scene} |", " | ".join(f"{each.editability:.2f}" for each in results), "|")
 
 

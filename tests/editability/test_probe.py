@@ -17,7 +17,7 @@ from impasto.scoring.grading import grade_episode
 from tests.editability.programs import FACTORED, FLAT, ONE_STREAM, SHARED, SIZE, THINGS
 from tests.editability.rewriting import minified, renamed
 from tests.editability.village import SIZE as VILLAGE_SIZE
-from tests.editability.village import village
+from tests.editability.village import faint_village, village
 from tests.helpers import invoke
 from tests.servers import Fault, ModelServer, Say
 
@@ -122,6 +122,12 @@ def test_heavy_grain_is_no_spill_and_hides_none(texture, overlay):
     )
     assert shared >= 0.85
     assert layout <= 0.25
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("overlay", ["specks", "blots"])
+def test_faint_shapes_cannot_move_unseen_under_grain(overlay):
+    assert probe(CODE, faint_village("layout", overlay), VILLAGE_SIZE).editability <= 0.25
 
 
 def test_new_grain_on_an_element_is_no_edit():

@@ -1,12 +1,11 @@
 """One textured scene, with a choice of brushwork, of grain on top and of random streams."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Template
 
 SIZE = (480, 360)
-TEXTURES = ("hatching", "dabs", "glaze", "bristles")
-OVERLAYS = ("none", "snow", "specks", "noise", "blots")
 THINGS = [
     ("sun", 395, 65, [("M-30 0a30 30 0 1 0 60 0a30 30 0 1 0 -60 0", 60, 60, [245, 195, 40])]),
     ("balloon", 130, 75, [("M0 36C-60 -45 60 -45 0 36", 44, 72, [130, 50, 150])]),
@@ -41,8 +40,19 @@ def village(stream, texture="hatching", overlay="none", seed=1, things=THINGS):
     """`stream` is "own" (a generator for each element), "shared", "layout" or "cursor".
 
     In "layout" the shared generator also places the elements. In "cursor" each element is placed
-    relative to the one before it.
+    relative to the one before it. `texture` is "hatching", "dabs", "glaze" or "bristles".
+    `overlay` is "none", "snow", "specks", "noise" or "blots".
     """
     return _TEMPLATE.render(
         stream=stream, texture=texture, overlay=overlay, seed=seed, things=things
     )
+
+
+def faint_village(stream, overlay):
+    """Grey shapes on a grey ground."""
+    things = [
+        (name, x, y, [(outline, width, height, [grey] * 3) for outline, width, height, _ in shapes])
+        for (name, x, y, shapes), grey in zip(THINGS, (240, 70, 90, 60, 80), strict=True)
+    ]
+    source = village(stream, "hatching", overlay, 21, things)
+    return re.sub(r"\[150, \d+, \d+\]", "[150, 150, 150]", source)

@@ -39,7 +39,7 @@ class _Scale(NamedTuple):
     """The smallest share of the picture that a shape covers."""
 
 
-_SCALES = (_Scale(0.8, 2, 5, 40, 0.002), _Scale(2, 1, 4, 25, 0.005), _Scale(4, 1, 3, 13, 0.01))
+_SCALES = (_Scale(0.8, 2, 11, 40, 0.002), _Scale(2, 1, 5, 25, 0.005), _Scale(4, 1, 3, 13, 0.01))
 
 
 class Appearance:
