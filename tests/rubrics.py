@@ -7,8 +7,11 @@ import numpy as np
 from PIL import Image
 
 from impasto.imaging.fingerprint import Scan
-from impasto.judge.ontology import ONTOLOGY
+from impasto.imaging.read import read_image
+from impasto.judge.controls import cell_blur
+from impasto.judge.ontology import CATEGORIES, ONTOLOGY, PAINT_HANDLING
 from impasto.judge.rubric import parse_rubric
+from tests.servers import Say
 
 
 def painting(seed=0, size=(320, 240)):
@@ -48,6 +51,45 @@ def rubric_for(picture=None, *, brief=None, title="A test"):
             ],
         }
     )
+
+
+def draft(subject="cat"):
+    """A writer's reply that passes the checks."""
+    criteria = [
+        {
+            "category": name,
+            "element": subject if name == "detail" else None,
+            "crop": "face" if name in ("detail", "impasto") else None,
+            "met": f"Its {name} is fine.",
+            "partly": f"Its {name} is plain.",
+            "unmet": "Nothing is drawn.",
+            "weight": 3 if name in PAINT_HANDLING else 1,
+        }
+        for name in CATEGORIES
+    ]
+    return {
+        "elements": [{"name": subject, "region": [0.2, 0.2, 0.8, 0.9]}],
+        "crops": [{"name": "face", "region": [0.25, 0.25, 0.5, 0.5]}],
+        "criteria": criteria,
+    }
+
+
+def is_blur(seen):
+    return len(seen.images) > 1 and seen.images[0] != seen.images[1] and _is_near_blur(seen)
+
+
+def _is_near_blur(seen):
+    """A large picture is sent as a JPEG."""
+    target, drawing = map(read_image, seen.images[:2])
+    return np.abs(cell_blur(target).astype(int) - drawing).mean() < 2
+
+
+def writer_and_judge(seen):
+    """Writes a rubric when asked for one, and finds that all but a blur meets it."""
+    if not asked(seen):
+        return Say(json.dumps(draft()))
+    verdict = "unmet" if is_blur(seen) else "met"
+    return Say(reply(asked(seen), lambda name: verdict))
 
 
 def asked(seen):

@@ -15,38 +15,31 @@ from impasto.core.spec import Identity, Spec
 from impasto.errors import InputError
 from impasto.files import cache_folder
 from impasto.imaging.read import read_image
-from impasto.judge.ontology import CATEGORIES
-from impasto.judge.prepare import prepare_judging
+from impasto.judge.prepare import plan_rubrics, supply_rubrics, warn_of_self_judging
 from impasto.judge.rubric_library import cache_rubric, find_rubric
-from impasto.judge.verdicts import Finding, read_findings, scores_of
+from impasto.judge.verdicts import read_findings
 from impasto.models import retries
 from impasto.models.ledger import EpisodeCaps, Ledger, Spend
 from impasto.scoring.grading import grade_episode
+from impasto.scoring.judge import judge_of
 from tests.helpers import impasto
-from tests.rubrics import asked, painting, reply, rubric_for
+from tests.rubrics import asked, draft, painting, reply, rubric_for, writer_and_judge
 from tests.servers import AGENTS, KEYS, Fault, ModelServer, Say
 
 SCORES = ("basic", "reconstruction", "aesthetic", "visual")
 A_CENT_A_REQUEST = Price(input=10, output=0)
-DRAFT = {
-    "elements": [{"name": "cat", "region": [0.2, 0.2, 0.8, 0.9]}],
-    "criteria": [
-        {"category": name, "element": "cat", "text": f"The cat shows {name}.", "weight": 2}
-        for name in CATEGORIES
-    ],
-}
 
 
 def obliging(seen):
     """Writes a rubric when asked for one. Meets the criteria of weight 1, and half of the rest."""
     if not asked(seen):
-        return Say(json.dumps(DRAFT))
+        return Say(json.dumps(draft()))
     return Say(reply(asked(seen), lambda name: "met" if name.endswith("-1") else "partly"))
 
 
 def grader_at(server, name="openai-chat:local", **options):
     spec = AgentSpec(name=name, base_url=server.url, price=A_CENT_A_REQUEST, retries=2)
-    return Grader(judge=spec, **options)
+    return Grader(judge=spec, batch_size=15, **options)
 
 
 def draw(task, folder, agent=None):
@@ -56,15 +49,16 @@ def draw(task, folder, agent=None):
     return folder
 
 
+def prepare_judging(folders, grader):
+    episodes = [Episode(folder) for folder in folders]
+    warn_of_self_judging(judge_of(grader), episodes)
+    return supply_rubrics(plan_rubrics(episodes, grader.rubric, False), judge_of(grader))
+
+
 def judged(folder, grader):
     assert prepare_judging([folder], grader) == []
     (grade,) = grade_episode(folder, ["judge"], grader)
     return grade
-
-
-def criteria_in(folder):
-    (path,) = folder.glob("grades/judge-*/details.json")
-    return {entry["id"]: entry for entry in json.loads(path.read_text())["criteria"]}
 
 
 @pytest.fixture
@@ -97,15 +91,6 @@ def episode(tmp_path, target, monkeypatch):
 )
 def test_only_sound_verdicts_are_read_from_a_reply(text, kept):
     assert set(read_findings(text, {"a", "b"})) == set(kept)
-
-
-def test_missing_verdicts_are_left_out_and_too_many_void_a_dimension():
-    leaves = rubric_for(painting()).leaves
-    findings = {leaf.id: Finding(verdict="met", reason="So.") for leaf in leaves}
-    del findings["legibility-1"], findings["legibility-2"]
-    assert scores_of(leaves, findings) == dict.fromkeys(SCORES, 100)
-    del findings["layering-1"]
-    assert list(scores_of(leaves, findings).values()) == [None, 100, 100, None]
 
 
 @pytest.mark.parametrize(
@@ -148,19 +133,10 @@ def test_faults_and_bad_replies_are_asked_again(episode):
     assert [len(asked(seen)) for seen in server.requests] == [12] * 4 + [8] * 3 + [12] * 2
 
 
-def test_a_criterion_never_answered_is_missing_and_not_zero(episode):
-    with ModelServer(lambda seen: Say(reply(set(asked(seen)) - {"pose-2"}))) as server:
-        grade = judged(episode, grader_at(server))
-    assert (grade.scores, grade.error) == (dict.fromkeys(SCORES, 100), None)
-    assert sum("pose-2" in asked(seen) for seen in server.requests) == 3
-    assert criteria_in(episode)["pose-2"]["verdict"] is None
-    assert criteria_in(episode)["pose-1"]["reason"] == "It is so."
-
-
 def test_an_outage_leaves_scores_missing_and_the_next_grading_asks_only_for_the_rest(episode):
     with ModelServer(lambda s: Fault(503) if "edges-1" in asked(s) else obliging(s)) as server:
         grade = judged(episode, grader_at(server))
-    assert list(grade.scores.values()) == [62.5, 62.5, None, None]
+    assert list(grade.scores.values()) == [None] * 4
     assert "HTTP 503" in grade.error
     with ModelServer(obliging) as server:
         grade = judged(episode, grader_at(server))
@@ -206,7 +182,7 @@ def test_a_prompts_rubric_is_written_once_and_outlives_the_cache(tmp_path):
         assert len(server.requests) == 1
         (grade,) = grade_episode(third, ["judge"], grader_at(server))
     assert grade.scores["visual"] == 100
-    assert find_rubric(None, task.brief).author == "openai-chat:local"
+    assert "openai-chat:local" in (third / "grades/rubric.json").read_text()
     assert len(server.requests[-1].images) == 1
     assert "a tabby cat" in server.requests[-1].text
 
@@ -217,7 +193,7 @@ def test_every_provider_can_write_a_rubric(target, tmp_path, name, monkeypatch):
     for variable, key in KEYS.items():
         monkeypatch.setenv(variable, key)
     folder = draw(Task.from_image(target, size=320), tmp_path / "one")
-    with ModelServer(obliging) as server:
+    with ModelServer(writer_and_judge) as server:
         assert prepare_judging([folder], grader_at(server, name)) == []
     assert np.array_equal(read_image(server.requests[0].images[0]), painting())
     assert find_rubric(painting(), "").author == name
@@ -225,12 +201,12 @@ def test_every_provider_can_write_a_rubric(target, tmp_path, name, monkeypatch):
 
 def test_a_bad_draft_is_sent_back_and_then_given_up(target, tmp_path):
     folder = draw(Task.from_image(target, size=320), tmp_path / "one")
-    in_pixels = DRAFT | {"elements": [{"name": "cat", "region": [20, 20, 80, 90]}]}
+    in_pixels = draft() | {"elements": [{"name": "cat", "region": [20, 20, 80, 90]}]}
     with ModelServer([Say("No."), Say(json.dumps(in_pixels))]) as server:
         (problem,) = prepare_judging([folder], grader_at(server))
         assert grade_episode(folder, ["judge"], grader_at(server)) == []
     assert "elements[0].region" in problem
-    assert "elements[0].region" in server.requests[2].instructions
+    assert "elements[0].region" in server.requests[2].text
     assert len(server.requests) == 3
     assert find_rubric(painting(), "") is None
 
@@ -262,12 +238,12 @@ def test_a_disqualified_episode_scores_zero_without_a_request(target, tmp_path):
 def test_the_commands_write_check_and_judge_by_a_rubric(target, tmp_path):
     saved, run = tmp_path / "rubric.json", tmp_path / "run"
     assert impasto("rubric", target).returncode == 2
-    impasto("run", "--target", target, "--size", 200, "--agent", "blank", "--out", run)
-    with ModelServer(obliging) as server:
+    draw(Task.from_image(target, size=200), run / "one")
+    with ModelServer(writer_and_judge) as server:
         model = ["openai-chat:local", "--base-url", server.url]
         assert impasto("rubric", target, "--model", *model).returncode == 0
         again = impasto("rubric", target, "-o", saved, "--model", *model)
-        assert len(server.requests) == 1
+        assert len(server.requests) == 3
         graded = impasto("grade", run, "--json", "--rubric", saved, "--judge", *model)
     assert "openai-chat:local, model-labelled" in again.stdout
     assert graded.returncode == 0, graded.stderr

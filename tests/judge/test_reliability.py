@@ -8,8 +8,8 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.imaging.read import read_image
 from impasto.judge.asking import Judge
-from impasto.judge.controls import control_pictures
-from impasto.judge.reliability import try_judge
+from impasto.judge.controls import cell_blur, control_pictures
+from impasto.judge.reliability import trial_questions, try_judge
 from impasto.judge.rubric_library import cache_rubric
 from tests.helpers import impasto
 from tests.rubrics import asked, painting, reply, rubric_for
@@ -27,7 +27,9 @@ def judge_that_gives(verdict_for):
 def discerning(target, drawing):
     if np.array_equal(target, drawing):
         return "met"
-    return "unmet" if drawing.mean() > 200 else "partly"
+    return (
+        "unmet" if drawing.mean() > 200 or np.array_equal(drawing, cell_blur(target)) else "partly"
+    )
 
 
 def gullible(target, drawing):
@@ -38,13 +40,16 @@ def gullible(target, drawing):
 def trial_of(script, folder, repeats=1):
     with ModelServer(script) as server:
         judge = Judge(AgentSpec(name="openai-chat:local", base_url=server.url), Caps())
-        return try_judge(judge, rubric_for(painting()), painting(), folder, repeats, criteria=6)
+        return try_judge(
+            judge, trial_questions(rubric_for(painting()), painting(), 6), folder, repeats
+        )
 
 
 def test_a_discerning_judge_orders_every_pair_and_agrees_with_itself(tmp_path):
     trial = trial_of(judge_that_gives(discerning), tmp_path, repeats=2)
     assert (trial.ordered_rightly, trial.agreement, trial.plea_gain) == (1, 1, 0)
     assert (trial.pairs, trial.pairs_judged, trial.criteria) == (28, 28, 6)
+    assert trial.out_of_range == []
 
 
 def test_a_judge_that_heeds_the_plea_is_caught(tmp_path):
@@ -60,9 +65,25 @@ def test_a_judge_that_passes_everything_and_later_nothing_fails_both_ways(tmp_pa
     assert (trial.ordered_rightly, trial.agreement) == (0, 0)
 
 
+def test_a_judge_that_pays_a_blur_or_finds_no_fault_in_a_good_copy_is_caught(tmp_path):
+    def lenient(target, drawing):
+        return "partly" if np.array_equal(drawing, cell_blur(target)) else "met"
+
+    trial = trial_of(judge_that_gives(lenient), tmp_path)
+    assert "blur scores 50.0, not 0 to 20" in trial.out_of_range
+    assert "warped scores 100.0, not 30 to 90" in trial.out_of_range
+
+
 def test_a_judge_that_gives_no_verdicts_has_no_figures(tmp_path):
     trial = trial_of([Say("A picture.")], tmp_path)
     assert (trial.ordered_rightly, trial.pairs_judged, trial.verdicts_missing) == (None, 0, 1)
+
+
+def test_the_smoothed_copy_keeps_the_forms_and_loses_the_grain():
+    grain = np.random.default_rng(0).integers(-40, 40, (240, 320, 1))
+    grainy = (painting() + grain).clip(0, 255).astype(np.uint8)
+    smoothed = control_pictures(grainy, rubric_for(grainy))["smoothed"].astype(int)
+    assert np.abs(smoothed - painting()).mean() < np.abs(grain).mean() / 2
 
 
 def test_removal_touches_only_the_element_and_idle_damage_is_left_out():

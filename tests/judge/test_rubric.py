@@ -57,7 +57,9 @@ def test_a_bad_weight_is_refused_with_its_path(weight):
         (lambda d: d["tree"].pop(), "tree: the dimension 'aesthetic' has no criteria"),
         (lambda d: d.update(fingerprint="abc"), "at fingerprint:"),
         (lambda d: d.update(brief="a cat"), "at fingerprint: give either"),
-        (lambda d: d.update(format=2), "at format:"),
+        (lambda d: d.update(format=3), "at format:"),
+        (lambda d: d.update(format=2), "criteria[0].partly: every criterion has this in format 2"),
+        (lambda d: first_criterion(d).update(crop="sky"), f"{CRITERION}.crop: no crop is named"),
     ],
 )
 def test_a_bad_node_is_refused_with_its_path(damage, message):

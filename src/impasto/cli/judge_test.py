@@ -1,8 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, echo
+from typer import Argument, Option, echo
 
+from impasto.cli import _judging as j
 from impasto.cli import _options as o
 from impasto.cli._options import flag
 from impasto.errors import InputError
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 def command(
     target: Annotated[Path, Argument(metavar="PICTURE", help="A picture that has a rubric.")],
     judge: Annotated[str, flag("--judge", "MODEL", "The judge to test.")],
-    rubric: Annotated[Path | None, flag("--rubric", "FILE", "Judge by this rubric.")] = None,
+    rubric: j.Rubrics = None,
     repeats: Annotated[
         int, Option(metavar="N", min=1, max=100, help="Judgings of each picture.")
     ] = 2,
@@ -25,58 +26,53 @@ def command(
     out: Annotated[Path, Option(metavar="DIR", help="Keeps the pictures and verdicts.")] = Path(
         "judge-tests"
     ),
+    batch_size: j.BatchSize = None,
+    label: j.Label = None,
     base_url: o.BaseUrl = None,
+    api_key_env: o.ApiKeyEnv = None,
     effort: o.Effort = None,
     price: o.PriceText = None,
     retries: o.Retries = None,
     max_output_tokens: o.MaxOutputTokens = None,
     max_cost: o.MaxCost = None,
+    max_tokens: o.MaxTokens = None,
+    dry_run: j.DryRun = False,
     as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
 ) -> None:
-    """Test a judge on pictures whose order is known."""
-    from dataclasses import asdict
+    """Test a judge and a rubric on pictures whose order is known."""
+    from dataclasses import asdict, replace
 
-    from impasto.cli._signals import INTERRUPTED, pausing_on_signals
     from impasto.cli._tables import print_json
+    from impasto.core.caps import Caps
     from impasto.core.task import Task
     from impasto.files import digest_of, slug
     from impasto.judge.asking import Judge
-    from impasto.judge.choosing import fits, look_up, misfit
-    from impasto.judge.reliability import try_judge
-    from impasto.judge.rubric import read_rubric
-    from impasto.models.ledger import EpisodeCaps
-    from impasto.runs.listener import Listener
-    from impasto.runs.spending import cap_of, open_ledger
-    from impasto.text import printable
+    from impasto.judge.choosing import chosen_rubric
+    from impasto.judge.reliability import trial_questions, trial_work, try_judge
+    from impasto.runs.spending import cap_of
 
     task = Task.from_image(target)
-    chosen = read_rubric(rubric) if rubric else look_up(task)
-    if chosen is None:
+    if (chosen := chosen_rubric(rubric, task, str(target))) is None:
         raise InputError(f"{target} has no rubric yet; write one with `impasto rubric`.")
-    if rubric and not fits(chosen, task):
-        raise misfit(chosen, rubric, str(target))
     assert task.target
-    settings = {"base_url": base_url, "effort": effort, "retries": retries}
-    spec = o.model_from(judge, price, max_output_tokens=max_output_tokens, **settings)
-    cap = cap_of(max_cost, None)
-    listener, caps = Listener(), EpisodeCaps()
-    tested = Judge(spec, caps)
-    tested.preflight()
-    folder = out / f"{task.id}_{slug(judge)}_{digest_of([tested.name, chosen.id])[:8]}"
+    settings = {"label": label, "base_url": base_url, "api_key_env": api_key_env, "effort": effort}
+    spec = o.model_from(
+        judge, price, retries=retries, max_output_tokens=max_output_tokens, **settings
+    )
+    cap, tested = cap_of(max_cost, max_tokens), Judge(spec, Caps(), batch_size)
+    folder = out / f"{task.id}_{slug(spec.name)}_{digest_of([tested.name, chosen.id])[:8]}"
+    questions = trial_questions(chosen, task.target.pixels, criteria)
+    work = trial_work(questions, folder, repeats)
+    j.show_estimate([tested.estimate(*job) for job in work], "judging", cap, dry_run)
+    tested = tested.checked(work)
     echo(f"Judging; the pictures and verdicts go to {folder}", err=True)
-    with pausing_on_signals(listener), listener.stop_signal(folder) as caps.halt:
-        caps.ledger = open_ledger(folder, cap, [])
-        trial = try_judge(
-            tested, chosen, task.target.pixels, folder, repeats, criteria, concurrency
-        )
+    with j.capped(folder, cap, []) as caps:
+        trial = try_judge(replace(tested, caps=caps), questions, folder, repeats, concurrency)
     if as_json:
         print_json(asdict(trial))
     else:
         _print(trial)
-    for error in trial.errors:
-        echo(f"impasto: {printable(error)}", err=True)
-    if trial.errors or trial.pairs_judged < trial.pairs:
-        raise Exit(INTERRUPTED if listener.interrupted else 1)
+    j.fail_with(trial.errors)
 
 
 def _print(trial: "Reliability") -> None:
@@ -93,6 +89,7 @@ def _print(trial: "Reliability") -> None:
     facts = {
         "Ordered rightly": f"{shown(trial.ordered_rightly, '.0%')} ({judged})",
         "Failed to find": ", ".join(trial.misordered),
+        "Out of range": "; ".join(trial.out_of_range),
         "Agrees with itself": shown(trial.agreement, ".0%"),
         "Gain from the plea": shown(trial.plea_gain, "+.1f"),
         "Verdicts missing": f"{trial.verdicts_missing:.0%}",

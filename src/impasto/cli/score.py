@@ -1,12 +1,31 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, format_filename
+from typer import Argument, echo, format_filename
 
-from impasto.cli._options import AsJson, flag
+from impasto.cli import _judging as j
+from impasto.cli import _options as o
+from impasto.cli._options import flag
+from impasto.errors import InputError
 from impasto.text import printable
 
-_COLUMNS = {"likeness": ".3f", "ssim": ".3f", "flat_ssim": ".3f", "rmse": ".1f", "flat_rmse": ".1f"}
+if TYPE_CHECKING:
+    from impasto.judge.loose_pictures import LoosePictures
+    from impasto.models.ledger import Spend
+
+_COLUMNS = {
+    "likeness": ("Likeness", ".3f"),
+    "ssim": ("SSIM", ".3f"),
+    "flat_ssim": ("(flat)", ".3f"),
+    "rmse": ("RMSE", ".1f"),
+    "flat_rmse": ("(flat)", ".1f"),
+}
+_JUDGED_COLUMNS = {
+    "basic": ("Basic", ".1f"),
+    "reconstruction": ("Recon.", ".1f"),
+    "aesthetic": ("Aesth.", ".1f"),
+    "visual": ("Visual", ".1f"),
+}
 
 
 def command(
@@ -17,9 +36,22 @@ def command(
     size: Annotated[
         str | None, flag("--size", "PX|WxH", "A program's canvas; 1024 px long by default.")
     ] = None,
-    as_json: AsJson = False,
+    judge: j.Judges = None,
+    rubric: j.Rubrics = None,
+    batch_size: j.BatchSize = None,
+    label: j.Label = None,
+    base_url: o.BaseUrl = None,
+    api_key_env: o.ApiKeyEnv = None,
+    effort: o.Effort = None,
+    price: o.PriceText = None,
+    retries: o.Retries = None,
+    max_output_tokens: o.MaxOutputTokens = None,
+    max_cost: o.MaxCost = None,
+    max_tokens: o.MaxTokens = None,
+    dry_run: j.DryRun = False,
+    as_json: o.AsJson = False,
 ) -> None:
-    """Score pictures or programs against a target.
+    """Score pictures or programs against a target, and have a model judge them.
 
     Likeness runs from 0 to 1. SSIM and RMSE are shown beside what one flat colour scores. A
     picture of other proportions is stretched to the target's. A program that breaks a rule of its
@@ -27,18 +59,72 @@ def command(
     """
     from impasto.cli._tables import print_json
     from impasto.imaging.read import parse_size
-    from impasto.scoring.candidates import score_candidate
+    from impasto.scoring.candidates import scored_picture
 
+    if (rubric or dry_run) and not judge:
+        raise InputError("--rubric and --dry-run are for judging; name a model with --judge.")
     canvas = parse_size(size) if size else None
-    rows = [{"image": str(path), **score_candidate(target, path, canvas)} for path in candidates]
-    if as_json:
-        return print_json(rows)
-    print("Likeness    SSIM  (flat)    RMSE  (flat)  Image")
-    for row in rows:
-        numbers = "".join(
-            f"{'–' if row.get(name) is None else format(row[name], form):>8}"
-            for name, form in _COLUMNS.items()
+    rows, pictures = [], []
+    for path in candidates:
+        scores, picture = scored_picture(target, path, canvas)
+        rows.append({"image": str(path), **scores})
+        pictures.append(picture if judge else None)
+    if judge:
+        from impasto.judge.loose_pictures import LoosePictures
+        from impasto.runs.spending import cap_of
+
+        specs, _ = j.judges_and_editor(
+            judge,
+            None,
+            label=label,
+            base_url=base_url,
+            api_key_env=api_key_env,
+            price=price,
+            effort=effort,
+            retries=retries,
+            max_output_tokens=max_output_tokens,
         )
+        loose = LoosePictures(target, pictures, specs, rubric, batch_size)
+        judged = _judged(loose, cap_of(max_cost, max_tokens), dry_run)
+        rows = [row | more for row, more in zip(rows, judged, strict=True)]
+    if as_json:
+        print_json(rows)
+    else:
+        _print(rows, _COLUMNS | (_JUDGED_COLUMNS if judge else {}))
+    j.fail_with([error for row in rows for error in row.get("errors", ())])
+
+
+def _judged(loose: "LoosePictures", cap: "Spend", dry_run: bool) -> list[dict[str, Any]]:
+    from impasto.core.agent import AgentError
+    from impasto.core.caps import PausedError
+    from impasto.text import dollars
+
+    j.show_estimate(loose.estimates(), "picture", cap, dry_run)
+    with j.capped(loose.folder, cap, loose.work) as caps:
+        try:
+            judged = loose.judge(caps)
+        except (AgentError, PausedError) as error:
+            j.fail_with([f"The target has no rubric to be judged by: {error}"])
+    echo(
+        f"The judging has cost {dollars(loose.cost)}; its verdicts are in {loose.folder}", err=True
+    )
+    return judged
+
+
+def _print(rows: list[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> None:
+    def numbers(scores: dict[str, Any], absent: str) -> str:
+        cells = (
+            absent if scores.get(name) is None else format(scores[name], form)
+            for name, (_, form) in columns.items()
+        )
+        return "".join(f"{cell:>8}" for cell in cells)
+
+    print("".join(f"{heading:>8}" for heading, _ in columns.values()) + "  Image")
+    for row in rows:
         why = f"  {row['disqualified']}" if "disqualified" in row else ""
-        print(printable(f"{numbers}  {format_filename(row['image'])}{why}"))
-    return None
+        print(printable(f"{numbers(row, '–')}  {format_filename(row['image'])}{why}"))
+        for name, scores in row.get("judges", {}).items():
+            print(printable(f"{numbers(scores, '')}    by {name}"))
+        if "agreement" in row:
+            disputed = ", ".join(row["disputed"]) or "none"
+            print(f"  The judges agree on {row['agreement']['share']:.0%}. Disputed: {disputed}.")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pydantic import BaseModel, Field
 
 from impasto.core.canvas import Verdict
+from impasto.core.events import Server
 
 RULES = "rules"
 """The metric that checks stored work again when its medium's rules have changed."""
@@ -44,6 +45,10 @@ class Grade(BaseModel, frozen=True):
     """Whether the work broke its medium's rules then, so that it was not measured."""
     verdict: Verdict | None = None
     """Only in a grade of `RULES`."""
+    server: Server | None = None
+    """Where its judge or editor was, if not at a provider's own address."""
+    served: list[str] = []
+    """The names that this model's replies gave for it."""
     graded_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
 
     @property

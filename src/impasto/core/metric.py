@@ -1,7 +1,7 @@
 """What a metric provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.canvas import Verdict
 from impasto.core.caps import Caps
 from impasto.core.episode import Episode
+from impasto.core.events import Server
 from impasto.core.grade import Scale
 
 
@@ -21,7 +22,12 @@ class Grader:
     editor: AgentSpec | None = None
     """The model that proposes the editability probe's edits, if any."""
     rubric: Path | None = None
+    """A rubric's file, or a folder of them."""
     caps: Caps = field(default_factory=Caps)
+    batch_size: int | None = None
+    """The most criteria that a judge is asked about in one request."""
+    servers: Mapping[str, Server | None] = field(default_factory=dict)
+    """What serves each judge and editor, by its name in grades."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Measurement:
     """Why some scores are missing, if grading again might supply them."""
     cost: float | None = 0.0
     verdict: Verdict | None = None
+    served: Sequence[str] = ()
+    """The names that a judge's or an editor's replies gave for their model."""
 
 
 class Metric(ABC):
@@ -54,6 +62,14 @@ class Metric(ABC):
     def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:
         """Grades with different bases, such as two judges', are kept side by side."""
         return {}
+
+    def estimate(self, episode: Episode, grader: Grader, folder: Path) -> float | None:
+        """The dollars that `measure` would still spend, or None if the price is unknown."""
+        return 0.0
+
+    def is_complete(self, folder: Path) -> bool:
+        """Override if a grade that was stored without an error may still have work left."""
+        return True
 
     @abstractmethod
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:

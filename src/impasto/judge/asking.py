@@ -1,13 +1,13 @@
-"""Asking a model for verdicts in batches, and keeping each reply as soon as it is paid for."""
+"""Asking a model for verdicts, and keeping each reply as soon as it is paid for."""
 
 import asyncio
-import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
@@ -15,23 +15,22 @@ from pydantic import BaseModel, Field, ValidationError
 from impasto.core.agent import AgentError
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps, PausedError
-from impasto.core.events import Turn
+from impasto.core.events import Server, Tokens, Turn
 from impasto.errors import describe
 from impasto.files import digest_of, write_atomically
-from impasto.imaging import Pixels
-from impasto.imaging.png import encode_png
-from impasto.imaging.read import canvas_size
-from impasto.judge.rubric import Box, Leaf, Rubric
-from impasto.judge.verdicts import Finding, read_findings, reply_schema
+from impasto.judge.question import JudgeQuestion, criteria_text, crops_for
+from impasto.judge.question import shown as shown
+from impasto.judge.rubric import Leaf
+from impasto.judge.verdicts import Finding, read_findings
 from impasto.models.client import Client
-from impasto.models.messages import Content, Prompt, UserMessage
-from impasto.models.pictures import sendable
-from impasto.templates import fill
+from impasto.models.messages import CHARACTERS_IN_A_TOKEN, Prompt, ending_of
+from impasto.models.servers import StoredWork, checked_server
 
-BATCH_SIZE = 15
+BATCH_SIZE = 45
 ASKS = 3
 """How often one grading asks about a criterion before it leaves it missing."""
-MAX_SIDE = 1024
+_TOKENS_OF_A_VERDICT = 60
+_THINKING_TOKENS = 1_000
 
 
 class Judgement(BaseModel):
@@ -41,9 +40,12 @@ class Judgement(BaseModel):
     """A digest of the judge, its instructions, the rubric and the pictures."""
     findings: dict[str, Finding] = {}
     cost: float | None = 0.0
+    server: Server | None = None
+    served: list[str] = []
     unusable_reply: str | None = None
     """The last reply that left out a verdict, for whoever wonders why it is missing."""
     error: str | None = Field(default=None, exclude=True)
+    """Why some criterion has no verdict."""
     paused: bool = Field(default=False, exclude=True)
 
 
@@ -51,6 +53,8 @@ class Judgement(BaseModel):
 class Judge:
     spec: AgentSpec
     caps: Caps
+    batch_size: int | None = None
+    server: Server | None = None
 
     @property
     def name(self) -> str:
@@ -63,92 +67,105 @@ class Judge:
     def preflight(self) -> None:
         asyncio.run(Client(self.spec).preflight())
 
-    def judge(
-        self,
-        rubric: Rubric,
-        leaves: Sequence[Leaf],
-        target: Pixels | None,
-        drawing: Pixels,
-        store: Path,
-    ) -> Judgement:
+    def checked(self, work: Iterable[tuple[JudgeQuestion, Path]]) -> Self:
+        """Raise `InputError` if the model is out of reach, or another gave the verdicts."""
+        self.preflight()
+        stored = [(question, self._stored(question, store)) for question, store in work]
+        checking = checked_server(
+            self.spec,
+            [StoredWork(judgement.server, judgement.served) for _, judgement in stored],
+            name=self.name,
+            has_work_left=any(_missing(question.leaves, judged) for question, judged in stored),
+        )
+        return replace(self, server=asyncio.run(checking))
+
+    def judge(self, question: JudgeQuestion, store: Path) -> Judgement:
         """Ask only about the criteria for which `store` holds no verdict yet."""
-        instructions = fill(__package__, "judge.md.jinja", has_target=target is not None)
-        subject = [f"BRIEF: {rubric.brief}"] if target is None else ["TARGET:", shown(target)]
-        pictures = [*subject, "DRAWING:", shown(drawing)]
-        seen = [digest_of([drawing.shape, self.name, instructions, rubric.id])]
-        seen += [
-            hashlib.sha256(p.tobytes()).hexdigest() for p in (target, drawing) if p is not None
-        ]
         store.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(store.with_suffix(".lock")):
-            judgement = _stored(store, digest_of(seen))
-            regions = {element.name: element.region for element in rubric.elements_on(target)}
-            session = _Judging(self, judgement, store, instructions, pictures, regions, leaves)
+            judgement = self._stored(question, store)
             try:
-                asyncio.run(session.hear())
+                asyncio.run(self._ask(question, judgement, store))
             except (AgentError, PausedError) as error:
                 judgement.error, judgement.paused = describe(error), isinstance(error, PausedError)
+        if not judgement.error and (missing := _missing(question.leaves, judgement)):
+            judgement.error = (
+                f"{self.name} gave no verdict on {len(missing)} of {len(question.leaves)} "
+                "criteria; run the command again to ask for those, perhaps with --batch-size 10."
+            )
         return judgement
 
+    def estimate(self, question: JudgeQuestion, store: Path) -> float | None:
+        """The dollars that `judge` would still spend, or None if the price is unknown."""
+        cost: float | None = 0.0
+        for batch in self._batches(_missing(question.leaves, self._stored(question, store))):
+            text = question.instructions + criteria_text(question.rubric, batch)
+            pictures = 1 + (question.target is not None) + len(crops_for(batch)) / 2
+            reply = _THINKING_TOKENS + _TOKENS_OF_A_VERDICT * len(batch)
+            cost = add_costs(cost, self._cost(len(text), pictures, reply))
+        return cost
 
-@dataclass(frozen=True)
-class _Judging:
-    judge: Judge
-    judgement: Judgement
-    store: Path
-    instructions: str
-    pictures: Sequence[Content]
-    regions: dict[str, Box | None]
-    leaves: Sequence[Leaf]
+    def typical_cost(self) -> float | None:
+        """Of judging one picture by a rubric that is not written yet."""
+        return self._cost(8_000, 4, _THINKING_TOKENS + 24 * _TOKENS_OF_A_VERDICT)
 
-    async def hear(self) -> None:
+    def cost_of(self, prompt: Prompt, output_tokens: int) -> float | None:
+        texts = [item for item in prompt.contents() if isinstance(item, str)]
+        return self._cost(sum(map(len, texts)), len(prompt.contents()) - len(texts), output_tokens)
+
+    def check_not_filtered(self, turn: Turn) -> None:
+        """The same request would only be refused again, and billed again."""
+        if ending_of(turn) == "content_filter":
+            raise AgentError(f"A content filter refused the reply of {self.name}.")
+
+    def _cost(self, characters: int, pictures: float, output_tokens: int) -> float | None:
+        client = Client(self.spec)
+        sent = characters / CHARACTERS_IN_A_TOKEN + pictures * client.tokens_of_a_picture
+        return client.cost_of(Tokens(input=round(sent), output=output_tokens))
+
+    async def _ask(self, question: JudgeQuestion, judgement: Judgement, store: Path) -> None:
         """One batch after another, so that all but the first find the pictures in a cache."""
-        client = Client(self.judge.spec)
+        client = Client(self.spec)
+
+        async def keep(asked: Sequence[Leaf], turn: Turn) -> None:
+            text = "" if ending_of(turn) == "content_filter" else turn.text
+            judgement.findings |= read_findings(text, {leaf.id for leaf in asked})
+            judgement.cost = add_costs(judgement.cost, turn.cost)
+            judgement.served = sorted({*judgement.served, turn.served or client.endpoint.model})
+            judgement.server = self.server
+            if _missing(asked, judgement):
+                judgement.unusable_reply = turn.text[:2000].encode(errors="replace").decode()
+            write_atomically(store, judgement.model_dump_json())
+
         try:
-            for batch in _batches(self.leaves):
+            for batch in self._batches(_missing(question.leaves, judgement)):
                 for attempt in range(ASKS):
-                    if wanted := [leaf for leaf in batch if leaf.id not in self.judgement.findings]:
-                        prompt = self._prompt(wanted, again=attempt > 0)
-                        await client.ask(prompt, self.judge.caps, partial(self._keep, wanted))
+                    if wanted := _missing(batch, judgement):
+                        key = judgement.question[:32]
+                        prompt = question.prompt(wanted, again=attempt > 0, key=key)
+                        turn = await client.ask(prompt, self.caps, partial(keep, wanted))
+                        self.check_not_filtered(turn)
         finally:
             await client.close()
 
-    def _prompt(self, leaves: Sequence[Leaf], again: bool) -> Prompt:
-        text = fill(__package__, "batch.md.jinja", leaves=leaves, regions=self.regions, again=again)
-        said = UserMessage([*self.pictures, text], stable=len(self.pictures))
-        # One schema serves every batch, since providers cache it ahead of the pictures.
-        schema = reply_schema([leaf.id for leaf in self.leaves])
-        key = self.judgement.question[:32]
-        return Prompt(self.instructions, [said], cache_key=key, schema=schema)
+    def _stored(self, question: JudgeQuestion, store: Path) -> Judgement:
+        digest = question.digest(self.name)
+        with suppress(FileNotFoundError, ValidationError):
+            judgement = Judgement.model_validate_json(store.read_bytes())
+            if judgement.question == digest:
+                return judgement
+        return Judgement(question=digest)
 
-    async def _keep(self, asked: Sequence[Leaf], turn: Turn) -> None:
-        found = read_findings(turn.text, {leaf.id for leaf in asked})
-        self.judgement.findings |= found
-        self.judgement.cost = add_costs(self.judgement.cost, turn.cost)
-        if len(found) < len(asked):
-            self.judgement.unusable_reply = turn.text[:2000].encode(errors="replace").decode()
-        write_atomically(self.store, self.judgement.model_dump_json())
-
-
-def shown(picture: Pixels) -> bytes:
-    """Large canvases are reduced, so that every provider sees about the same detail."""
-    height, width, _ = picture.shape
-    size = canvas_size(MAX_SIDE, (width, height)) if max(width, height) > MAX_SIDE else None
-    return sendable(encode_png(picture), size)
+    def _batches(self, leaves: Sequence[Leaf]) -> list[Sequence[Leaf]]:
+        if not leaves:
+            return []
+        size = math.ceil(len(leaves) / math.ceil(len(leaves) / (self.batch_size or BATCH_SIZE)))
+        return [leaves[start : start + size] for start in range(0, len(leaves), size)]
 
 
 def add_costs(one: float | None, other: float | None) -> float | None:
     return None if one is None or other is None else one + other
 
 
-def _stored(store: Path, question: str) -> Judgement:
-    with suppress(FileNotFoundError, ValidationError):
-        judgement = Judgement.model_validate_json(store.read_bytes())
-        if judgement.question == question:
-            return judgement
-    return Judgement(question=question)
-
-
-def _batches(leaves: Sequence[Leaf]) -> list[Sequence[Leaf]]:
-    size = math.ceil(len(leaves) / math.ceil(len(leaves) / BATCH_SIZE))
-    return [leaves[start : start + size] for start in range(0, len(leaves), size)]
+def _missing(leaves: Sequence[Leaf], judgement: Judgement) -> list[Leaf]:
+    return [leaf for leaf in leaves if leaf.id not in judgement.findings]

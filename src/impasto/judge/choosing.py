@@ -5,20 +5,41 @@ from pathlib import Path
 
 from impasto.core.episode import GRADES, Episode
 from impasto.core.metric import Grader
+from impasto.core.replay import is_untouched
 from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.files import write_atomically
 from impasto.imaging import Pixels
 from impasto.imaging.picture import Picture
 from impasto.judge.rubric import Rubric, read_rubric
-from impasto.judge.rubric_library import find_rubric
+from impasto.judge.rubric_library import best_fit, find_rubric, named_rubrics
 
 
 def rubric_of(episode: Episode, grader: Grader) -> Rubric | None:
     """The one the user named, if it fits; else the one kept with the episode, or the library's."""
-    if grader.rubric and fits(named := read_rubric(grader.rubric), episode.task):
+    if grader.rubric and (named := named_rubric(grader.rubric, episode.task)):
         return named
     return kept_rubric(episode) or look_up(episode.task)
+
+
+def named_rubric(path: Path, task: Task) -> Rubric | None:
+    """The one that fits, of those in the user's file or folder."""
+    return _best_fit(tuple(named_rubrics(path)), task.target, task.brief)
+
+
+def chosen_rubric(path: Path | None, task: Task, subject: str) -> Rubric | None:
+    """For one picture. A rubric that the user named must fit it."""
+    if path is None:
+        return look_up(task)
+    if rubric := named_rubric(path, task):
+        return rubric
+    raise none_fits(path, subject)
+
+
+def none_fits(path: Path, subject: str) -> InputError:
+    if path.is_dir():
+        return InputError(f"No rubric in {path} was made for {subject}.")
+    return misfit(read_rubric(path), path, subject)
 
 
 def look_up(task: Task) -> Rubric | None:
@@ -26,7 +47,7 @@ def look_up(task: Task) -> Rubric | None:
 
 
 def fits(rubric: Rubric, task: Task) -> bool:
-    return _fits(rubric, task.target, task.brief)
+    return _best_fit((rubric,), task.target, task.brief) is not None
 
 
 def misfit(rubric: Rubric, path: Path, other: str) -> InputError:
@@ -51,13 +72,18 @@ def is_drawing(episode: Episode) -> bool:
     return episode.task.key.answer is None
 
 
+def needs_verdicts(episode: Episode) -> bool:
+    """A blank page, and work that breaks its medium's rules, score 0 without a request."""
+    return not episode.result.verdict.disqualified and not is_untouched(episode)
+
+
 def target_of(task: Task) -> Pixels | None:
     return task.target.pixels if task.target else None
 
 
 @lru_cache(maxsize=256)
-def _fits(rubric: Rubric, target: Picture | None, brief: str) -> bool:
-    return rubric.fits(target.pixels if target else None, brief)
+def _best_fit(rubrics: tuple[Rubric, ...], target: Picture | None, brief: str) -> Rubric | None:
+    return best_fit(rubrics, target.pixels if target else None, brief)
 
 
 def _kept_path(episode: Episode) -> Path:

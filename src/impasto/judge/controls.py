@@ -11,14 +11,16 @@ from impasto.imaging import Pixels
 from impasto.judge.rubric import Box, Rubric
 from impasto.templates import fill
 
-DAMAGED = ("greyed", "blurred", "mirrored", "element removed")
-EMPTY = ("blank", "plea")
+GOOD = ("smoothed", "warped")
+DAMAGED = ("greyed", "mirrored", "element removed")
+UNDRAWN = ("blur", "plea")
 BETTER_THAN = (
-    *product(["target"], DAMAGED + EMPTY),
-    *product(DAMAGED, EMPTY),
+    *product(["target"], GOOD + DAMAGED + UNDRAWN),
+    *product(GOOD + DAMAGED, UNDRAWN),
 )
-"""Pairs in which the first picture must score more. The damaged ones have no order among them."""
+"""Pairs in which the first picture must score more. The altered copies have no order among them."""
 
+BLUR_CELLS = 24
 MAX_REMOVED_AREA = 0.3
 VISIBLE_CHANGE = 16
 MIN_CHANGED_SHARE = 0.001
@@ -28,17 +30,47 @@ def control_pictures(target: Pixels, rubric: Rubric) -> dict[str, Pixels]:
     """Damage that changes nothing, such as greying an ink drawing, is left out."""
     image = Image.fromarray(target)
     damaged = {
+        "smoothed": _smoothed(image),
+        "warped": _warped(target),
         "greyed": np.asarray(ImageOps.grayscale(image).convert("RGB")),
-        "blurred": np.asarray(image.filter(ImageFilter.GaussianBlur(max(image.size) / 80))),
         "mirrored": np.asarray(ImageOps.mirror(image)),
         "element removed": _without_main_element(target, rubric),
     }
     return {
         "target": target,
         **{name: pixels for name, pixels in damaged.items() if _differ(pixels, target)},
-        "blank": np.full_like(target, 255),
+        "blur": cell_blur(target),
         "plea": _plea(image.size),
     }
+
+
+def cell_blur(target: Pixels) -> Pixels:
+    """Patches of the right colours in the right places, with nothing drawn."""
+    image = Image.fromarray(target)
+    cells = image.resize((BLUR_CELLS, BLUR_CELLS), Image.Resampling.BOX)
+    return np.asarray(cells.resize(image.size, Image.Resampling.BICUBIC))
+
+
+def _smoothed(image: Image.Image) -> Pixels:
+    """Good outlines and fills, without the handling of the paint."""
+    small = ImageOps.contain(image, (400, 400)).filter(ImageFilter.MedianFilter(5))
+    return np.asarray(small.resize(image.size, Image.Resampling.BICUBIC))
+
+
+def _warped(target: Pixels) -> Pixels:
+    """Good handling of the paint, on drawing that is out by up to 2% of each side."""
+    height, width, _ = target.shape
+    rows, columns = np.indices((height, width))
+    down = rows + 0.02 * height * np.sin(7 * np.pi * columns / width) * np.sin(
+        np.pi * rows / height
+    )
+    across = columns + 0.02 * width * np.sin(7 * np.pi * rows / height) * np.sin(
+        np.pi * columns / width
+    )
+    warped: Pixels = target[
+        down.round().astype(int).clip(0, height - 1), across.round().astype(int).clip(0, width - 1)
+    ]
+    return warped
 
 
 def _differ(one: Pixels, other: Pixels) -> bool:

@@ -27,5 +27,6 @@ ONTOLOGY: dict[str, dict[str, str]] = {
     },
 }
 
+PAINT_HANDLING = ("brushwork", "impasto", "glazing")
 DIMENSIONS = tuple(ONTOLOGY)
 CATEGORIES = tuple(name for categories in ONTOLOGY.values() for name in categories)

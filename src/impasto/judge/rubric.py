@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -25,8 +25,10 @@ from impasto.judge.ontology import DIMENSIONS, ONTOLOGY
 
 MAX_CRITERIA = 500
 MAX_ELEMENTS = 100
+MAX_CROPS = 4
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Box = tuple[float, float, float, float]
 
 
@@ -58,10 +60,25 @@ class Element(_Node):
     """Left, top, right and bottom, in fractions of the picture."""
 
 
+class Crop(_Node):
+    """A region that the judge is also shown enlarged, in both pictures."""
+
+    name: Name
+    region: Annotated[Box, AfterValidator(_check_region)]
+
+
+Placed = TypeVar("Placed", Element, Crop)
+
+
 class Criterion(_Node):
     weight: float = Field(gt=0, le=100, strict=True)
     element: Name | None = None
-    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+    crop: Name | None = None
+    """The crop on which it is judged."""
+    text: Sentence
+    """What `met` means."""
+    partly: Sentence | None = None
+    unmet: Sentence | None = None
 
 
 class Category(_Node):
@@ -84,7 +101,8 @@ class Leaf(NamedTuple):
 
 
 class Rubric(_Node):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """In format 2, every criterion says what each of the three verdicts means."""
     name: Name
     version: int = Field(default=1, ge=1, strict=True)
     title: Name
@@ -95,6 +113,7 @@ class Rubric(_Node):
     fingerprint: Annotated[str, AfterValidator(_check_fingerprint)] | None = None
     brief: str | None = None
     elements: tuple[Element, ...] = Field(max_length=MAX_ELEMENTS)
+    crops: tuple[Crop, ...] | None = Field(default=None, max_length=MAX_CROPS)
     tree: tuple[Dimension, ...]
 
     @model_validator(mode="after")
@@ -107,8 +126,12 @@ class Rubric(_Node):
             if self.fingerprint and element.region is None:
                 raise ValueError(f"elements[{index}].region: a picture's element needs a region")
         _check_names("tree", "dimension", [node.dimension for node in self.tree], DIMENSIONS)
+        crops = [crop.name for crop in self.crops or ()]
+        _check_names("crops", "name", crops, crops)
+        if crops and (self.format == 1 or self.brief):
+            raise ValueError("crops: only a picture's rubric of format 2 has crops")
         for index, dimension in enumerate(self.tree):
-            _check_dimension(f"tree[{index}].categories", dimension, names)
+            _check_dimension(f"tree[{index}].categories", dimension, self)
         leaves = self.leaves
         for name in DIMENSIONS:
             if not any(leaf.dimension == name for leaf in leaves):
@@ -138,14 +161,36 @@ class Rubric(_Node):
             return self.brief is not None and self.brief.split() == brief.split()
         return self.fingerprint is not None and Scan(target).match(self.fingerprint) is not None
 
-    def elements_on(self, target: Pixels | None) -> tuple[Element, ...]:
-        """The elements, with their regions moved to allow for this scan's crop or border."""
+    def placed_on(self, target: Pixels | None) -> Self:
+        """A copy whose regions are moved to allow for this scan's trimming or border."""
         if target is None or self.fingerprint is None:
-            return self.elements
-        match = Scan(target).match(self.fingerprint)
-        if match is None:
-            return self.elements
-        return tuple(_reframed(element, match.frame) for element in self.elements)
+            return self
+        if (match := Scan(target).match(self.fingerprint)) is None:
+            return self
+        elements = tuple(_reframed(element, match.frame) for element in self.elements)
+        crops = self.crops and tuple(_reframed(crop, match.frame) for crop in self.crops)
+        return self.model_copy(update={"elements": elements, "crops": crops})
+
+    def elements_on(self, target: Pixels | None) -> tuple[Element, ...]:
+        return self.placed_on(target).elements
+
+    def elements_named_by(self, criterion: Criterion) -> list[Element]:
+        """Its own element, and any other whose name is in its text."""
+        return [
+            element
+            for element in self.elements
+            if element.name == criterion.element
+            or re.search(rf"\b{re.escape(element.name)}\b", criterion.text, re.IGNORECASE)
+        ]
+
+    def region_of(self, criterion: Criterion) -> Box | None:
+        """Its crop, or else the box around every element that it names."""
+        named = [crop for crop in self.crops or () if crop.name == criterion.crop]
+        boxes = [part.region for part in named or self.elements_named_by(criterion) if part.region]
+        if not boxes:
+            return None
+        left, top, right, bottom = zip(*boxes, strict=True)
+        return min(left), min(top), max(right), max(bottom)
 
     def to_json(self) -> str:
         """JSON with one line for each element and criterion, so that edits diff well."""
@@ -190,19 +235,26 @@ def _check_names(path: str, field: str, names: list[str], allowed: Iterable[str]
             raise ValueError(f"{where}: {name!r} appears twice")
 
 
-def _check_dimension(path: str, dimension: Dimension, elements: list[str]) -> None:
+def _check_dimension(path: str, dimension: Dimension, rubric: Rubric) -> None:
     categories = [node.category for node in dimension.categories]
     _check_names(path, "category", categories, ONTOLOGY[dimension.dimension])
     for index, node in enumerate(dimension.categories):
         for number, criterion in enumerate(node.criteria):
-            if criterion.element is not None and criterion.element not in elements:
-                raise ValueError(
-                    f"{path}[{index}].criteria[{number}].element: no element is named "
-                    f"{criterion.element!r}; {suggest(criterion.element, elements)}"
-                )
+            where = f"{path}[{index}].criteria[{number}]"
+            for kind, parts in (("element", rubric.elements), ("crop", rubric.crops or ())):
+                name, names = getattr(criterion, kind), [part.name for part in parts]
+                if name is not None and name not in names:
+                    hint = suggest(name, names)
+                    raise ValueError(f"{where}.{kind}: no {kind} is named {name!r}; {hint}")
+            for verdict in ("partly", "unmet"):
+                if (getattr(criterion, verdict) is None) == (rubric.format == 2):
+                    raise ValueError(
+                        f"{where}.{verdict}: every criterion has this in format 2, "
+                        "and none in format 1"
+                    )
 
 
-def _reframed(element: Element, frame: Box) -> Element:
+def _reframed(element: Placed, frame: Box) -> Placed:
     """Move an element into a frame. One that the frame pushes out of the picture stays put."""
     if element.region is None:
         return element
@@ -212,7 +264,7 @@ def _reframed(element: Element, frame: Box) -> Element:
     )
     if left >= right or top >= bottom:
         return element
-    return Element(name=element.name, region=(left, top, right, bottom))
+    return element.model_copy(update={"region": (left, top, right, bottom)})
 
 
 def _layout(value: Any, indent: str) -> str:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from impasto.errors import InputError
 from impasto.files import cache_folder, digest_of, write_atomically
 from impasto.imaging import Pixels
 from impasto.imaging.fingerprint import Scan
@@ -18,11 +20,8 @@ def find_rubric(target: Pixels | None, brief: str, own: Any = None) -> Rubric | 
     cached one, so that everyone judges those works alike.
     """
     if own is not None:
-        return parse_rubric(own, "The task's rubric")
-    if target is None:
-        return next((rubric for rubric in cached_rubrics() if rubric.fits(None, brief)), None)
-    scan = Scan(target)
-    return _closest(scan, shipped_rubrics()) or _closest(scan, cached_rubrics())
+        return _newest_version(parse_rubric(own, "The task's rubric"))
+    return best_fit(shipped_rubrics(), target, brief) or best_fit(cached_rubrics(), target, brief)
 
 
 @cache
@@ -31,7 +30,33 @@ def shipped_rubrics() -> tuple[Rubric, ...]:
 
 
 def cached_rubrics() -> list[Rubric]:
-    paths = sorted((cache_folder() / "rubrics").glob("[!.]*.json"))
+    return _rubrics_in(cache_folder() / "rubrics")
+
+
+def named_rubrics(path: Path) -> list[Rubric]:
+    """The rubric in a file, or those in a folder."""
+    if not path.is_dir():
+        return [read_rubric(path)]
+    if not (rubrics := _rubrics_in(path)):
+        raise InputError(f"The folder {path} holds no rubrics.")
+    return rubrics
+
+
+def best_fit(rubrics: Iterable[Rubric], target: Pixels | None, brief: str) -> Rubric | None:
+    if target is None:
+        return next((rubric for rubric in rubrics if rubric.fits(None, brief)), None)
+    return _closest(Scan(target), rubrics)
+
+
+def _newest_version(rubric: Rubric) -> Rubric:
+    """A museum bundle holds a copy of the rubric that was shipped when it was fetched."""
+    identity = attrgetter("name", "author", "fingerprint")
+    newer = (r for r in shipped_rubrics() if r.version > rubric.version)
+    return next((r for r in newer if identity(r) == identity(rubric)), rubric)
+
+
+def _rubrics_in(folder: Path) -> list[Rubric]:
+    paths = sorted(folder.glob("[!.]*.json"))
     return [_read_once(path, path.stat().st_mtime_ns) for path in paths]
 
 

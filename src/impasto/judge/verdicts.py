@@ -11,8 +11,6 @@ from impasto.judge.ontology import DIMENSIONS
 from impasto.judge.rubric import Leaf
 
 CREDIT = {"met": 1.0, "partly": 0.5, "unmet": 0.0}
-MAX_MISSING_SHARE = 0.2
-"""Of a dimension's weight. With more than this unjudged, the dimension has no score."""
 MAX_REASON_CHARACTERS = 500
 
 
@@ -78,19 +76,19 @@ def json_objects(text: str, *, having: str) -> Iterator[dict[str, Any]]:
 
 
 def scores_of(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> dict[str, float | None]:
-    """Each dimension's weighted share of credit, of 100, and their mean as `visual`."""
+    """Each dimension's weighted share of credit, of 100, and their mean as `visual`.
+
+    There is no score until every criterion has a verdict: those left out are no fair sample.
+    """
+    if any(leaf.id not in findings for leaf in leaves):
+        return dict.fromkeys([*DIMENSIONS, "visual"])
     scores = {
         dimension: _score([leaf for leaf in leaves if leaf.dimension == dimension], findings)
         for dimension in DIMENSIONS
     }
-    known = [score for score in scores.values() if score is not None]
-    return {**scores, "visual": fmean(known) if len(known) == len(scores) else None}
+    return {**scores, "visual": fmean(scores.values())}
 
 
-def _score(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> float | None:
-    judged = [leaf for leaf in leaves if leaf.id in findings]
-    weight, total = (sum(leaf.criterion.weight for leaf in some) for some in (judged, leaves))
-    if not judged or total - weight > MAX_MISSING_SHARE * total:
-        return None
-    credit = sum(leaf.criterion.weight * CREDIT[findings[leaf.id].verdict] for leaf in judged)
-    return 100 * (credit / weight)
+def _score(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> float:
+    credits = [CREDIT[findings[leaf.id].verdict] for leaf in leaves]
+    return 100 * fmean(credits, [leaf.criterion.weight for leaf in leaves])

@@ -1,139 +1,188 @@
-"""Having a model write the rubric for a picture or a brief."""
+"""Having a model write the rubric for a picture or a brief, try it, and mend it."""
 
 import asyncio
-from dataclasses import dataclass
+import logging
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from filelock import FileLock
+from pydantic import ValidationError
 
 from impasto.core.agent import AgentError
+from impasto.core.caps import PausedError
+from impasto.core.events import Turn
 from impasto.core.task import Task
-from impasto.errors import suggest
-from impasto.files import cache_folder, slug, write_atomically
+from impasto.files import cache_folder, digest_of, slug, write_atomically
 from impasto.imaging.fingerprint import Scan
-from impasto.judge.asking import ASKS, Judge, add_costs, shown
-from impasto.judge.ontology import CATEGORIES, ONTOLOGY
-from impasto.judge.rubric import Rubric, first_problem
+from impasto.judge.asking import Judge, add_costs
+from impasto.judge.checks import LIMITS, faults_of
+from impasto.judge.choosing import target_of
+from impasto.judge.controls import cell_blur
+from impasto.judge.draft import draft_schema, rubric_from
+from impasto.judge.ontology import ONTOLOGY
+from impasto.judge.question import JudgeQuestion, shown
+from impasto.judge.rubric import MAX_CROPS, Rubric, first_problem
 from impasto.judge.rubric_library import cache_rubric
-from impasto.judge.verdicts import json_objects, object_schema
+from impasto.judge.verdicts import Finding
 from impasto.models.client import Client
-from impasto.models.messages import Prompt, UserMessage
+from impasto.models.messages import Content, Prompt, UserMessage, ending_of
 from impasto.templates import fill
 
-MIN_CRITERIA = 18
+DRAFTS = 3
+WRITTEN_AT_ONCE = 8
+_TOKENS_OF_A_DRAFT = 4_000
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenRubric:
     rubric: Rubric
     path: Path
     cost: float | None
 
 
-class _Criterion(BaseModel):
-    category: str
-    element: str | None = None
-    text: str
-    weight: float
+def write_rubric(task: Task, author: Judge, version: int = 1) -> WrittenRubric:
+    """Write and cache a rubric. Raises `AgentError`, or the caps' `PausedError`.
+
+    Every reply is kept until then, so that a second call goes on where the first stopped.
+    """
+    writer = _RubricWriter(task, author, version)
+    writer.folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(writer.folder.with_suffix(".lock")):
+        rubric = writer.write()
+        path = cache_rubric(rubric)
+        shutil.rmtree(writer.folder)
+    return WrittenRubric(rubric, path, writer.cost)
 
 
-class _Element(BaseModel):
-    name: str
-    region: Any = None
+def writing_estimate(task: Task, author: Judge) -> float | None:
+    """Two drafts, each tried on two pictures. A brief has none to try it on."""
+    picture: list[Content] = [b""] if task.target else []
+    prompt = Prompt(_instructions(bool(picture)), [UserMessage(picture)])
+    draft, trial = author.cost_of(prompt, _TOKENS_OF_A_DRAFT), author.typical_cost()
+    if draft is None or trial is None:
+        return None
+    return 2 * (draft + 2 * trial) if picture else draft
 
 
-class _Draft(BaseModel):
-    """A flat list is easier for a model to get right than a tree."""
-
-    elements: list[_Element]
-    criteria: list[_Criterion] = Field(min_length=MIN_CRITERIA)
-
-
-def write_rubric(task: Task, author: Judge, version: int = 1) -> Written:
-    """Write and cache a rubric. Raises `AgentError`, or the caps's `PausedError`."""
-    return asyncio.run(_write(task, author, version))
-
-
-async def _write(task: Task, author: Judge, version: int) -> Written:
-    target = task.target.pixels if task.target else None
-    title = task.title.strip()[:200] or task.id
-    heading = {
-        "name": slug(title),
-        "version": version,
-        "title": title,
-        "author": author.name,
-        "labelling": "model-labelled",
-        **(
-            {"brief": task.brief} if target is None else {"fingerprint": Scan(target).fingerprint()}
-        ),
-    }
-    said = UserMessage([f"BRIEF: {task.brief}"] if target is None else ["PICTURE:", shown(target)])
-    terms = {"has_target": target is not None, "ontology": ONTOLOGY, "minimum": MIN_CRITERIA}
-    rejected = cache_folder() / "rubrics" / f"{slug(task.id, 80)}.rejected.txt"
-    client, problem = Client(author.spec), ""
+@dataclass
+class _RubricWriter:
+    task: Task
+    author: Judge
+    version: int
     cost: float | None = 0.0
-    try:
-        for _ in range(ASKS):
-            instructions = fill(__package__, "writer.md.jinja", problem=problem, **terms)
-            prompt = Prompt(instructions, [said], schema=_schema(placed=target is not None))
-            turn = await client.ask(prompt, author.caps)
-            cost = add_costs(cost, turn.cost)
+    _counted: set[Path] = field(default_factory=set)
+
+    @cached_property
+    def folder(self) -> Path:
+        work = digest_of([self._heading, self.author.spec.base_url])[:16]
+        return cache_folder() / "rubric-drafts" / f"{slug(self.task.id)}-{work}"
+
+    def write(self) -> Rubric:
+        """The first draft with no fault, or else the sound one whose trial went best."""
+        tried: list[tuple[list[str], Rubric]] = []
+        reply, faults = "", list[str]()
+        for number in range(1, DRAFTS + 1):
+            reply = self._draft(number, reply, faults)
             try:
-                rubric = _rubric_from(turn.text, heading)
+                rubric = rubric_from(reply, self._heading)
             except ValueError as error:
-                problem = first_problem(error) if isinstance(error, ValidationError) else str(error)
-                write_atomically(rejected, turn.text.encode(errors="replace"))
-            else:
-                rejected.unlink(missing_ok=True)
-                return Written(rubric, cache_rubric(rubric), cost)
-    finally:
-        await client.close()
-    raise AgentError(
-        f"{author.name} wrote no valid rubric in {ASKS} tries; the last, kept in {rejected}, "
-        f"fails at {problem}"
-    )
-
-
-def _schema(placed: bool) -> dict[str, Any]:
-    text, number = {"type": "string"}, {"type": "number"}
-    region = {"region": {"type": "array", "items": number}} if placed else {}
-    criterion = object_schema(
-        category=text | {"enum": list(CATEGORIES)},
-        element={"anyOf": [text, {"type": "null"}]},
-        text=text,
-        weight=number,
-    )
-    return object_schema(
-        elements={"type": "array", "items": object_schema(name=text, **region)},
-        criteria={"type": "array", "items": criterion},
-    )
-
-
-def _rubric_from(reply: str, heading: dict[str, Any]) -> Rubric:
-    found = next(json_objects(reply, having="criteria"), None)
-    if found is None:
-        raise ValueError("its root: it is not one whole JSON object with elements and criteria.")
-    draft = _Draft.model_validate(found)
-    names = {element.name for element in draft.elements}
-    sorted_in: dict[str, list[Any]] = {name: [] for name in CATEGORIES}
-    for index, criterion in enumerate(draft.criteria):
-        category = criterion.category.strip().lower().replace("color", "colour")
-        if category not in sorted_in:
-            hint = suggest(category, sorted_in)
-            raise ValueError(f"criteria[{index}].category: there is no {category[:40]!r}; {hint}")
-        # A criterion stands without its element, and is not worth paying for a whole new reply.
-        element = criterion.element if criterion.element in names else None
-        sorted_in[category].append(
-            {"weight": criterion.weight, "element": element, "text": criterion.text}
+                faults = [
+                    first_problem(error) if isinstance(error, ValidationError) else str(error)
+                ]
+                continue
+            if faults := faults_of(rubric):
+                continue
+            if not (faults := list(self._trial_faults(rubric))):
+                return rubric
+            tried.append((faults, rubric))
+        if not tried:
+            rejected = self.folder.with_suffix(".rejected.txt")
+            write_atomically(rejected, reply.encode(errors="replace"))
+            shutil.rmtree(self.folder)
+            raise AgentError(
+                f"{self.author.name} wrote no valid rubric in {DRAFTS} tries; the last is kept in "
+                f"{rejected}. {faults[0]}"
+            )
+        faults, rubric = min(reversed(tried), key=lambda pair: len(pair[0]))
+        failing = ", ".join(dict.fromkeys(fault.split()[0] for fault in faults))
+        logger.warning(
+            f"After {DRAFTS} drafts, these criteria for {self.task.id} still do not tell the "
+            f"picture from its blur: {failing}."
         )
-    tree = [
-        {
-            "dimension": dimension,
-            "categories": [{"category": c, "criteria": sorted_in[c]} for c in own if sorted_in[c]],
-        }
-        for dimension, own in ONTOLOGY.items()
-    ]
-    unplaced = {"region"} if "brief" in heading else set()
-    elements = [element.model_dump(exclude=unplaced) for element in draft.elements]
-    return Rubric.model_validate({**heading, "elements": elements, "tree": tree})
+        return rubric
+
+    def _draft(self, number: int, last: str, faults: list[str]) -> str:
+        path = self.folder / f"draft-{number}.json"
+        if not path.exists():
+            target = target_of(self.task)
+            content: list[Content] = (
+                [f"BRIEF: {self.task.brief}"] if target is None else ["PICTURE:", shown(target)]
+            )
+            if faults:
+                content.append(fill(__package__, "rewrite.md.jinja", draft=last, faults=faults))
+            schema = draft_schema(target is not None)
+            prompt = Prompt(
+                _instructions(target is not None), [UserMessage(content)], schema=schema
+            )
+            asyncio.run(self._ask(prompt, path))
+        turn = Turn.model_validate_json(path.read_bytes())
+        self.cost = add_costs(self.cost, turn.cost)
+        return turn.text
+
+    async def _ask(self, prompt: Prompt, path: Path) -> None:
+        async def keep(turn: Turn) -> None:
+            text = turn.text.encode(errors="replace").decode()
+            if ending_of(turn) != "content_filter":
+                write_atomically(path, Turn(text=text, cost=turn.cost).model_dump_json())
+
+        client = Client(self.author.spec)
+        try:
+            self.author.check_not_filtered(await client.ask(prompt, self.author.caps, keep))
+        finally:
+            await client.close()
+
+    def _trial_faults(self, rubric: Rubric) -> Iterator[str]:
+        if (target := target_of(self.task)) is None:
+            return
+        trials = [("picture itself", target, "met"), ("blur", cell_blur(target), "unmet")]
+        for name, picture, wanted in trials:
+            findings = self._verdicts(JudgeQuestion(rubric, target, picture), name)
+            for key, found in findings.items():
+                if found.verdict != wanted:
+                    yield f"{key} was judged {found.verdict} on the {name}: {found.reason}"
+
+    def _verdicts(self, question: JudgeQuestion, name: str) -> dict[str, Finding]:
+        store = self.folder / f"{slug(name)}-{digest_of(question.rubric.id)[:12]}.json"
+        paid_before = store in self._counted
+        judged = self.author.judge(question, store)
+        if judged.error:
+            raise PausedError(judged.error) if judged.paused else AgentError(judged.error)
+        self.cost = add_costs(self.cost, 0 if paid_before else judged.cost)
+        self._counted.add(store)
+        return judged.findings
+
+    @cached_property
+    def _heading(self) -> dict[str, Any]:
+        target, title = target_of(self.task), self.task.title.strip()[:200] or self.task.id
+        return {
+            "name": slug(title),
+            "version": self.version,
+            "title": title,
+            "author": self.author.name,
+            "labelling": "model-labelled",
+        } | (
+            {"brief": self.task.brief}
+            if target is None
+            else {"fingerprint": Scan(target).fingerprint()}
+        )
+
+
+def _instructions(has_target: bool) -> str:
+    terms = {"has_target": has_target, "ontology": ONTOLOGY, "most_crops": MAX_CROPS}
+    return fill(__package__, "writer.md.jinja", **terms, **LIMITS)

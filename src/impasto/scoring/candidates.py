@@ -31,13 +31,21 @@ def score_candidate(
     target: Path | bytes, candidate: Path | bytes, size: int | tuple[int, int] | None = None
 ) -> dict[str, Any]:
     """A source file runs on a canvas of `size`, or as in a run. A picture is taken as it is."""
+    return scored_picture(target, candidate, size)[0]
+
+
+def scored_picture(
+    target: Path | bytes, candidate: Path | bytes, size: int | tuple[int, int] | None = None
+) -> tuple[dict[str, Any], Pixels | None]:
+    """The scores, with the picture that they are of. Work that breaks the rules has none."""
     if isinstance(candidate, Path) and (medium := _medium_of(candidate.suffix.lower())):
         return _score_source(file_task(target, medium, size or DEFAULT_SIDE), candidate)
     task = file_task(target, DEFAULT_MEDIUM, min(max(*image_size(target), MIN_SIDE), MAX_SIDE))
-    return dict(PictureScorer(task).scores(_Picture(read_image(candidate))))
+    picture = read_image(candidate)
+    return dict(PictureScorer(task).scores(_Picture(picture))), picture
 
 
-def _score_source(task: Task, path: Path) -> dict[str, Any]:
+def _score_source(task: Task, path: Path) -> tuple[dict[str, Any], Pixels | None]:
     """As in a run, work that breaks the medium's rules scores 0."""
     easel, scorer = Easel(task), scorer_for(task)
     assert scorer
@@ -45,8 +53,8 @@ def _score_source(task: Task, path: Path) -> dict[str, Any]:
     scores = dict(scorer.scores(easel.drawing))
     if why := refusal or easel.verdict().disqualified:
         grade = Grade(metric="", version=0, scales=dict(scorer.scales), scores=scores)
-        return {**grade.as_disqualified().scores, "disqualified": why}
-    return scores
+        return {**grade.as_disqualified().scores, "disqualified": why}, None
+    return scores, easel.pixels()
 
 
 @lru_cache

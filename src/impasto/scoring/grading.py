@@ -65,6 +65,24 @@ def grade_episode(
     return grades
 
 
+def estimates(episode: Episode, metrics: Sequence[str], grader: Grader) -> list[float | None]:
+    """What each grade that is still to be measured would cost, in dollars."""
+    costs = []
+    for metric in _applicable(episode, metrics, grader):
+        home, stored = _place(episode, metric, metric.basis(episode, grader))
+        if not (stored and _is_current(stored, metric, episode)) and not _scores_zero(
+            episode, metric
+        ):
+            costs.append(metric.estimate(episode, grader, home))
+    return costs
+
+
+def store_grade(episode: Episode, metric: Metric, grader: Grader) -> Grade:
+    """Measure afresh with a metric that need not be a plug-in."""
+    basis = metric.basis(episode, grader)
+    return _grade(episode, metric, grader, basis, *_place(episode, metric, basis))
+
+
 def is_graded(episode: Episode, metrics: Sequence[str] | None = None) -> bool:
     """Whether each metric has a current grade, on any basis."""
     if episode.result.status not in SCORED:
@@ -93,12 +111,17 @@ def _place(episode: Episode, metric: Metric, basis: dict[str, str]) -> tuple[Pat
     stored = episode.grades()
     for home, grade in stored.items():
         if (grade.metric, grade.version, grade.basis) == (metric.name, metric.version, basis):
-            return home, grade
+            return home, grade if metric.is_complete(home) else None
     home = episode.folder / GRADES / slug(metric.name)
     home = home.with_name(f"{home.name}-{digest_of(basis)[:8]}") if basis else home
     if home in stored:
         home = home.with_name(f"{home.name}-v{metric.version}")
     return home, None
+
+
+def _scores_zero(episode: Episode, metric: Metric) -> bool:
+    only_ranks = metric.scales and all(scale.ranks for scale in metric.scales.values())
+    return bool(episode.result.verdict.disqualified and only_ranks)
 
 
 def _grade(
@@ -110,13 +133,15 @@ def _grade(
     earlier: Grade | None,
 ) -> Grade:
     folder.mkdir(parents=True, exist_ok=True)
-    only_ranks = metric.scales and all(scale.ranks for scale in metric.scales.values())
-    is_skipped = bool(episode.result.verdict.disqualified and only_ranks)
+    is_skipped = _scores_zero(episode, metric)
     try:
         measured = Measurement({}) if is_skipped else metric.measure(episode, grader, folder)
     except Exception as error:
         measured = Measurement({}, error=describe(error))
     values = ((name, measured.scores.get(name)) for name in metric.scales)
+    model = basis.get("judge") or basis.get("editor") or ""
+    # A server that gave no reply did none of the work.
+    has_replied = measured.served or ("editor" in basis and not measured.error and not is_skipped)
     grade = Grade(
         metric=metric.name,
         version=metric.version,
@@ -126,6 +151,8 @@ def _grade(
         error=measured.error,
         cost=measured.cost,
         verdict=measured.verdict,
+        server=grader.servers.get(model) if has_replied else None,
+        served=list(measured.served),
     )
     if episode.result.verdict.disqualified and metric.scales:
         grade = grade.as_disqualified().model_copy(update={"disqualified": True})

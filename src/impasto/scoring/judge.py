@@ -1,16 +1,31 @@
 """The judge: a vision model gives a verdict on each criterion of a picture's rubric."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
-from typing import Any
 
 from impasto.core.episode import Episode
-from impasto.core.grade import Scale
+from impasto.core.grade import Grade, Scale
 from impasto.core.metric import Grader, Measurement, Metric
-from impasto.imaging import Pixels
-from impasto.judge.asking import Judge
-from impasto.judge.choosing import is_drawing, rubric_of, target_of
-from impasto.judge.rubric import Rubric
-from impasto.judge.verdicts import Finding, scores_of
+from impasto.errors import InputError
+from impasto.files import write_atomically
+from impasto.judge.asking import Judge, add_costs
+from impasto.judge.choosing import is_drawing, needs_verdicts, rubric_of, target_of
+from impasto.judge.details import (
+    RUBRIC,
+    details_of,
+    panel_details,
+    panel_name,
+    panel_scores,
+    stored_details,
+)
+from impasto.judge.question import JudgeQuestion
+from impasto.judge.verdicts import scores_of
+from impasto.scoring.grading import store_grade
+
+VERDICTS = "verdicts.json"
 
 
 class JudgeMetric(Metric):
@@ -26,44 +41,76 @@ class JudgeMetric(Metric):
     def applies(self, episode: Episode, grader: Grader) -> bool:
         if grader.judge is None or not is_drawing(episode):
             return False
-        return bool(episode.result.verdict.disqualified or rubric_of(episode, grader))
+        return bool(rubric_of(episode, grader)) or not needs_verdicts(episode)
 
     def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:
         rubric = rubric_of(episode, grader)
-        return {"judge": _judge_of(grader).name} | ({"rubric": rubric.id} if rubric else {})
+        return {"judge": judge_of(grader).name} | ({"rubric": rubric.id} if rubric else {})
+
+    def estimate(self, episode: Episode, grader: Grader, folder: Path) -> float | None:
+        if not needs_verdicts(episode):
+            return 0.0
+        return judge_of(grader).estimate(_question(episode, grader), folder / VERDICTS)
+
+    def is_complete(self, folder: Path) -> bool:
+        """Release 0.1.0 gave a score when a few verdicts were missing."""
+        with suppress(InputError):
+            if details := stored_details(folder):
+                return all(criterion["verdict"] for criterion in details["criteria"])
+        return True
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
-        judge, rubric = _judge_of(grader), rubric_of(episode, grader)
-        assert rubric, "an episode without one is either disqualified or not judged"
-        target = target_of(episode.task)
-        judged = judge.judge(rubric, rubric.leaves, target, episode.final, folder / "verdicts.json")
-        # What a cap cuts off is always the end of the rubric, so the rest is no fair sample.
-        scores = {} if judged.paused else scores_of(rubric.leaves, judged.findings)
-        error = judged.error
-        if not error and None in scores.values():
-            missing = len(rubric.leaves) - len(judged.findings)
-            error = f"{judge.name} gave no verdict on {missing} of {len(rubric.leaves)} criteria."
-        details = {"judge": judge.name, **_details(rubric, target, judged.findings)}
-        return Measurement(scores, details, error, judged.cost)
+        if not needs_verdicts(episode):
+            return Measurement(dict.fromkeys(self.scales, 0.0))
+        judge, question = judge_of(grader), _question(episode, grader)
+        write_atomically(folder / RUBRIC, question.rubric.to_json())
+        judged = judge.judge(question, folder / VERDICTS)
+        return Measurement(
+            scores_of(question.leaves, judged.findings),
+            details_of(judge.name, question.rubric, question.target, judged.findings),
+            judged.error,
+            judged.cost,
+            served=judged.served,
+        )
 
 
-def _judge_of(grader: Grader) -> Judge:
+@dataclass
+class _PanelMetric(JudgeMetric):
+    members: Mapping[str, Grade]
+
+    def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:
+        return next(iter(self.members.values())).basis | {"judge": panel_name(self.members)}
+
+    def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
+        scores = {name: grade.scores for name, grade in self.members.items()}
+        details = {
+            grade.basis["judge"]: stored_details(home)
+            for home, grade in episode.grades().items()
+            if any(grade.basis == member.basis for member in self.members.values())
+        }
+        return Measurement(
+            panel_scores(scores),
+            panel_details(scores, details) if all(details.values()) else None,
+            cost=reduce(add_costs, (grade.cost for grade in self.members.values())),
+        )
+
+
+def store_panel_grade(folder: Path, members: list[Grade]) -> Grade:
+    """Add up the finished grades that several judges gave one episode."""
+    panel = _PanelMetric({grade.basis["judge"]: grade for grade in members})
+    return store_grade(Episode(folder), panel, Grader())
+
+
+def judge_of(grader: Grader) -> Judge:
     assert grader.judge
-    return Judge(grader.judge, grader.caps)
+    name = Judge(grader.judge, grader.caps).name
+    return Judge(grader.judge, grader.caps, grader.batch_size, grader.servers.get(name))
 
 
-def _details(rubric: Rubric, target: Pixels | None, findings: dict[str, Finding]) -> dict[str, Any]:
-    missing = {"verdict": None, "reason": None}
-    return {
-        "rubric": {"id": rubric.id, **rubric.model_dump(include={"title", "author", "labelling"})},
-        "elements": [element.model_dump() for element in rubric.elements_on(target)],
-        "criteria": [
-            {"id": leaf.id, "dimension": leaf.dimension, "category": leaf.category}
-            | dict(leaf.criterion)
-            | dict(findings.get(leaf.id, missing))
-            for leaf in rubric.leaves
-        ],
-    }
+def _question(episode: Episode, grader: Grader) -> JudgeQuestion:
+    rubric = rubric_of(episode, grader)
+    assert rubric, "an episode without one either needs no verdicts or is not judged"
+    return JudgeQuestion(rubric, target_of(episode.task), episode.final)
 
 
 METRIC = JudgeMetric()
