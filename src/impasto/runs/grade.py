@@ -20,6 +20,7 @@ from impasto.runs.cluster import open_workers
 from impasto.runs.listener import Listener
 from impasto.runs.results import GradeNote, Row, read_row
 from impasto.runs.spending import open_ledger
+from impasto.runs.verify import require_unchanged
 from impasto.runs.workers import Workers
 from impasto.scoring.grading import chosen_metrics, grade_episode, is_graded
 
@@ -106,6 +107,8 @@ class _RunningGrading:
         folder, judged = Path(row.episode), []
         try:
             async with self._judging:
+                if not self._listener.interrupted:
+                    await self._workers.run(require_unchanged, folder)
                 if self._plan.judges and not self._listener.interrupted:
                     judged = await self._judge(folder)
             async with self._measuring:
