@@ -13,6 +13,7 @@ from impasto.editability.probe import probe
 from impasto.editability.record import record
 from impasto.media.code import MEDIUM as CODE
 from impasto.media.code.engine import render
+from impasto.scoring.editability import METRIC
 from impasto.scoring.grading import grade_episode
 from tests.editability.programs import FACTORED, FLAT, ONE_STREAM, SHARED, SIZE, THINGS
 from tests.editability.rewriting import minified, renamed
@@ -215,6 +216,7 @@ def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
     with ModelServer(script) as server:
         price = Price(input=10, output=0)
         editor = AgentSpec(name="openai-chat:editor", base_url=server.url, price=price)
+        assert METRIC.estimate(Episode(folder), Grader(editor=editor), tmp_path) > 0
         (grade,) = grade_episode(folder, ["editability"], Grader(editor=editor))
         next(folder.glob("grades/editability*/grade.json")).unlink()
         (again,) = grade_episode(folder, ["editability"], Grader(editor=editor))
@@ -233,3 +235,16 @@ def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
     good = [edit for edit in details["edits"] if edit["score"] > 0.5]
     assert [(edit["kind"], "-sun();" in edit["diff"]) for edit in good] == [("remove", True)]
     assert not any(edit["diff"] for edit in details["edits"] if edit["kind"] == "move")
+
+
+def test_the_command_estimates_an_editors_cost_and_keeps_to_the_cap(tmp_path):
+    (tmp_path / "painting.js").write_text(DISCS)
+    with ModelServer([Say(json.dumps({"edits": []}))]) as server:
+        command = "probe", tmp_path / "painting.js", "--size", "320x240", "--out", tmp_path / "out"
+        editor = "--editor", "openai-chat:editor", "--base-url", server.url, "--price", "10,10"
+        paused = invoke(*command, *editor, "--max-cost", "0")
+        assert (paused.exit_code, len(server.requests)) == (1, 0)
+        paid, again = invoke(*command, *editor), invoke(*command, *editor)
+    assert (paid.exit_code, again.exit_code, len(server.requests)) == (0, 0, 1)
+    assert "Estimate: about $" in paid.stderr
+    assert "Estimate" not in again.stderr

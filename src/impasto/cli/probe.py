@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, echo
 
+from impasto.cli import _judging as j
 from impasto.cli import _options as o
 from impasto.cli._options import flag
 from impasto.errors import InputError, describe
@@ -30,14 +31,20 @@ def command(
         str | None, flag("--editor", "MODEL", "Let a model propose the edits.")
     ] = None,
     base_url: o.BaseUrl = None,
+    api_key_env: o.ApiKeyEnv = None,
     effort: o.Effort = None,
+    price: o.PriceText = None,
+    max_cost: o.MaxCost = None,
+    max_tokens: o.MaxTokens = None,
     as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
 ) -> None:
     """Measure a program's editability. Each element is recoloured, moved and removed."""
     import json
+    from contextlib import ExitStack
+    from tempfile import TemporaryDirectory
 
     from impasto.core.agent import AgentError
-    from impasto.core.caps import Caps
+    from impasto.core.caps import PausedError
     from impasto.editability.probe import probe
     from impasto.editability.record import SALIENT, record
     from impasto.files import read_text, write_atomically, write_json
@@ -55,24 +62,32 @@ def command(
     pixels = picture.pixels if picture else None
     chosen = _rubric(rubric, target, pixels)
     elements = chosen.elements_on(pixels) if chosen else ()
-    proposer = None
-    if editor:
-        from impasto.scoring.model_editor import PROPOSALS, ModelEditor
-
-        spec = o.model_from(editor, base_url=base_url, effort=effort)
-        proposer = ModelEditor(
-            spec, Caps(), medium.source.language, out / PROPOSALS if out else None
-        )
     try:
-        result = probe(
-            medium,
-            source,
-            picture.size if picture else canvas_size(asked),
-            {element.name: element.region for element in elements if element.region},
-            renders=renders,
-            proposer=proposer,
-        )
-    except (EngineError, AgentError) as error:
+        with ExitStack() as stack:
+            proposer = None
+            if editor:
+                from impasto.runs.spending import cap_of
+                from impasto.scoring.model_editor import PROPOSALS, ModelEditor
+
+                settings = {"base_url": base_url, "api_key_env": api_key_env, "effort": effort}
+                spec, cap = o.model_from(editor, price, **settings), cap_of(max_cost, max_tokens)
+                folder = out or Path(stack.enter_context(TemporaryDirectory()))
+                proposer = ModelEditor(
+                    spec,
+                    stack.enter_context(j.capped(folder, cap, [editor, source])),
+                    medium.source.language,
+                    folder / PROPOSALS,
+                    announce=lambda cost: j.show_estimate([cost], "program", cap, dry_run=False),
+                )
+            result = probe(
+                medium,
+                source,
+                picture.size if picture else canvas_size(asked),
+                {element.name: element.region for element in elements if element.region},
+                renders=renders,
+                proposer=proposer,
+            )
+    except (EngineError, AgentError, PausedError) as error:
         echo(f"impasto: {describe(error)}", err=True)
         raise Exit(1) from None
 

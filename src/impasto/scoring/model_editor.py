@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,6 +26,7 @@ from impasto.models.messages import Prompt, UserMessage
 from impasto.templates import fill
 
 ASKS = 3
+_REPLY_TOKENS = 4_000
 PROPOSALS = "proposals.json"
 LIMITS = {"most_changes": 12, "most_added": 300, "most_deleted": 600}
 
@@ -45,6 +46,7 @@ class _Proposal(BaseModel):
 class _StoredReply(BaseModel):
     question: str
     proposals: list[Any] | None = None
+    served: list[str] = []
     cost: float | None = 0.0
 
 
@@ -57,7 +59,10 @@ class ModelEditor:
     """Where the reply is kept, so that it is paid for once."""
     earlier: Sequence[Path] = ()
     """The folders of this editor's other grades of the same source, whose replies may serve."""
+    announce: Callable[[float | None], None] | None = None
+    """Called with the estimated cost, before anything is paid for."""
     cost: float | None = 0.0
+    served: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -66,18 +71,18 @@ class ModelEditor:
     def __call__(
         self, source: str, picture: Pixels, elements: Sequence[PictureElement]
     ) -> dict[PictureElement, list[Edit]]:
-        instructions = fill(__package__, "model_editor.md.jinja", language=self.language, **LIMITS)
         listed = "\n".join(
             f"{n}. {each.name}: {list(each.box)}" for n, each in enumerate(elements, 1)
         )
         paid = self._stored(digest_of([self.name, listed, source, picture.shape]))
-        self.cost = paid.cost
+        self.cost, self.served = paid.cost, paid.served
         if paid.proposals is None:
             reused = (_earlier_proposals(folder, elements) for folder in self.earlier)
             paid.proposals = next((each for each in reused if each is not None), None)
         if paid.proposals is None:
-            said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"SOURCE:\n{source}"])
-            asyncio.run(self._ask(Prompt(instructions, [said]), paid))
+            if self.announce:
+                self.announce(self.estimate(source, picture))
+            asyncio.run(self._ask(self._prompt(source, picture, listed), paid))
         edits: dict[tuple[int, EditKind], Edit] = {}
         for item in paid.proposals or []:
             with suppress(ValidationError):
@@ -90,10 +95,20 @@ class ModelEditor:
             for number, each in enumerate(elements, 1)
         }
 
+    def estimate(self, source: str, picture: Pixels) -> float | None:
+        """The dollars for one reply, or None if the price is unknown."""
+        return Judge(self.spec, self.caps).cost_of(self._prompt(source, picture), _REPLY_TOKENS)
+
+    def _prompt(self, source: str, picture: Pixels, listed: str = "") -> Prompt:
+        instructions = fill(__package__, "model_editor.md.jinja", language=self.language, **LIMITS)
+        said = UserMessage([shown(picture), f"ELEMENTS:\n{listed}", f"SOURCE:\n{source}"])
+        return Prompt(instructions, [said])
+
     async def _ask(self, prompt: Prompt, paid: _StoredReply) -> None:
         async def keep(turn: Turn) -> None:
             paid.proposals = _proposals(turn.text)
             self.cost = paid.cost = add_costs(paid.cost, turn.cost)
+            self.served = paid.served = sorted({*paid.served, *filter(None, [turn.served])})
             if self.store:
                 write_atomically(self.store, json.dumps(paid.model_dump()))
 
