@@ -1,10 +1,9 @@
 """`program:FILE_OR_FOLDER` submits canvas programs that were made elsewhere."""
 
-import unicodedata
 from collections.abc import Iterator
-from functools import cache, partial
 from pathlib import Path
 
+from impasto.agents.task_files import TaskFiles
 from impasto.core.action import Call
 from impasto.core.agent import Agent, AgentFactory, scripted_agent
 from impasto.core.agent_spec import AgentSpec
@@ -31,7 +30,7 @@ class SourceSubmitter(AgentFactory):
         if not spec.argument:
             raise InputError("The program agent needs a file or folder, as in program:wave.js.")
         self._path = Path(spec.argument).expanduser()
-        self._programs = cache(partial(_programs_in, self._path))
+        self._files = TaskFiles(self._path)
 
     def identity(self, task: Task) -> Identity:
         name = self.spec.label or f"program:{self._path.resolve().name}"
@@ -56,35 +55,7 @@ class SourceSubmitter(AgentFactory):
         if (source := find_medium(task.medium).source) is None:
             media = " or ".join(name for name in MEDIA.names() if find_medium(name).source)
             raise InputError(f"{self.spec.name} paints only in {media}; add --medium {media}.")
-        if not self._path.is_dir():
-            return read_text(self._path)
-        for name in (task.id, task.id.rpartition("/")[2], task.title):
-            match self._programs(source.file).get(_plain(name), []):
-                case [path]:
-                    return read_text(path)
-                case [one, other, *_]:
-                    raise InputError(f"Both {one} and {other} are named for the task {task.id}.")
-        raise InputError(
-            f"{self._path} holds no program for the task {task.id}: name one for its id or for "
-            f"its title, {task.title!r:.60}, or leave an empty file to count it as a forfeit."
-        )
-
-
-def _programs_in(folder: Path, file: str) -> dict[str, list[Path]]:
-    found: dict[str, list[Path]] = {}
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
-            continue
-        if (path / file).is_file():
-            found.setdefault(_plain(path.name), []).append(path / file)
-        elif path.suffix.lower() == Path(file).suffix:
-            found.setdefault(_plain(path.stem), []).append(path)
-    return found
-
-
-def _plain(name: str) -> str:
-    """Names match whatever their case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
+        return read_text(self._files.for_task(task, source.file))
 
 
 AGENT = SourceSubmitter

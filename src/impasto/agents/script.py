@@ -1,9 +1,11 @@
-"""`script:CALLS.jsonl` makes the calls in a file."""
+"""`script:CALLS.jsonl` makes the calls in a file. A folder holds a file for each task."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from impasto.agents.task_files import TaskFiles
 from impasto.core.action import Call
 from impasto.core.agent import Agent, AgentFactory, scripted_agent
 from impasto.core.agent_spec import AgentSpec
@@ -13,6 +15,7 @@ from impasto.core.task import Task
 from impasto.errors import InputError, suggest
 from impasto.files import digest_of, read_text
 
+_FILE = "calls.jsonl"
 _EXAMPLE = '{"tool": "stop", "args": {}}'
 
 
@@ -23,14 +26,23 @@ class Script(AgentFactory):
         super().__init__(spec)
         if not spec.argument:
             raise InputError("The script agent needs a file, as in script:calls.jsonl.")
-        self._calls = parse_script(read_text(Path(spec.argument)), spec.argument)
-        self._digest = digest_of(self._calls)[:16]
+        self._files = TaskFiles(Path(spec.argument))
+        self._read = cache(_read)
 
     def identity(self, task: Task) -> Identity:
-        return Identity(name=self.spec.label or self.spec.name, settings={"script": self._digest})
+        # Results take a folder of programs or scripts for one agent, by the name of this setting.
+        setting = "program" if self._files.path.is_dir() else "script"
+        _, digest = self._read(self._files.for_task(task, _FILE))
+        return Identity(name=self.spec.label or self.spec.name, settings={setting: digest})
 
     def agent(self, task: Task, caps: Caps) -> Agent:
-        return scripted_agent(lambda easel: self._calls, caps)
+        calls, _ = self._read(self._files.for_task(task, _FILE))
+        return scripted_agent(lambda easel: calls, caps)
+
+
+def _read(path: Path) -> tuple[list[Call], str]:
+    calls = parse_script(read_text(path), str(path))
+    return calls, digest_of(calls)[:16]
 
 
 def parse_script(text: str, source: str) -> list[Call]:
