@@ -17,6 +17,7 @@ from impasto.core.spec import Spec
 from impasto.core.task import Task
 from impasto.errors import describe
 from impasto.models.ledger import EpisodeCaps
+from impasto.models.providers import PROVIDERS
 from impasto.runs.factories import find_factory
 
 _REFERENCES = ("baseline", "blank", "oracle")
@@ -53,7 +54,8 @@ async def run_episode(
                 if not easel.done:
                     await factory.agent(job.task, caps)(easel)
             await asyncio.to_thread(easel.end, "finished", "It returned.")
-            if job.agent.kind not in _REFERENCES and not easel.result.hints:
+            # The model loop looks for itself, since it knows which units its model was given.
+            if job.agent.kind not in (*_REFERENCES, *PROVIDERS):
                 await asyncio.to_thread(remark_on_coordinates, job.task, easel)
         except PausedError as pause:
             with checked_by(caps.check):
