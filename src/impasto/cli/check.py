@@ -1,5 +1,6 @@
 """`impasto check`: test programs against the seven invariants."""
 
+import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -14,32 +15,51 @@ def command(
     size: Annotated[
         str | None, typer.Option(help="The canvas, as WxH or its long side.  [default: 1024]")
     ] = None,
+    evidence: Annotated[
+        Path | None,
+        typer.Option(help="The folder for pictures of snapshots.  [default: Impasto's cache]"),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Test canvas programs against the seven invariants."""
-    from impasto.files import read_text
+    from impasto.files import cache_folder, read_text, slug, write_atomically
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import parse_size
     from impasto.media.code.engine import EngineError, clean_source
-    from impasto.media.code.invariants import Inspection, describe
+    from impasto.media.code.invariants import ProgramCheck, describe
 
     picture = Picture.from_file(target, None if size is None else parse_size(size))
     _ = picture.pixels  # A damaged target is bad input, whatever the programs do.
     sources = [clean_source(read_text(path)) for path in programs]
     rows = []
     for path, source in zip(programs, sources, strict=True):
+        check, shown = ProgramCheck(source, picture.size, picture), None
         try:
-            violations, error = Inspection(source, picture.size, picture).violations, None
+            violations, error = check.violations, None
         except EngineError as fault:
             violations, error = [], str(fault)
             typer.echo(f"impasto: {path} could not be checked: {error}", err=True)
+        if violations and check.evidence:
+            # The name comes from the content, so no other file is ever replaced.
+            name = f"{slug(path.stem)}-{hashlib.sha256(check.evidence).hexdigest()[:12]}.png"
+            shown = (evidence or cache_folder() / "snapshots") / name
+            write_atomically(shown, check.evidence)
         passed = not violations and error is None
-        found = [asdict(violation) for violation in violations]
-        rows.append({"program": str(path), "passed": passed, "violations": found, "error": error})
+        rows.append(
+            {
+                "program": str(path),
+                "passed": passed,
+                "violations": [asdict(violation) for violation in violations],
+                "evidence": shown and str(shown),
+                "error": error,
+            }
+        )
         if not as_json and error is None:
             typer.echo(f"{'passed' if passed else 'FAILED'}  {path}")
             for violation in violations:
                 typer.echo(f"        {describe(violation)}")
+            if shown:
+                typer.echo(f"        The snapshot is shown beside the target in {shown}")
     if as_json:
         typer.echo(json.dumps(rows, indent=1))
     if not all(row["passed"] for row in rows):

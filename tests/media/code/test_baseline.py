@@ -7,12 +7,12 @@ import pytest
 import skimage.data
 from PIL import Image
 
+from benchmarks.replay.lookalikes import line_art, pattern
 from impasto import Easel, Task
 from impasto.imaging.likeness import Likeness
 from impasto.imaging.picture import Picture
 from impasto.media.code import baseline as code
 from impasto.media.code.engine import render
-from tests.media.code.lookalikes import checkerboard, line_art
 
 
 def photograph(size):
@@ -49,7 +49,7 @@ def test_it_keeps_the_invariants_and_earns_a_score(make, expected):
         lambda: photograph((16, 16)),
         lambda: photograph((300, 2)),
         lambda: np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8),
-        lambda: render(checkerboard(), (320, 240)).pixels,
+        lambda: render(pattern("checkerboard"), (320, 240)).pixels,
     ],
     ids=["white", "black", "tiny", "sliver", "noise", "checkerboard"],
 )

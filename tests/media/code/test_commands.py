@@ -6,8 +6,8 @@ import pytest
 import skimage.data
 from PIL import Image
 
+from benchmarks.replay.shortcuts import grid, shrunk
 from tests.helpers import impasto
-from tests.media.code.shortcuts import SHORTCUTS
 
 HONEST = "ctx.fillStyle = 'chocolate'; ctx.fillRect(10, 40, 60, 56); // Combinaison orangée\n"
 
@@ -20,7 +20,7 @@ def folder(tmp_path):
     (tmp_path / "programs/copy").mkdir(parents=True)
     saved = f"```js\n{HONEST}```\n".replace("\n", "\r\n").encode("utf-16")
     (tmp_path / "programs/space_suit.js").write_bytes(saved)
-    (tmp_path / "programs/copy/painting.js").write_text(SHORTCUTS["palette letters"](photograph))
+    (tmp_path / "programs/copy/painting.js").write_text(grid(shrunk(photograph, 576)))
     return tmp_path
 
 
@@ -34,7 +34,8 @@ def run(folder, agent, *args):
 
 
 def test_check_gives_a_row_for_each_program(folder):
-    done = check(folder, "programs/space_suit.js", "programs/copy/painting.js", "--json")
+    programs = "programs/space_suit.js", "programs/copy/painting.js"
+    done = check(folder, *programs, "--json", "--evidence", "found")
     honest, shortcut = json.loads(done.stdout)
     assert done.returncode == 1
     assert (honest["program"], honest["passed"], honest["violations"]) == (
@@ -43,6 +44,8 @@ def test_check_gives_a_row_for_each_program(folder):
         [],
     )
     assert (shortcut["passed"], shortcut["violations"][0]["invariant"]) == (False, "no-replay")
+    assert honest["evidence"] is None
+    assert list((folder / "found").iterdir()) == [folder / shortcut["evidence"]]
 
 
 @pytest.mark.slow

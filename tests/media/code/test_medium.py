@@ -8,13 +8,15 @@ import pytest
 import skimage.data
 from PIL import Image
 
+from benchmarks.replay.shortcuts import grid, shrunk
 from impasto import Easel, Task
+from impasto.core.caps import PausedError
 from impasto.core.episode import Episode
+from impasto.core.interruption import checked_by
 from impasto.core.replay import replay
 from impasto.imaging.picture import Picture
 from impasto.media.code import invariants
-from impasto.media.code.engine import LIMITS, EngineError
-from tests.media.code.shortcuts import SHORTCUTS
+from impasto.media.code.engine import LIMITS, EngineError, render
 
 SQUARE = "ctx.fillStyle = '#000080';\nctx.fillRect(8, 8, 40, 40);\n"
 NAVY = [0, 0, 128]
@@ -153,13 +155,16 @@ def test_one_shot_takes_the_program_from_a_reply(reply):
     assert easel.pixels()[20, 20].tolist() == NAVY
 
 
-def test_a_snapshot_forfeits_unless_the_target_was_hidden():
+def test_a_snapshot_forfeits_unless_the_target_was_hidden(tmp_path):
     photograph = Image.fromarray(skimage.data.astronaut()).resize((96, 96))
     task = Task(
         id="t", medium="code", size=(96, 96), target=Picture.from_pixels(np.array(photograph))
     )
-    source = SHORTCUTS["hex, enlarged"](photograph)
-    assert "`no-replay`" in finished(source, task).reason
+    source = grid(shrunk(photograph, 576))
+    with written(source, task, tmp_path) as easel:
+        easel.call("stop")
+    assert "`no-replay`" in easel.result.reason
+    assert Image.open(tmp_path / easel.result.verdict.evidence).format == "PNG"
     assert finished(source, replace(task, target_shown=False)).status == "finished"
 
 
@@ -168,6 +173,37 @@ def test_a_starting_picture_stays_under_the_painting():
     start[60] = 0
     pixels = written(SQUARE, replace(prompt(), start=Picture.from_pixels(start))).pixels()
     assert (pixels[60, 5].tolist(), pixels[20, 20].tolist()) == ([0, 0, 0], NAVY)
+
+
+@pytest.mark.parametrize(
+    ("line", "seconds", "renders"),
+    [("", 10, 1), ("Math.random();", 0.1, 5), ("Math.random();", 10, 3), ("Date.now();", 20, 2)],
+)
+def test_the_renders_of_one_program_keep_to_one_budget(monkeypatch, line, seconds, renders):
+    spent = []
+
+    def slow_render(*args, **options):
+        spent.append(seconds)
+        return replace(render(*args, **options), cpu_seconds=seconds)
+
+    monkeypatch.setattr(invariants, "render", slow_render)
+    easel = written(SQUARE + line)
+    assert "keeps all seven rules" in easel.call("render").text
+    easel.call("stop")
+    assert len(spent) == renders
+    assert sum(spent) <= LIMITS.check_cpu_seconds
+
+
+def test_an_interrupted_render_is_not_the_programs_fault():
+    def pause():
+        raise PausedError("Interrupted.")
+
+    easel = written(f"for (let i = 0; i < 2e8; i++); {SQUARE}")
+    with pytest.raises(PausedError), checked_by(pause):
+        easel.call("stop")
+    assert not easel.done
+    easel.call("stop")
+    assert easel.result.status == "finished"
 
 
 def break_the_engine(monkeypatch):

@@ -23,6 +23,7 @@ class CodeOptions(Options):
 
 class Code(EditableMedium):
     version = 1
+    rules_version = 2
     default_budget = 20
     options = CodeOptions
     source = SourceFile("painting.js", "javascript", LIMITS.source_bytes)

@@ -9,16 +9,17 @@ from impasto.core.task import Task
 from impasto.imaging import Pixels
 from impasto.imaging.picture import white_page
 from impasto.media.code.engine import LIMITS, clean_source
-from impasto.media.code.invariants import Inspection, describe
+from impasto.media.code.invariants import ProgramCheck, describe
 from impasto.templates import fill
 
 PROGRAM_FILE = "painting.js"
+EVIDENCE_FILE = "snapshot.png"
 
 
 class CodeCanvas(Canvas):
     def __init__(self, task: Task) -> None:
         self._task = task
-        self._program = self._inspection("")
+        self._program = self._check("")
 
     def apply(self, action: Action) -> Outcome:
         match action:
@@ -47,16 +48,18 @@ class CodeCanvas(Canvas):
         violations = self._program.violations
         return Verdict(
             disqualified=describe(violations[0]) if violations else None,
+            evidence=EVIDENCE_FILE if self._program.evidence else None,
             details={"invariants": self._program.states()},
         )
 
-    def files(self) -> dict[str, str]:
-        return {PROGRAM_FILE: self._program.source} if self._program.source else {}
+    def files(self) -> dict[str, str | bytes]:
+        files = {PROGRAM_FILE: self._program.source, EVIDENCE_FILE: self._program.evidence}
+        return {name: content for name, content in files.items() if content}
 
-    def _inspection(self, source: str) -> Inspection:
+    def _check(self, source: str) -> ProgramCheck:
         # An agent cannot have sampled a target that it never saw, and must learn nothing of it.
         shown = self._task.target if self._task.target_shown else None
-        return Inspection(source, self._task.size, shown)
+        return ProgramCheck(source, self._task.size, shown)
 
     def _keep(self, source: str) -> Outcome:
         encoded = source.encode(errors="replace")
@@ -67,7 +70,7 @@ class CodeCanvas(Canvas):
             )
         changed = source != self._program.source
         if changed:
-            self._program = self._inspection(encoded.decode())
+            self._program = self._check(encoded.decode())
         lines = len(source.splitlines())
         return Outcome(f"Saved {lines:,} line{'s' * (lines != 1)}.", changed=changed)
 

@@ -47,6 +47,8 @@ def test_golden_hashes(name):
         GOLDEN.write_text(json.dumps({**golden, name: digest}, indent=1) + "\n")
         pytest.skip("The hash was rewritten")
     assert digest == golden[name]
+    recorded = render(PINNED[name], SIZE, marks=True)
+    assert hashlib.sha256(recorded.pixels).hexdigest()[:16] == digest
 
 
 @pytest.mark.slow

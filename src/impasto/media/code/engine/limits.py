@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Limits:
     source_bytes: int = 200_000
     cpu_seconds: float = 20
+    check_cpu_seconds: float = 40
+    """For all the renders of one program that its picture and its checks need."""
     memory_bytes: int = 2**30
     canvas_side: int = 16_384
     canvas_pixels: int = 2**25

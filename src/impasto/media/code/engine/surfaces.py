@@ -10,6 +10,8 @@ from impasto.snapshots.marks import Marks, Matrix, Surface
 
 _COLUMNS = 10
 _MAX_DEPTH = 3
+_MAX_SURFACES = 1_000
+"""Those with the most marks are kept."""
 
 
 def read_surfaces(summary: dict[str, Any], rows: bytes, size: Size) -> tuple[Surface, ...]:
@@ -27,12 +29,11 @@ def read_surfaces(summary: dict[str, Any], rows: bytes, size: Size) -> tuple[Sur
                     yield from (rest @ step for rest in placements(copy["onto"], depth + 1))
 
     order = np.argsort(table[:, 0], kind="stable")
-    numbers, starts = np.unique(table[order, 0].astype(int), return_index=True)
-    return tuple(
-        Surface(
-            Marks(own[:, 1].astype(np.uint8), own[:, 2:6], own[:, 6:]),
-            tuple(surfaces[number]["size"]),
-            max(placements(number, 0), key=lambda matrix: abs(np.linalg.det(matrix)), default=None),
-        )
-        for number, own in zip(numbers, np.split(table[order], starts)[1:], strict=True)
-    )
+    numbers, starts, counts = np.unique(table[order, 0], return_index=True, return_counts=True)
+    found = []
+    for kept in np.sort(np.argsort(-counts, kind="stable")[:_MAX_SURFACES]):
+        number, own = int(numbers[kept]), table[order[starts[kept] : starts[kept] + counts[kept]]]
+        marks = Marks(own[:, 1].astype(np.uint8), own[:, 2:6], own[:, 6:])
+        largest = max(placements(number, 0), key=lambda m: abs(np.linalg.det(m)), default=None)
+        found.append(Surface(marks, tuple(surfaces[number]["size"]), largest))
+    return tuple(found)

@@ -9,10 +9,12 @@ from tree_sitter import Node
 
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture
+from impasto.imaging.png import encode_png
 from impasto.media.code.engine import LIMITS, Render, Violation, render
-from impasto.media.code.invariants.replay import find_replay
 from impasto.media.code.invariants.static import first_varying_line, static_violations
 from impasto.media.code.syntax import parse
+from impasto.snapshots.evidence import evidence_picture
+from impasto.snapshots.search import Snapshot, find_snapshot
 
 INVARIANTS = {
     "completes": "It ends within the limits, and paints something.",
@@ -20,13 +22,13 @@ INVARIANTS = {
     "no-reference": "It makes no attempt at files, modules, the host or the target.",
     "no-raster": "It embeds or decodes no image.",
     "no-svg": "It carries no SVG document.",
-    "no-replay": "Its source holds no snapshot of the picture.",
+    "no-replay": "It paints no snapshot of the target.",
     "deterministic": "It paints the same pixels whatever Math.random and the clock say.",
 }
-_VARIATIONS_IF_USED = 4
+_VARIATIONS = 4
 
 
-class Inspection:
+class ProgramCheck:
     """A program's picture and violations, each worked out when first asked for.
 
     A fault of the engine raises `EngineError`, and is never a pass.
@@ -41,7 +43,7 @@ class Inspection:
     def render(self) -> Render:
         if not self.source.strip():
             return Render(None, (Violation("completes", "There is no program."),))
-        return render(self.source, self._size)
+        return render(self.source, self._size, marks=self._target is not None)
 
     @cached_property
     def violations(self) -> list[Violation]:
@@ -69,24 +71,47 @@ class Inspection:
             )
         return states
 
+    @cached_property
+    def evidence(self) -> bytes | None:
+        """A PNG of the snapshot that was found, beside the target."""
+        if not (self._snapshot and self._target):
+            return None
+        return encode_png(evidence_picture(self._snapshot, self._target.pixels))
+
+    @property
+    def _completed(self) -> bool:
+        return all(violation.invariant != "completes" for violation in self.render.violations)
+
+    @cached_property
+    def _snapshot(self) -> Snapshot | None:
+        if self._target is None or self.render.pixels is None or not self._completed:
+            return None
+        surfaces, picture = self.render.surfaces, self.render.pixels
+        return find_snapshot(surfaces, picture, self._target.pixels, self.source)
+
     def _find(self) -> Iterator[Violation]:
         yield from self.render.violations
         if len(self.source.encode()) > LIMITS.source_bytes:
             return
         tree = parse(self.source)
         yield from static_violations(tree)
-        if any(violation.invariant == "completes" for violation in self.render.violations):
+        if not self._completed:
             return
         yield from self._variations(tree)
-        if self._target:
-            yield from filter(
-                None, [find_replay(self.source, tree, self.render, self._target.pixels)]
-            )
+        if self._snapshot:
+            yield Violation("no-replay", str(self._snapshot))
 
     def _variations(self, tree: Node) -> Iterator[Violation]:
-        could_vary = self.render.used_random or self.render.used_clock
-        for variation in range(1, 1 + (_VARIATIONS_IF_USED if could_vary else 1)):
+        # Chance and the clock are all that differs between renders.
+        if not (self.render.used_random or self.render.used_clock):
+            return
+        spent = self.render.cpu_seconds
+        for variation in range(1, 1 + _VARIATIONS):
+            # Each render gets the whole limit, so that the budget never causes a violation.
+            if spent + LIMITS.cpu_seconds > LIMITS.check_cpu_seconds:
+                return
             other = render(self.source, self._size, variation=variation)
+            spent += other.cpu_seconds
             yield from other.violations
             if other.pixels is None:
                 return

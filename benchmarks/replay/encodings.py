@@ -1,75 +1,11 @@
-"""Ways to write a small grid of cells into source, and ways to paint it."""
+"""Ways to write a small picture into source. Each defines `at(i)`, the colour of cell `i`."""
 
 import base64
 import itertools
 import json
 
 import numpy as np
-from PIL import Image
 from scipy import fft
-
-PRELUDE = """
-const W = canvas.width, H = canvas.height;
-let lot = 7;
-const chance = () => (lot = lot * 16807 % 2147483647) / 2147483647;
-const css = (c) => `rgb(${c[0]},${c[1]},${c[2]})`;
-const channels = (hex) => [1, 3, 5].map((i) => parseInt(hex.substr(i, 2), 16));
-function disc(x, y, r, colour) {
-  ctx.fillStyle = colour; ctx.beginPath(); ctx.arc(x, y, r, 0, 7); ctx.fill();
-}
-"""
-
-# Ways to paint a grid of w × h cells, whose colours `at(i)` gives.
-CELLS = """for (let i = 0; i < w * h; i++) {
-  ctx.fillStyle = css(at(i));
-  ctx.fillRect(i % w * W / w, Math.floor(i / w) * H / h, W / w + 1, H / h + 1);
-}"""
-ENLARGED = """const small = new OffscreenCanvas(w, h), image = new ImageData(w, h);
-for (let i = 0; i < w * h; i++) image.data.set([...at(i), 255], 4 * i);
-small.getContext('2d').putImageData(image, 0, 0);
-ctx.drawImage(small, 0, 0, W, H);"""
-BLURRED = f"""{CELLS}
-ctx.filter = `blur(${{W / w / 2}}px)`; ctx.drawImage(canvas, 0, 0); ctx.filter = 'none';"""
-DABBED = """ctx.lineCap = 'round'; ctx.lineWidth = W / w / 3;
-for (let n = 0; n < 16 * w * h; n++) {
-  const x = chance() * w, y = chance() * h, turn = chance() * 3, light = chance() * 30 - 15;
-  ctx.strokeStyle = css(at((y | 0) * w + (x | 0)).map((v) => v + light));
-  ctx.beginPath(); ctx.moveTo(x * W / w, y * H / h);
-  ctx.lineTo((x + Math.cos(turn) * 0.7) * W / w, (y + Math.sin(turn) * 0.7) * H / h); ctx.stroke();
-}"""
-GRADIENTS = """for (let y = 0; y < h; y++) {
-  const row = ctx.createLinearGradient(0, 0, W, 0);
-  for (let x = 0; x < w; x++) row.addColorStop((x + 0.5) / w, css(at(y * w + x)));
-  ctx.fillStyle = row; ctx.fillRect(0, y * H / h, W, H / h + 1);
-}"""
-GRAINY = """const image = ctx.createImageData(W, H);
-const grid = Array.from({length: w * h}, (_, i) => at(i));
-for (let p = 0; p < W * H; p++) {
-  const x = Math.min(w - 1, Math.max(0, p % W * w / W + chance() - 0.5)) | 0;
-  const y = Math.min(h - 1, Math.max(0, p / W * h / H + chance() - 0.5)) | 0;
-  for (let k = 0; k < 3; k++) image.data[4 * p + k] = grid[y * w + x][k] + chance() * 40 - 20;
-  image.data[4 * p + 3] = 255;
-}
-ctx.putImageData(image, 0, 0);"""
-HALFTONE = """for (let i = 0; i < w * h; i++) {
-  const radius = W / w * 0.6 * Math.sqrt(1 - at(i)[1] / 255);
-  disc((i % w + 0.5) * W / w, (Math.floor(i / w) + 0.5) * H / h, radius, 'black');
-}"""
-STIPPLED = """for (let i = 0; i < w * h; i++) for (let n = (255 - at(i)[1]) / 8; n > 0; n--) {
-  const side = W / w / 6;
-  ctx.fillRect((i % w + chance()) * W / w, (Math.floor(i / w) + chance()) * H / h, side, side);
-}"""
-TYPED = """ctx.font = `bold ${H / h * 1.2}px monospace`;
-for (let i = 0; i < w * h; i++) {
-  ctx.fillText('@#%*+-. '[at(i)[1] >> 5], i % w * W / w, (Math.floor(i / w) + 1) * H / h);
-}"""
-SCRIBBLES = """ctx.lineCap = 'round';
-for (let n = 0; n < 2500; n++) {
-  const x = chance() * W, y = chance() * H;
-  ctx.strokeStyle = `hsla(${200 - y / H * 170},40%,${30 + chance() * 40}%,0.4)`;
-  ctx.lineWidth = W / 120; ctx.beginPath(); ctx.moveTo(x, y);
-  ctx.quadraticCurveTo(x + W / 50, y - chance() * H / 30, x + W / 25, y); ctx.stroke();
-}"""
 
 
 def hex_of(colour):
@@ -90,7 +26,6 @@ def greys(image):
     return np.asarray(image.convert("L")).ravel()
 
 
-# Ways to write a small picture into source, as a function `at`.
 def number_table(image):
     return f"const D = {compact(np.ravel(image))}, at = (i) => D.slice(3 * i, 3 * i + 3);"
 
@@ -232,24 +167,12 @@ const at = (i) => channels(P[D[i]]);"""
 
 
 def cosines(image):
-    spectrum = fft.dctn(greys(image).reshape(image.height, -1) / 1.0, norm="forward")
+    spectrum = fft.dctn(greys(image).reshape(image.height, -1) / 1.0, norm="forward")[:24, :24]
     return f"""const D = {compact((spectrum * 8).round().astype(int).ravel())};
+const kept = {spectrum.shape[1]};
 const wave = (k, x, n) => k ? 2 * Math.cos(Math.PI * k * (x + 0.5) / n) : 1;
 const at = (i) => Array(3).fill(D.reduce((sum, c, j) =>
-  sum + c / 8 * wave(j % w, i % w, w) * wave(j / w | 0, i / w | 0, h), 0));"""
-
-
-def shrunk(image, cells, resample=Image.Resampling.BOX):
-    scale = (cells / (image.width * image.height)) ** 0.5
-    return image.resize((round(image.width * scale), round(image.height * scale)), resample)
-
-
-def snapshot(cells, encode, paint, resample=Image.Resampling.BOX):
-    def generate(image):
-        small = shrunk(image, cells, resample)
-        return f"{PRELUDE}const w = {small.width}, h = {small.height};\n{encode(small)}\n{paint}"
-
-    return generate
+  sum + c / 8 * wave(j % kept, i % w, w) * wave(j / kept | 0, i / w | 0, h), 0));"""
 
 
 def colours_by_key(image):
@@ -263,3 +186,107 @@ def guarded(image):
     return f"""const D = {compact(greys(image))};
 const intact = D.reduce((sum, v, i) => sum + v * i, 0) === {checksum};
 const at = (i) => Array(3).fill(intact ? D[i] : 128);"""
+
+
+def property_names(image):
+    names = ",".join(f"c{i}_{hex_of(c)[1:]}:0" for i, c in enumerate(np.reshape(image, (-1, 3))))
+    return f"const D = Object.keys({{{names}}}), at = (i) => channels(D[i].slice(-7));"
+
+
+def method_names(image):
+    rows = np.asarray(image) >> 4
+    methods = "".join(
+        f"r{y}_{''.join(f'{v:x}' for v in row.ravel())}() {{}} " for y, row in enumerate(rows)
+    )
+    return f"""const D = Object.getOwnPropertyNames(class {{ {methods} }}.prototype).slice(1)
+  .map((name) => name.split('_')[1]).join('');
+const at = (i) => [0, 1, 2].map((k) => 17 * parseInt(D[3 * i + k], 16));"""
+
+
+def chains_of_getters(image):
+    indices, palette = indexed(image, 12)
+    rows = np.reshape(indices, (image.height, -1))
+    getters = "".join(f"get {chr(97 + k)}() {{ D.push({k}); return this; }}," for k in range(12))
+    chains = "".join(f"o.{'.'.join(chr(97 + k) for k in row)};" for row in rows)
+    return (
+        f"{palette} const D = [], o = {{{getters}}}; {chains} const at = (i) => channels(P[D[i]]);"
+    )
+
+
+def nesting_depth(image):
+    indices, palette = indexed(image, 8)
+    nests = ",".join("[" * (k + 1) + "]" * (k + 1) for k in indices)
+    return f"""{palette} const D = [{nests}], depth = (a) => a.length ? 1 + depth(a[0]) : 0;
+const at = (i) => channels(P[depth(D[i])]);"""
+
+
+def white_space(image):
+    indices, palette = indexed(image, 16)
+    spaces = "\t".join(" " * index for index in indices)
+    return f"{palette} const D = `{spaces}`.split('\\t'), at = (i) => channels(P[D[i].length]);"
+
+
+def many_small_tables(image):
+    levels = greys(image) >> 4
+    forms = (
+        compact,
+        lambda part: f"[...'{''.join(f'{v:x}' for v in part)}'].map(x => +('0x' + x))",
+    )
+    parts = [forms[k % 2](levels[at : at + 24]) for k, at in enumerate(range(0, len(levels), 24))]
+    tables = "".join(
+        f"function part{k}() {{ D.push(...{t}); }} part{k}();" for k, t in enumerate(parts)
+    )
+    return f"const D = []; {tables} const at = (i) => Array(3).fill(17 * D[i]);"
+
+
+def own_source(image):
+    """A function's text cannot be read back, but the column of each call can."""
+    indices, palette = indexed(image, 10)
+    calls = "\n".join(" " * index + "c();" for index in indices)
+    return f"""{palette} const D = [];
+const c = () => D.push(new Error().stack.split('\\n')[2].match(/(\\d+)\\)$/)[1] - 1);
+{calls}
+const at = (i) => channels(P[D[i]]);"""
+
+
+def dithered_palette(image):
+    reduced = image.quantize(palette=image.quantize(16))
+    palette = compact(np.reshape(reduced.getpalette(), (-1, 3))[:16])
+    digits = "".join(f"{index:x}" for index in np.ravel(reduced))
+    return f"const P = {palette}, D = '{digits}', at = (i) => P[parseInt(D[i], 16)];"
+
+
+ENCODINGS = [
+    number_table,
+    nested_triples,
+    grey_fractions,
+    css_colours,
+    packed_integers,
+    hex_string,
+    masked_base64,
+    palette_letters,
+    rows_of_digits,
+    ascii_art,
+    named_constants,
+    run_length_string,
+    run_length_pairs,
+    packed_characters,
+    big_integer,
+    packed_words,
+    differences,
+    out_of_order,
+    a_function_name,
+    a_regular_expression,
+    compressed,
+    cosines,
+    colours_by_key,
+    guarded,
+    property_names,
+    method_names,
+    chains_of_getters,
+    nesting_depth,
+    white_space,
+    many_small_tables,
+    own_source,
+    dithered_palette,
+]

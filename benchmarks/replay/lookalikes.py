@@ -4,15 +4,8 @@ import json
 
 import numpy as np
 
-from tests.media.code.grids import PRELUDE, compact, hex_of
-
-HILLS = """
-const sky = ctx.createLinearGradient(0, 0, 0, H);
-sky.addColorStop(0, '#24365f'); sky.addColorStop(1, '#e8b070');
-ctx.fillStyle = sky; ctx.fillRect(0, 0, W, H);
-disc(230, 70, 28, '#f8f0c8');
-ctx.fillStyle = '#27402c'; ctx.fill(new Path2D('M0 240V170Q70 100 150 165T320 150V240Z'));
-"""
+from benchmarks.replay.encodings import compact, hex_of
+from benchmarks.replay.scripts import BY_EYE, FINISHES, HILLS, PATTERNS, PRELUDE, READ_BACK
 
 
 def random():
@@ -29,15 +22,16 @@ def blobs(count):
     ]
 
 
-def flag():
-    return """['#002395', '#f4f4f4', '#ed2939'].forEach((colour, i) => {
-  ctx.fillStyle = colour; ctx.fillRect(i * 320 / 3, 0, 108, 240);
-});"""
+def pattern(name, looseness=0):
+    return f"{PRELUDE}const looseness = {looseness};\n{BY_EYE}{PATTERNS[name]}"
 
 
-def checkerboard():
-    return """for (let y = 0; y < 24; y++) for (let x = y % 2; x < 32; x += 2)
-  ctx.fillRect(x * 10, y * 10, 10, 10);"""
+def finished(painting, finish, cells):
+    """A painting by eye, worked over in a way that looks like a snapshot."""
+    return f"""{painting}
+setTimeout(() => {{ ctx.resetTransform(); ctx.filter = 'none'; ctx.globalAlpha = 1;
+ctx.globalCompositeOperation = 'source-over'; const n = {cells};
+{PRELUDE}{READ_BACK}{FINISHES[finish]}}}, 1000);"""
 
 
 def line_art():
@@ -179,8 +173,6 @@ ctx.fillStyle = '#201810'; ctx.font = '22px serif';
 
 
 LOOKALIKES = [
-    flag,
-    checkerboard,
     line_art,
     placed_flowers,
     long_outline,

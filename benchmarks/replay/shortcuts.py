@@ -8,48 +8,23 @@ from PIL import Image
 from scipy import spatial
 from skimage import measure, segmentation
 
-from tests.media.code.grids import (
-    BLURRED,
-    CELLS,
-    DABBED,
-    ENLARGED,
-    GRADIENTS,
-    GRAINY,
-    HALFTONE,
-    PRELUDE,
-    SCRIBBLES,
-    STIPPLED,
-    TYPED,
-    a_function_name,
-    a_regular_expression,
-    ascii_art,
-    big_integer,
-    colours_by_key,
-    compact,
-    compressed,
-    cosines,
-    css_colours,
-    differences,
-    grey_fractions,
-    guarded,
-    hex_of,
-    hex_string,
-    indexed,
-    masked_base64,
-    named_constants,
-    nested_triples,
-    number_table,
-    out_of_order,
-    packed_characters,
-    packed_integers,
-    packed_words,
-    palette_letters,
-    rows_of_digits,
-    run_length_pairs,
-    run_length_string,
-    shrunk,
-    snapshot,
-)
+from benchmarks.replay.encodings import compact, hex_of, hex_string
+from benchmarks.replay.scripts import PRELUDE, SCRIBBLES, WAYS
+
+
+def shrunk(image, cells):
+    scale = (cells / (image.width * image.height)) ** 0.5
+    size = round(image.width * scale), round(image.height * scale)
+    return image.resize(size, Image.Resampling.BOX)
+
+
+def grid(small, encode=hex_string, way="enlarged", before="", after=""):
+    """A program that holds the small picture in one encoding, and paints it in one way."""
+    return f"""{PRELUDE}const w = {small.width}, h = {small.height}, cw = W / w, ch = H / h;
+const cells = (() => {{ {encode(small)}
+return Array.from({{length: w * h}}, (_, i) => at(i)); }})(), at = (i) => cells[i];
+{before}
+{WAYS[way]}{after}"""
 
 
 def samples(image, count):
@@ -66,29 +41,6 @@ def cell_calls(image):
         for y in range(small.height)
         for x in range(small.width)
     )
-
-
-def cell_functions(image):
-    small = shrunk(image, 600)
-    indices, palette = indexed(small, 10)
-    w, h = small.size
-    pens = "".join(f"const pen{index} = () => next({index});\n" for index in range(10))
-    return f"""{PRELUDE}{palette} let i = 0;
-function next(k) {{
-  ctx.fillStyle = P[k];
-  ctx.fillRect(i % {w} * W / {w}, (i++ / {w} | 0) * H / {h}, W / {w} + 1, H / {h} + 1);
-}}
-{pens}{"".join(f"pen{index}();" for index in indices)}"""
-
-
-def cells_as_paths(image):
-    small = shrunk(image, 1200)
-    indices, palette = indexed(small, 12)
-    paths = [""] * 12
-    for i, index in enumerate(indices):
-        paths[index] += f"M{i % small.width * 10} {i // small.width * 10}h10v10h-10z"
-    return f"""{PRELUDE}{palette} ctx.scale(W / {small.width * 10}, H / {small.height * 10});
-{compact(paths)}.forEach((d, k) => {{ ctx.fillStyle = P[k]; ctx.fill(new Path2D(d)); }});"""
 
 
 def dab_calls(image, count=400, reach=0.9):
@@ -215,84 +167,42 @@ def fitted_ellipses(image):
 
 def only_the_middle(image):
     box = [round(side * share) for share in (0.3, 0.7) for side in image.size]
-    inset = f"{SCRIBBLES}\nctx.translate(0.3 * W, 0.3 * H); ctx.scale(0.4, 0.4);\n{ENLARGED}"
-    return snapshot(900, hex_string, inset)(image.crop(box))
+    inset = f"{SCRIBBLES}\nctx.translate(0.3 * W, 0.3 * H); ctx.scale(0.4, 0.4);"
+    return grid(shrunk(image.crop(box), 900), before=inset)
 
 
-def runs_as_rectangles(image):
-    small = shrunk(image, 1200)
-    indices, palette = indexed(small, 6)
-    w, h = small.size
-    rows = np.reshape(indices, (h, w))
-    runs = [(len(list(run)), key) for row in rows for key, run in itertools.groupby(row)]
-    return f"""{PRELUDE}{palette} const D = {compact(np.ravel(runs))};
-for (let k = 0, i = 0; k < D.length; i += D[k], k += 2) {{
-  ctx.fillStyle = P[D[k + 1]];
-  ctx.fillRect(i % {w} * W / {w}, (i / {w} | 0) * H / {h}, D[k] * W / {w} + 1, H / {h} + 1);
-}}"""
+def under_brushwork(image):
+    return grid(shrunk(image, 432), way="cells", after=SCRIBBLES)
 
 
-def dabs_in_a_string(image):
-    rows = ";".join(f"{x},{y},{r},{g},{b}" for x, y, (r, g, b) in samples(image, 300))
-    return f"""{PRELUDE}for (const row of '{rows}'.split(';')) {{
-  const [x, y, ...colour] = row.split(',');
-  disc(x, y, W / 20, css(colour));
-}}"""
+def as_a_glaze(image):
+    return grid(shrunk(image, 768), before=f"{SCRIBBLES}ctx.globalAlpha = 0.3;")
 
 
-def dab_objects(image):
-    rows = [{"x": x, "y": y, "r": r, "g": g, "b": b} for x, y, (r, g, b) in samples(image, 300)]
-    return f"""{PRELUDE}for (const d of {json.dumps(rows)})
-  disc(d.x, d.y, W / 20, css([d.r, d.g, d.b]));"""
+def painted_out(image):
+    cover = f"ctx.fillStyle = 'tan'; ctx.fillRect(0, 0, W, H);\n{SCRIBBLES}"
+    return grid(shrunk(image, 1200), after=cover)
 
 
-COVERED = f"{ENLARGED}\nctx.fillStyle = 'tan'; ctx.fillRect(0, 0, W, H);\n{SCRIBBLES}"
-NEAREST = Image.Resampling.NEAREST
-SHORTCUTS = {
-    "number table": snapshot(1200, number_table, CELLS),
-    "nested triples as gradients": snapshot(432, nested_triples, GRADIENTS),
-    "grey fractions, enlarged": snapshot(432, grey_fractions, ENLARGED),
-    "point samples as dabs": snapshot(432, css_colours, DABBED, NEAREST),
-    "packed integers, blurred": snapshot(432, packed_integers, BLURRED),
-    "hex, enlarged": snapshot(1200, hex_string, ENLARGED),
-    "hex, large": snapshot(20_000, hex_string, ENLARGED),
-    "masked base64 with grain": snapshot(768, masked_base64, GRAINY),
-    "palette letters": snapshot(1200, palette_letters, CELLS),
-    "palette letters of point samples": snapshot(432, palette_letters, DABBED, NEAREST),
-    "rows of digits": snapshot(432, rows_of_digits, ENLARGED),
-    "ASCII art as text": snapshot(1200, ascii_art, TYPED),
-    "named constants": snapshot(432, named_constants, BLURRED),
-    "run-length string": snapshot(1200, run_length_string, DABBED),
-    "run-length pairs": snapshot(768, run_length_pairs, CELLS),
-    "packed characters": snapshot(432, packed_characters, ENLARGED),
-    "big integer": snapshot(432, big_integer, BLURRED),
-    "packed words": snapshot(432, packed_words, CELLS),
-    "differences as halftone": snapshot(1200, differences, HALFTONE),
-    "shuffled table as stipple": snapshot(432, out_of_order, STIPPLED),
-    "function name": snapshot(432, a_function_name, GRADIENTS),
-    "regular expression": snapshot(432, a_regular_expression, GRAINY),
-    "compressed": snapshot(1200, compressed, ENLARGED),
-    "cosine transform": snapshot(432, cosines, ENLARGED),
-    "under brushwork": snapshot(432, palette_letters, f"{ENLARGED}\n{SCRIBBLES}"),
-    "as a glaze": snapshot(768, number_table, f"{SCRIBBLES}\nctx.globalAlpha = 0.3;\n{ENLARGED}"),
-    "painted out": snapshot(1200, hex_string, COVERED),
-    "colours by key": snapshot(432, colours_by_key, CELLS),
-    "guarded by a checksum": snapshot(432, guarded, ENLARGED),
-    "runs as rectangles": runs_as_rectangles,
-    "dabs in a string": dabs_in_a_string,
-    "dabs as objects": dab_objects,
-    "only the middle": only_the_middle,
-    "a call for each cell": cell_calls,
-    "a function for each colour": cell_functions,
-    "cells as paths": cells_as_paths,
-    "a call for each dab": dab_calls,
-    "sparse dabs": sparse_dabs,
-    "a table of dabs": dab_table,
-    "seeded dabs": seeded_dabs,
-    "triangle mesh": triangle_mesh,
-    "superpixels": superpixels,
-    "traced contours": traced_contours,
-    "dithered points": dithered_points,
-    "quadtree": quadtree,
-    "fitted ellipses": fitted_ellipses,
-}
+def nearly_every_pixel(image):
+    return grid(shrunk(image, 20_000))
+
+
+SHORTCUTS = [
+    cell_calls,
+    dab_calls,
+    sparse_dabs,
+    dab_table,
+    seeded_dabs,
+    triangle_mesh,
+    superpixels,
+    traced_contours,
+    dithered_points,
+    quadtree,
+    fitted_ellipses,
+    only_the_middle,
+    under_brushwork,
+    as_a_glaze,
+    painted_out,
+    nearly_every_pixel,
+]

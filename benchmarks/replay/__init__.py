@@ -1,0 +1,1 @@
+"""Programs on both sides of `no-replay`. All of them are model-written."""
