@@ -1,6 +1,7 @@
 """The examples in the docs, run as a reader would run them."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -15,7 +16,7 @@ from typer.main import get_command
 from impasto import load_results
 from impasto.cli import build_app
 from tests.compatibility.sweeps import painter
-from tests.helpers import impasto
+from tests.helpers import impasto, need
 from tests.servers import KEYS, ModelServer
 
 ROOT = Path(__file__).parents[1]
@@ -31,7 +32,8 @@ def blocks(page, language):
 
 def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("impasto ")]
+    lines = [line.partition(" > ")[0] for line in lines if line.startswith("impasto ")]
+    return [shlex.split(line, comments=True)[1:] for line in lines]
 
 
 @pytest.fixture
@@ -131,3 +133,28 @@ def test_the_page_on_extending(tmp_path):
     assert all(0 < share < 0.05 for share in crosses)
     assert sum("mosaic" in row["medium"] for row in rows) == 1
     assert sum("mask" in row["task"] for row in rows) == 1
+
+
+@pytest.mark.slow
+def test_the_page_from_prompts_to_a_paper(tmp_path):
+    """Each line runs in a shell as it stands, but for a small canvas and budget."""
+    need(shutil.which("pdflatex"), "pdflatex is not installed")
+    for text in [*blocks("paper", "markdown"), *blocks("paper", "latex")]:
+        name, _, content = text.partition("\n")
+        (tmp_path / re.search(r"\w+\.\w+", name)[0]).write_text(content)
+    script = "".join(blocks("paper", "sh")).replace(
+        "--limit 20", "--limit 2 --size 64 --max-actions 2"
+    )
+    with ModelServer(painter) as server:
+        env = os.environ | KEYS | {"OPENAI_BASE_URL": server.url, "ANTHROPIC_BASE_URL": server.url}
+        env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=tmp_path, env=env, input="", capture_output=True, text=True
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "8 of 8 episodes passed." in done.stdout
+    lines = re.findall(
+        r"^[^%].*\(instructions (\w+)\.md\)", (tmp_path / "table.tex").read_text(), re.M
+    )
+    assert sorted(lines) == ["careful", "careful", "quick", "quick"]
+    assert (tmp_path / "paper.pdf").read_bytes().startswith(b"%PDF")

@@ -7,8 +7,7 @@ from PIL import Image
 from impasto import Task
 from impasto.report.site import Site
 from impasto.report.votes import read_votes
-from tests.helpers import browser
-from tests.report.support import HOSTILE, page_of, play, viewing
+from tests.report.support import HOSTILE, SIDES, lines, page_of, play, viewing
 
 pytestmark = pytest.mark.slow
 
@@ -21,27 +20,6 @@ sky();
 sun();
 hill();
 """
-
-
-@pytest.fixture(scope="module")
-def real_browser(chromium):
-    with browser(chromium) as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(real_browser):
-    """Fails the test on any console error, or any request that leaves the site."""
-    page, faults = real_browser.new_page(), []
-    page.set_default_timeout(60_000)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    own = ("file:", "data:", "http://127.0.0.1:")
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    yield page
-    assert page.title() != "run"
-    page.close()
-    assert not faults
 
 
 def inked(page):
@@ -61,10 +39,10 @@ def test_from_a_file_the_gallery_leads_to_a_replay_that_scrubs_and_switches_agen
     page.get_by_role("link", name="Gallery").click()
     page.wait_for_selector("a.tile")
     assert page.inner_text(".work h2") == HOSTILE
-    assert page.locator("a.tile").count() == 2
+    assert page.locator("a.tile:not(.wanted)").count() == 2
     page.select_option("[name=agent]", "careful")
     assert not any("replay" in url.rpartition("/")[2] for url in requests)
-    page.locator("a.tile").click()
+    page.locator("a.tile:not(.wanted)").click()
 
     at_step(page, 6)
     whole = inked(page)
@@ -131,3 +109,89 @@ def test_no_page_is_wider_than_a_phone(duel, page):
     for path in [*site.out.glob("*.html"), page_of(site, duel.careful)]:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
+
+
+def test_the_player_follows_clicks_and_keys_and_the_address_follows_the_player(duel, page):
+    (site := Site(duel.run)).build()
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(page_of(site, duel.careful).as_uri())
+    for _ in range(2):
+        page.click(".transcript a[href='#step=2']")
+        at_step(page, 2)
+        page.keyboard.press("ArrowRight")
+        at_step(page, 3)
+        page.locator("#scrubber").fill("5")
+        at_step(page, 5)
+    page.get_by_text("Overlay").click()
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_url("**#step=4&view=overlay")
+    page.keyboard.press("Space")
+    at_step(page, 6)
+    page.evaluate("scrollTo(0, 0)")
+    for part in (".sheet", "#play", "#now-action", "#now-reasoning"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] <= 800, part
+
+
+def test_a_double_click_is_one_vote_which_can_be_undone(duel, page):
+    with viewing(duel.run) as viewer:
+        page.goto(f"{viewer.url}vote.html")
+        page.fill("#voter", "one voter")
+        page.wait_for_selector("#booth[aria-busy=false]")
+        # The worst case: the second click lands just after the next pair has appeared.
+        page.evaluate("""async () => {
+            const booth = document.getElementById("booth"), button = booth.querySelector("button");
+            button.click();
+            while (booth.matches(".loading")) await new Promise((done) => setTimeout(done, 5));
+            await new Promise((done) => setTimeout(done, 280));
+            button.click();
+        }""")
+        page.wait_for_selector("#booth[aria-busy=false]")
+        assert [vote.voter for vote in read_votes(duel.run)] == ["one voter"]
+        assert page.is_visible("#repeat")
+        page.click("#undo")
+        page.wait_for_selector("#cast:text-is('0')")
+        assert not read_votes(duel.run)
+        assert not page.is_visible("#repeat")
+        page.goto("about:blank")
+
+
+def test_the_booths_messages_last_as_long_as_their_cause(duel, tmp_path, page):
+    play(run := tmp_path / "new", duel.task, "idle", [])
+    with viewing(run) as viewer:
+        page.goto(f"{viewer.url}vote.html")
+        page.wait_for_selector("#problem:has-text('nothing to vote on')")
+        play(run, duel.task, "busy", lines(SIDES))
+        page.wait_for_selector("#booth[aria-busy=false]")
+        assert page.locator("figcaption:visible", has_text="drew nothing").count() == 1
+        for _ in range(3):
+            page.keyboard.press("s")
+        page.wait_for_selector("#booth[aria-busy=false]")
+        assert not page.is_visible("#problem")
+        page.route("**/votes", lambda route: route.abort("connectionreset"), times=1)
+        for is_lost in (True, False):
+            page.keyboard.press("ArrowLeft")
+            page.wait_for_selector("#booth[aria-busy=false]")
+            assert page.is_visible("text=was not saved") == is_lost
+        page.goto("about:blank")
+
+
+def test_live_updates_outlast_a_failed_poll_and_keep_the_readers_place(duel, page):
+    with viewing(duel.run) as viewer:
+        page.route("**/version", lambda route: route.abort("connectionreset"), times=1)
+        page.goto(viewer.url)
+        page.wait_for_selector(".offline")
+        page.wait_for_selector(".offline", state="hidden")
+        page.get_by_text("Options and versions").click()
+        play(duel.run, duel.task, "newcomer", lines(SIDES[:1]))
+        page.wait_for_selector("body.live .standings :text('newcomer')")
+        page.wait_for_selector("details[open]:has-text('Options and versions')")
+
+        with page.expect_response("**/version"):
+            page.goto(f"{viewer.url}gallery.html")
+        page.fill("[name=search]", "late")
+        play(duel.run, duel.task, "latecomer", lines(SIDES[:1]))
+        page.wait_for_selector("body.live .tile:has-text('latecomer')")
+        page.keyboard.type("c")
+        assert page.input_value("[name=search]") == "latec"
+        page.goto("about:blank")

@@ -7,10 +7,10 @@ import pytest
 
 from impasto.errors import InputError
 from impasto.report.boards import Choices, boards_of
-from impasto.report.charts import cost_chart
 from impasto.report.findings import findings_of
 from impasto.report.pages import render
 from impasto.report.standings import Standings
+from impasto.report.standings_charts import cost_chart
 from impasto.report.tables import as_csv, as_markdown
 from tests.helpers import invoke
 from tests.report.support import entry
@@ -162,10 +162,10 @@ def test_an_unknown_cost_is_neither_free_nor_plotted():
 def test_findings_appear_only_with_their_data(tmp_path):
     def shown(entries):
         findings = findings_of(tmp_path, boards_of(entries))
-        assert render("findings.html", tmp_path, findings=findings)
+        assert render("findings.html", [tmp_path], findings=findings, markers={})
         return {finding.title: finding.panels for finding in findings if finding.panels}
 
-    assert not shown([entry("a", task, 0.5) for task in range(8)])
+    assert list(shown([entry("a", task, 0.5) for task in range(8)])) == ["Target by target"]
 
     def judged(task, **fields):
         scores = {"basic": 50 + task, "aesthetic": 30 + task, "editability": 1 - task / 10}
@@ -178,7 +178,7 @@ def test_findings_appear_only_with_their_data(tmp_path):
         {"agent": "codex:m", "model": "m", "harness": "codex"},
     ]
     found = shown([judged(task, **way) for task in range(8) for way in ways])
-    assert len(found) == 6
+    assert len(found) == 7
     assert found["The painterly gap"][0].rows["openai:m"][2].result.mean == 20
     rho = found["Which scores go together"][0].rows["Likeness and Editability"][0].result
     assert rho.mean == pytest.approx(-1)

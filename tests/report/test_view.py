@@ -6,7 +6,7 @@ import pytest
 
 from impasto.report.boards import boards_of
 from impasto.report.preferences import preferences_of
-from impasto.report.votes import BallotBox, read_votes
+from impasto.report.votes import BallotBox, read_votes, usable_votes
 from tests.report.support import SIDES, entry, lines, page_of, play, viewing
 from tests.runs.painter import wait_until
 
@@ -110,3 +110,28 @@ def test_agreement_knows_each_metrics_direction(tmp_path):
         "RMSE": (1, 4),
         "SSIM": (0, 4),
     }
+
+
+def test_joined_vote_files_count_a_line_once_and_keep_a_withdrawal(tmp_path):
+    boards, box = boards_of(entry(agent, 0, 0.5) for agent in "ab"), BallotBox(tmp_path)
+    tokens = [box.offer(boards).token for _ in range(2)]
+    for token, choice in zip(tokens, ("left", "tie"), strict=True):
+        box.cast(token, choice, "one voter")
+    shared = (tmp_path / "votes.jsonl").read_text()
+    assert box.withdraw(tokens[0]).token == tokens[0]
+    assert box.withdraw(tokens[0]) is None
+    (tmp_path / "votes.jsonl").write_text((tmp_path / "votes.jsonl").read_text() + shared)
+    assert [(vote.choice, vote.voter) for vote in read_votes(tmp_path)] == [("tie", "one voter")]
+    assert usable_votes(read_votes(tmp_path), boards_of(boards[0].entries[:1])) == []
+
+
+def test_a_voter_sees_every_pair_before_any_comes_again(tmp_path):
+    boards = boards_of(entry(agent, task, 0.5) for agent in "abcd" for task in range(5))
+    box, seen = BallotBox(tmp_path), set()
+    for _ in range(30):
+        ballot = box.offer(boards, "one")
+        assert not ballot.is_repeat
+        seen.add(frozenset((ballot.left.key, ballot.right.key)))
+        box.cast(ballot.token, "tie", "one")
+    assert len(seen) == 30
+    assert [box.offer(boards, voter).is_repeat for voter in ("one", "another")] == [True, False]

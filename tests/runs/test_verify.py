@@ -122,3 +122,13 @@ def test_the_released_run_passes_and_says_what_cannot_be_checked():
     for words in ("judge's answers", "version 1 is not installed", "target.png against a hash"):
         assert words in done.stdout
     assert contents(RELEASED) == before
+
+
+def test_a_run_does_not_grade_a_stored_picture_that_was_swapped(tmp_path, target):
+    flags = ["--target", target, "--size", 64, "--agent", "blank", "--out", tmp_path / "run"]
+    invoke("run", *flags)
+    (folder,) = tmp_path.glob("run/episodes/*")
+    swap_picture(folder)
+    shutil.rmtree(folder / "grades")
+    assert invoke("run", *flags).exit_code == 1
+    assert not (folder / "grades").exists()

@@ -5,17 +5,27 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument
+
 from impasto.cli._options import flag
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
+    from impasto.report.boards import Choices
     from impasto.runs.results import Row
 
 OneJudge = Annotated[
-    str | None, flag("--judge", "MODEL", "Use this judge's grades, instead of the newest.")
+    str | None, flag("--judge", "MODEL", "Use this judge's grades, instead of the most complete.")
 ]
 RankBy = Annotated[
     str | None, flag("--rank-by", "SCORE", "Rank by this score, instead of the suite's headline.")
+]
+Folders = Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders, or episodes.")]
+ByLabels = Annotated[
+    list[str] | None, flag("--by", "LABEL", "A table for each value of a label, such as tier.")
+]
+Columns = Annotated[
+    list[str] | None, flag("--column", "SCORE", "Show this score, instead of the usual ones.")
 ]
 SiteFolder = Annotated[
     Path | None, flag("--out", "SITE", "The site's folder; DIR/report by default.")
@@ -28,7 +38,10 @@ def require_judge(rows: Iterable["Row"], judge: str | None) -> None:
 
 
 def write_report(
-    folder: Path, out: Path | None = None, judge: str | None = None, rank_by: str | None = None
+    folders: Path | list[Path],
+    out: Path | None = None,
+    judge: str | None = None,
+    choices: "Choices | None" = None,
 ) -> Path:
     """Build the site with a progress bar, and return its front page."""
     from rich.console import Console
@@ -37,7 +50,7 @@ def write_report(
     from impasto.report.site import Site
     from impasto.text import printable
 
-    site, console = Site(folder, out, judge, rank_by), Console(stderr=True)
+    site, console = Site(folders, out, judge, choices), Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Writing the report", total=None)
         front = site.build(lambda done, total: progress.update(bar, completed=done, total=total))

@@ -57,7 +57,8 @@ def print_summary(rows: Sequence["Row"], choices: "Choices | None" = None) -> No
             lines.append(["flat colour", "–", "–", *flat, "–"])
         headings = [heading_of(table, column) for column in columns]
         print_table(["Agent", "Episodes", "Tasks", *headings, "Cost per episode"], lines, 2)
-        for note in [*table.cautions(statistics=False), *[GAP_NOTE] * table.has_gaps]:
+        ties = [each.sentence for each in table.neighbours if each.is_tied]
+        for note in [*table.cautions(statistics=False), *ties, *[GAP_NOTE] * table.has_gaps]:
             print(printable(note))
         print()
     spent = {

@@ -1,16 +1,16 @@
-from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
-
-from impasto.cli._site import OneJudge, RankBy, SiteFolder, write_report
+from impasto.cli._site import ByLabels, Columns, Folders, OneJudge, RankBy, SiteFolder, write_report
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or one episode.")],
+    folders: Folders,
     out: SiteFolder = None,
-    judge: OneJudge = None,
+    by: ByLabels = None,
     rank_by: RankBy = None,
+    columns: Columns = None,
+    judge: OneJudge = None,
 ) -> None:
-    """Write a run's leaderboard and gallery as a static site."""
-    print(write_report(folder, out, judge, rank_by))
+    """Write the leaderboard and gallery of one or more runs as a static site."""
+    from impasto.report.boards import Choices
+
+    choices = Choices(rank_by, tuple(columns or ()), tuple(by or ()))
+    print(write_report(folders, out, judge, choices))

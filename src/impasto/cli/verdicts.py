@@ -17,7 +17,7 @@ def command(
     from impasto.cli._tables import print_json
     from impasto.cli._verdicts import print_judges
     from impasto.core.episode import Episode
-    from impasto.report.tables import _csv
+    from impasto.report.tables import csv_of
     from impasto.runs.results import read_results
     from impasto.scoring.verdict_rows import verdict_rows
 
@@ -32,7 +32,7 @@ def command(
     if as_json:
         print_json(exported)
     elif csv:
-        print(_csv(exported), end="")
+        print(csv_of(exported), end="")
     else:
         print_judges(rows)
     fail_with(list(damaged.values()))

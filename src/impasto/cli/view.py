@@ -31,10 +31,11 @@ def command(
     rank_by: RankBy = None,
 ) -> None:
     """Serve a run's report live, and take blind votes."""
+    from impasto.report.boards import Choices
     from impasto.report.server import Viewer
     from impasto.report.site import Site
 
-    site = Site(folder, out, judge, rank_by)
+    site = Site(folder, out, judge, Choices(rank_by))
     try:
         viewer = Viewer(site, _USUAL_PORT if port is None else port)
     except OSError as error:

@@ -10,6 +10,7 @@ from impasto.core.options import medium_defaults
 from impasto.errors import InputError, suggest
 from impasto.files import digest_of
 from impasto.report.agent_names import agent_names, by_agent
+from impasto.report.charts import Marker, markers_of
 from impasto.report.entries import Entry
 from impasto.report.scores import Score
 from impasto.report.statistics import grouped, task_means
@@ -49,6 +50,8 @@ class Board:
     differs: Sequence[str] = ()
     """What sets it apart from other boards of its suite and medium."""
     number: int = 1
+    markers: dict[str, Marker] = field(default_factory=dict)
+    """By agent, and the same on every board."""
 
     @property
     def title(self) -> str:
@@ -141,25 +144,33 @@ def boards_of(entries: Iterable[Entry], choices: Choices | None = None) -> list[
             (
                 e.row.suite,
                 e.row.medium,
-                *(str(e.row.labels.get(name, "none")) for name in choices.by),
+                *(str(e.labels.get(name, "none")) for name in choices.by),
             ),
             e,
         )
         for e in entries
     )
     boards = [board for group in families.values() for board in _split(group, choices)]
+    markers = markers_of({a: own[0].is_reference for b in boards for a, own in b.agents.items()})
+    for board in boards:
+        board.markers = markers
     sizes = Counter(board.suite for board in boards for _ in board.entries)
 
     def order(board: Board) -> tuple[object, ...]:
-        labels = [value.zfill(9) if value.isdecimal() else value for value in board.labels.values()]
+        labels = [*map(in_natural_order, board.labels.values())]
         return -sizes[board.suite], board.suite or "", board.medium, labels, board.number
 
     return sorted(boards, key=order)
 
 
+def in_natural_order(value: str) -> str:
+    """A key that sorts 2 before 10."""
+    return value.zfill(9) if value.isdecimal() else value
+
+
 def _check(choices: Choices, entries: list[Entry]) -> None:
     scores = {name for entry in entries for name in entry.scales}
-    labels = {name for entry in entries for name in entry.row.labels}
+    labels = {name for entry in entries for name in entry.labels}
     for noun, known, wanted in (
         ("score", scores, filter(None, (choices.rank_by, *choices.columns))),
         ("label", labels, choices.by),
@@ -171,7 +182,7 @@ def _check(choices: Choices, entries: list[Entry]) -> None:
 
 def _split(entries: list[Entry], choices: Choices) -> list[Board]:
     names, first = agent_names(entries), entries[0].row
-    labels = {name: str(first.labels.get(name, "none")) for name in choices.by}
+    labels = {name: str(entries[0].labels.get(name, "none")) for name in choices.by}
     common = _completed(entries, _common_facts)
     differs, boards = _varying(common.values()), []
     for alike in grouped((_frozen(common[entry.key]), entry) for entry in entries).values():

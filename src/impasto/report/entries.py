@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,15 @@ from pydantic import BaseModel, Field, TypeAdapter
 from impasto.core.episode import FINAL_PNG, GRADES, JOURNAL, RESULT, SPEC, Episode
 from impasto.core.events import SCORED
 from impasto.core.grade import Grade, Scale
-from impasto.errors import InputError
+from impasto.core.medium import scorer_for
+from impasto.errors import InputError, describe
 from impasto.files import digest_of, read_stored_json
-from impasto.runs.results import Row, best_grades, read_row
+from impasto.runs.results import Row, best_grades, read_results, read_row
 from impasto.text import without_folders
 
 _COUNTS = TypeAdapter(dict[str, int])
+_POINTS = TypeAdapter(list[tuple[int, float]])
+_MOST_POINTS = 60
 _REFERENCES = ("blank", "baseline", "oracle", "oracle:noisy")
 
 
@@ -30,6 +34,11 @@ class Entry(BaseModel):
     credit: str = ""
     url: str | None = None
     tools: dict[str, int] = {}
+    curve: list[tuple[int, float]] = []
+    """Likeness after some of its steps, the last among them."""
+    view_ssims: list[float] = []
+    picture_scores: dict[str, float | None] = {}
+    """For work that broke its medium's rules: what its picture would have scored."""
     scales: dict[str, Scale] = {}
     has_picture: bool = False
     has_target: bool = False
@@ -63,7 +72,19 @@ class Entry(BaseModel):
         entry.credit = str(provenance.get("credit") or "")
         entry.url = url if re.match(r"https?://", url) else None
         entry.tools = _COUNTS.validate_python(process.get("tools", {}))
+        curve = _POINTS.validate_python(process.get("curve", []))
+        entry.curve = curve[:: -1 - len(curve) // _MOST_POINTS][::-1]
+        views = details_of(grades["view-ssim"][0]) if "view-ssim" in grades else {}
+        entry.view_ssims = [score for _, score in _POINTS.validate_python(views.get("views", []))]
+        with suppress(InputError):
+            if episode.result.verdict.disqualified and (scorer := scorer_for(episode.task)):
+                entry.picture_scores = dict(scorer.scores(episode.drawing))
         return entry
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """What its results can be grouped by."""
+        return {"task": self.row.task} | self.row.labels
 
     @property
     def scored(self) -> bool:
@@ -84,8 +105,22 @@ class Entry(BaseModel):
         return digest_of([self.row.suite, self.row.task])[:16]
 
 
-def key_of(run: Path, folder: Path) -> str:
-    return digest_of(folder.relative_to(run).as_posix())[:16]
+def read_entries(runs: Sequence[Path], judge: str | None) -> tuple[list[Entry], list[str]]:
+    """For use without a site. Also says why any episode could not be read."""
+    rows, damaged = read_results(runs, judge)
+    entries, problems = [], list(damaged.values())
+    for row in rows:
+        shown = row.grades["judge"].basis.get("judge") if "judge" in row.grades else judge
+        try:
+            entries.append(Entry.of(Episode(row.episode), row.episode, shown))
+        except ValueError as damage:
+            problems.append(f"{row.episode} is damaged: {describe(damage)}")
+    return entries, problems
+
+
+def key_of(run: Path, folder: Path, place: int = 0) -> str:
+    """`place` is the run's among those of one site."""
+    return digest_of("/" * place + folder.relative_to(run).as_posix())[:16]
 
 
 def stamp_of(folder: Path) -> str:

@@ -1,5 +1,6 @@
 """One episode's page, with its replay and its pictures."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,20 +29,20 @@ _MOST_COLOURED_CHARACTERS = 100_000
 _EDIT_SIDE = 640
 
 
-def write_episode(run: Path, home: Path, entry: Entry) -> str | None:
+def write_episode(runs: Sequence[Path], home: Path, entry: Entry) -> str | None:
     """Returns what went wrong, if anything. The page then says so, and no other page suffers."""
     try:
-        page, problem = _page(run, home, entry), None
+        page, problem = _page(runs, home, entry), None
     except OSError:
         raise
     except Exception as error:
         problem = without_folders(describe(error))
-        page = render("damaged.html", run, up="../../", entry=entry, problem=problem)
+        page = render("damaged.html", runs, up="../../", entry=entry, problem=problem)
     publish(home / "index.html", page)
     return problem
 
 
-def _page(run: Path, home: Path, entry: Entry) -> str:
+def _page(runs: Sequence[Path], home: Path, entry: Entry) -> str:
     episode = Episode(entry.folder)
     events, problems = _readable_events(episode)
     grades = used_grades(episode, entry.row)
@@ -58,7 +59,7 @@ def _page(run: Path, home: Path, entry: Entry) -> str:
     probe = details.get("editability", {})
     return render(
         "episode.html",
-        run,
+        runs,
         up="../../",
         entry=entry,
         row=entry.row,

@@ -84,15 +84,21 @@ def showcase(boards: Sequence[Board]) -> list[tuple[str, Entry]]:
     return [(agent, entry) for _, agent, entry in chosen]
 
 
+def medium_of(board: Board) -> str:
+    """What the gallery's filter calls it."""
+    return f"{board.medium}, table {board.number}" if board.differs else board.medium
+
+
 def _tile(board: Board, agent: str, entry: Entry) -> dict[str, Any]:
     row, score = entry.row, board.score
     value = row.scores.get(score.name) if score else None
     return {
         "key": entry.key,
         "agent": agent,
-        "medium": f"{row.medium}, table {board.number}" if board.differs else row.medium,
+        "medium": medium_of(board),
         "repeat": row.repeat,
         "status": row.status,
+        "order": value if value is None or (score and score.higher_is_better) else -value,
         "picture": entry.has_picture,
         "score": f"{score.label} {score.text(value)}" if score and value is not None else "",
     }

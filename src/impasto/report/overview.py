@@ -5,16 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from impasto.report.boards import Board
-from impasto.report.charts import cost_chart
 from impasto.report.findings import findings_of
-from impasto.report.gallery import gallery_rows, showcase
+from impasto.report.gallery import gallery_rows, medium_of, showcase
 from impasto.report.pages import DIGEST, data_script, publish, render
 from impasto.report.preferences import preferences_of
 from impasto.report.standings import Standings
-from impasto.report.votes import read_votes
+from impasto.report.standings_charts import cost_chart
+from impasto.report.votes import read_votes, usable_votes
 
 
-def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: list[str]) -> None:
+def write_overview(
+    runs: Sequence[Path],
+    out: Path,
+    boards: Sequence[Board],
+    tables: Sequence[Board],
+    damaged: list[str],
+) -> None:
+    """`tables` are the leaderboard's boards, which a reader may have had split by a label."""
     entries = [entry for board in boards for entry in board.entries]
     costs = [entry.row.cost for entry in entries]
     rows = gallery_rows(boards)
@@ -29,8 +36,9 @@ def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: list[
                 path.unlink()
     front = render(
         "leaderboard.html",
-        run,
-        tables=[(standings, cost_chart(standings)) for standings in map(Standings, boards)],
+        runs,
+        tables=[(standings, cost_chart(standings)) for standings in map(Standings, tables)],
+        gallery_media={e.key: medium_of(board) for board in boards for e in board.entries},
         showcase=showcase(boards),
         episodes=len(entries),
         tasks=len(rows),
@@ -42,11 +50,23 @@ def write_overview(run: Path, out: Path, boards: Sequence[Board], damaged: list[
         damaged=damaged,
     )
     publish(out / "index.html", front)
-    publish(out / "gallery.html", render("gallery.html", run, damaged=damaged))
-    publish(out / "findings.html", render("findings.html", run, findings=findings_of(out, boards)))
+    publish(out / "gallery.html", render("gallery.html", runs, damaged=damaged))
+    publish(out / "task.html", render("task.html", runs))
+    findings, markers = findings_of(out, boards), boards[0].markers if boards else {}
+    publish(
+        out / "findings.html", render("findings.html", runs, findings=findings, markers=markers)
+    )
 
 
-def write_votes(run: Path, out: Path, boards: Sequence[Board]) -> None:
-    votes = read_votes(run)
-    preferences = [found for board in boards if (found := preferences_of(board, votes))]
-    publish(out / "votes.html", render("votes.html", run, preferences=preferences, cast=len(votes)))
+def write_votes(runs: Sequence[Path], out: Path, boards: Sequence[Board]) -> None:
+    votes = read_votes(*runs)
+    used = usable_votes(votes, boards)
+    page = render(
+        "votes.html",
+        runs,
+        preferences=[found for board in boards if (found := preferences_of(board, used))],
+        cast=len(used),
+        unused=len(votes) - len(used),
+        voters=Counter(vote.voter for vote in used if vote.voter),
+    )
+    publish(out / "votes.html", page)

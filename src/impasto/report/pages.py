@@ -2,6 +2,8 @@
 
 import json
 import re
+import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from markupsafe import escape
 from impasto import text
 from impasto.files import write_atomically
 from impasto.report.statistics import MIN_TASKS
+from impasto.report.summary import provenance_of
 from impasto.report.tables import GAP_NOTE, heading_of
 
 ASSETS = Path(__file__).with_name("assets")
@@ -19,10 +22,11 @@ DIGEST = "[0-9a-f]" * 16
 """A glob for the names that the report makes, and so may delete."""
 
 
-def render(template: str, run: Path, **values: Any) -> str:
-    """A page of the report on a run, without the paths of the machine that made it."""
-    page = _environment().get_template(template).render({"run": run.name, "up": ""} | values)
-    for folder, stand_in in ((run, "RUN"), (Path.home(), "~")):
+def render(template: str, runs: Sequence[Path], **values: Any) -> str:
+    """A page of the report, without the paths of the machine that made it."""
+    names = " + ".join(run.name for run in runs)
+    page = _environment().get_template(template).render({"run": names, "up": ""} | values)
+    for folder, stand_in in (*((run, "RUN") for run in runs), (Path.home(), "~")):
         if folder != folder.parent and (path := str(escape(folder))) in page:
             page = re.sub(rf"(?<![\w.]){re.escape(path)}(?![\w-])", stand_in, page)
     return page
@@ -55,4 +59,6 @@ def _environment() -> Environment:
         each.__name__: each for each in (text.dollars, text.compact, text.duration, text.counted)
     }
     environment.globals |= {"MIN_TASKS": MIN_TASKS, "GAP_NOTE": GAP_NOTE, "heading_of": heading_of}
+    glossary = tomllib.loads(Path(__file__).with_name("glossary.toml").read_text(encoding="utf-8"))
+    environment.globals |= {"GLOSSARY": glossary, "provenance_of": provenance_of}
     return environment

@@ -10,15 +10,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from impasto.core.episode import FINAL_PNG, Episode
 from impasto.errors import InputError
+from impasto.report.entries import Entry
 from impasto.report.overview import write_votes
 from impasto.report.pages import render
 from impasto.report.pictures import own_picture, webp
 from impasto.report.site import Site
-from impasto.report.votes import BallotBox, Choice
+from impasto.report.votes import Ballot, BallotBox, Choice, usable_votes
+from impasto.text import printable
 
 _PAUSE_SECONDS = 1.5
 _MOST_BODY_BYTES = 1000
@@ -41,9 +43,10 @@ _TYPES = {
 logger = logging.getLogger(__name__)
 
 
-class _Marked(BaseModel):
-    token: str
-    choice: Choice
+class _Posted(BaseModel):
+    voter: str = Field(default="", max_length=60)
+    token: str = ""
+    choice: Choice | None = None
 
 
 class Viewer(ThreadingHTTPServer):
@@ -90,7 +93,9 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "version":
             return self._send_json(str(viewer.version))
         if path == "vote.html":
-            return self._send("html", render("vote.html", viewer.site.run).encode(errors="replace"))
+            return self._send(
+                "html", render("vote.html", viewer.site.runs).encode(errors="replace")
+            )
         if picture := _BALLOT_PICTURE.fullmatch(path):
             return self._send_picture(picture["token"], picture["side"])
         return self._send_file(path)
@@ -102,20 +107,16 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(length))
         if not self._is_own() or "Origin" not in self.headers:
             return self._refuse(HTTPStatus.FORBIDDEN)
-        if self.path == "/ballots":
-            return self._offer()
-        if self.path != "/votes":
-            return self._refuse(HTTPStatus.NOT_FOUND)
         try:
-            marked = _Marked.model_validate_json(body)
+            posted = _Posted.model_validate_json(body)
+            posted.voter = " ".join(printable(posted.voter).split())
             with self.server.voting:
-                taken = self.server.ballots.cast(marked.token, marked.choice)
+                return self._answer(posted)
         except ValidationError:
             return self._refuse(HTTPStatus.BAD_REQUEST)
         except OSError as error:
             logger.warning("A vote could not be saved: %s", error)
             return self._refuse(HTTPStatus.INSUFFICIENT_STORAGE)
-        return self._send_json(True) if taken else self._refuse(HTTPStatus.CONFLICT)
 
     def log_message(self, format: str, *args: Any) -> None:
         logger.debug(format, *args)
@@ -126,10 +127,23 @@ class _Handler(BaseHTTPRequestHandler):
         own = f"http://{host}"
         return bool(_LOOPBACK.fullmatch(host)) and self.headers.get("Origin", own) == own
 
-    def _offer(self) -> None:
-        site, box = self.server.site, self.server.ballots
-        with self.server.voting:
-            ballot, cast = box.offer(site.boards), box.count
+    def _answer(self, posted: _Posted) -> None:
+        box = self.server.ballots
+        match self.path:
+            case "/ballots":
+                return self._send_ballot(box.offer(self.server.site.boards, posted.voter))
+            case "/votes" if posted.choice:
+                if box.cast(posted.token, posted.choice, posted.voter):
+                    return self._send_json(True)
+            case "/withdrawals":
+                if ballot := box.withdraw(posted.token):
+                    return self._send_ballot(ballot)
+            case _:
+                return self._refuse(HTTPStatus.NOT_FOUND)
+        return self._refuse(HTTPStatus.CONFLICT)
+
+    def _send_ballot(self, ballot: Ballot | None) -> None:
+        cast = len(usable_votes(self.server.ballots.votes, self.server.site.boards))
         if ballot is None:
             return self._send_json({"cast": cast})
         entry = ballot.left
@@ -138,8 +152,10 @@ class _Handler(BaseHTTPRequestHandler):
         except InputError:
             brief = ""
         facts = {"title": entry.row.title, "brief": brief, "credit": entry.credit}
+        empty = {"left": _is_empty(ballot.left), "right": _is_empty(ballot.right)}
         return self._send_json(
-            {"cast": cast, "token": ballot.token, "target": entry.has_target, **facts}
+            {"cast": cast, "token": ballot.token, "target": entry.has_target}
+            | {"repeat": ballot.is_repeat, "empty": empty, **facts}
         )
 
     def _send_picture(self, token: str, side: str) -> None:
@@ -157,11 +173,11 @@ class _Handler(BaseHTTPRequestHandler):
         site = self.server.site
         if (named := _SITE_FILE.fullmatch(path)) is None:
             return self._refuse(HTTPStatus.NOT_FOUND)
-        if named["key"] and named["type"] == "html":
+        if named["key"] and path.endswith((".html", "/final.webp")):
             with self.server.building:
                 site.open_episode(named["key"])
         elif path == "votes.html":
-            write_votes(site.run, site.out, site.boards)
+            write_votes(site.runs, site.out, site.boards)
         file = site.out / ("assets/live.js" if path == "assets/static.js" else path)
         try:
             content = file.read_bytes() if file.resolve() == file else None
@@ -192,3 +208,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
         except ConnectionError:
             logger.debug("The browser left before %s was sent.", self.path)
+
+
+def _is_empty(entry: Entry) -> bool:
+    pixels = own_picture(entry.folder, FINAL_PNG)
+    return not entry.row.actions or (pixels is not None and bool(pixels.min() == 255))

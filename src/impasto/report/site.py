@@ -5,6 +5,7 @@ import hashlib
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,18 @@ from impasto.report.entries import Entry, key_of, stamp_of
 from impasto.report.episode_page import write_episode, write_thumbnails
 from impasto.report.overview import write_overview, write_votes
 from impasto.report.pages import ASSETS, DIGEST, publish
-from impasto.runs.results import copies_among
+from impasto.runs.results import better_judges, copies_among
 from impasto.text import without_folders
 
 LEDGER = ".impasto-site.json"
 _MOST_IN_PROCESS = 6
 _BATCH = 50
-_PAGES = ("index.html", "gallery.html", "findings.html", "votes.html")
+_PAGES = ("index.html", "gallery.html", "task.html", "findings.html", "votes.html")
 _OTHER_NAMES = ("gallery.js", "assets", "drawings", "targets", "tasks")
 _MARK = b'name="generator" content="Impasto"'
+
+Stale = tuple[str, Path, str, str | None]
+"""An episode to read again: its key, its folder, its stamp and the judge to show."""
 
 
 class Record(BaseModel):
@@ -46,14 +50,19 @@ class _Ledger(BaseModel):
 class Site:
     def __init__(
         self,
-        run: Path,
+        runs: Path | Sequence[Path],
         out: Path | None = None,
         judge: str | None = None,
-        rank_by: str | None = None,
+        choices: Choices | None = None,
     ) -> None:
-        self._choices = Choices(rank_by)
-        self.run, self._judge = run.resolve(), judge
-        self.out = (out or run / "report").resolve()
+        self._choices, self._judge = choices or Choices(), judge
+        given = [runs] if isinstance(runs, Path) else runs
+        self.runs = list(dict.fromkeys(run.resolve() for run in given))
+        if out is None and len(self.runs) > 1:
+            raise InputError("A report on several folders needs a folder of its own; add --out.")
+        self.run = self.runs[0]
+        """The one that takes new votes."""
+        self.out = (out or self.run / "report").resolve()
         self.boards: list[Board] = []
         self._ledger = self._read_ledger()
         self._folders: dict[str, Path] = {}
@@ -69,10 +78,12 @@ class Site:
 
     def build(self, progress: Callable[[int, int], None] | None = None) -> Path:
         """Write the whole site, and return its front page."""
-        if not (stamps := self._scan()):
-            raise InputError(
-                f"{self.run} holds no episodes; make some with `impasto run --out {self.run}`."
-            )
+        stamps = self._scan()
+        for run in self.runs:
+            if not any(folder.is_relative_to(run) for folder in self._folders.values()):
+                raise InputError(
+                    f"{run} holds no episodes; make some with `impasto run --out {run}`."
+                )
         self._update(stamps, pages=True, progress=progress)
         return self.out / "index.html"
 
@@ -88,11 +99,16 @@ class Site:
         """Write one episode's page, if it is out of date."""
         record = self.records.get(key)
         if record and record.entry and not record.has_page:
-            record.problem = write_episode(self.run, self.out / "drawings" / key, record.entry)
+            record.problem = write_episode(self.runs, self.out / "drawings" / key, record.entry)
             record.has_page = True
 
     def _scan(self) -> dict[str, str]:
-        self._folders = {key_of(self.run, folder): folder for folder in episode_folders(self.run)}
+        keys = {
+            folder: key_of(run, folder, place)
+            for place, run in enumerate(self.runs)
+            for folder in episode_folders(run)
+        }
+        self._folders = {key: folder for folder, key in keys.items()}
         return {key: stamp_of(folder) for key, folder in self._folders.items()}
 
     def _update(
@@ -107,7 +123,7 @@ class Site:
             if home.name not in stamps:
                 shutil.rmtree(home, ignore_errors=True)
         records = {k: r for k, r in self.records.items() if self._holds(r, stamps.get(k), pages)}
-        stale = [(self._folders[key], stamp) for key, stamp in stamps.items() if key not in records]
+        stale = [(k, self._folders[k], stamps[k], self._judge) for k in stamps if k not in records]
 
         def keep(made: dict[str, Record]) -> None:
             records.update(made)
@@ -115,7 +131,11 @@ class Site:
                 progress(len(records) - len(stamps) + len(stale), len(stale))
 
         try:
-            _in_batches(stale, (self.run, self.out, self._judge, pages), keep)
+            _in_batches(stale, (self.runs, self.out, pages), keep)
+            rows = {key: record.entry.row for key, record in records.items() if record.entry}
+            better = {} if self._judge else better_judges(rows)
+            again = [(key, self._folders[key], stamps[key], name) for key, name in better.items()]
+            _in_batches(again, (self.runs, self.out, pages), records.update)
         finally:
             self._ledger.records = {key: records[key] for key in stamps if key in records}
             write_atomically(self.out / LEDGER, self._ledger.model_dump_json(), sync=False)
@@ -123,11 +143,13 @@ class Site:
         for entry in entries:
             entry.folder = self._folders[entry.key]
         copies = copies_among({entry.folder: entry.row for entry in entries})
-        self.boards = boards_of((e for e in entries if e.folder not in copies), self._choices)
+        entries = [entry for entry in entries if entry.folder not in copies]
+        self.boards = boards_of(entries, replace(self._choices, by=()))
+        tables = boards_of(entries, self._choices) if self._choices.by else self.boards
         for asset in ASSETS.iterdir():
             publish(self.out / "assets" / asset.name, asset.read_bytes())
-        write_overview(self.run, self.out, self.boards, list(self.problems.values()))
-        write_votes(self.run, self.out, self.boards)
+        write_overview(self.runs, self.out, self.boards, tables, list(self.problems.values()))
+        write_votes(self.runs, self.out, self.boards)
         self._is_written = True
 
     def _holds(self, record: Record, stamp: str | None, pages: bool) -> bool:
@@ -162,14 +184,14 @@ def _is_ours(page: Path) -> bool:
 def _design(judge: str | None) -> str:
     """Changes with the code and the templates, so that an upgrade rebuilds every page."""
     package = Path(__file__).parent
-    sources = sorted([*package.glob("*.py"), *package.glob("templates/*")])
+    sources = sorted([*package.glob("*.*"), *package.glob("templates/*")])
     return hashlib.sha256(
         b"".join(path.read_bytes() for path in sources) + repr(judge).encode()
     ).hexdigest()
 
 
 def _in_batches(
-    stale: list[tuple[Path, str]],
+    stale: Sequence[Stale],
     shared: tuple[Any, ...],
     keep: Callable[[dict[str, Record]], None],
 ) -> None:
@@ -177,7 +199,7 @@ def _in_batches(
         return keep(_records(stale, *shared))
     from impasto.runs.workers import Workers
 
-    async def work(workers: Workers, batches: Iterator[list[tuple[Path, str]]]) -> None:
+    async def work(workers: Workers, batches: Iterator[Sequence[Stale]]) -> None:
         for batch in batches:
             keep(await workers.run(_records, batch, *shared))
 
@@ -194,11 +216,10 @@ def _in_batches(
 
 
 def _records(
-    batch: Sequence[tuple[Path, str]], run: Path, out: Path, judge: str | None, pages: bool
+    batch: Sequence[Stale], runs: Sequence[Path], out: Path, pages: bool
 ) -> dict[str, Record]:
     records = {}
-    for folder, stamp in batch:
-        key = key_of(run, folder)
+    for key, folder, stamp, judge in batch:
         record = records[key] = Record(stamp=stamp)
         try:
             record.entry = entry = Entry.of(Episode(folder), key, judge)
@@ -207,6 +228,6 @@ def _records(
             continue
         write_thumbnails(out, entry)
         if pages:
-            record.problem = write_episode(run, out / "drawings" / entry.key, entry)
+            record.problem = write_episode(runs, out / "drawings" / entry.key, entry)
             record.has_page = True
     return records

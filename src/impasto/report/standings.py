@@ -6,9 +6,10 @@ from itertools import combinations, pairwise
 from statistics import fmean
 
 from impasto.report.boards import Board, means_of
+from impasto.report.comparisons import Comparison, compare
 from impasto.report.entries import Entry
 from impasto.report.scores import Score
-from impasto.report.statistics import MIN_TASKS, Estimate, estimate, grouped, paired
+from impasto.report.statistics import MIN_TASKS, Estimate, estimate, grouped
 from impasto.text import counted
 
 
@@ -66,23 +67,6 @@ class Line:
         return fmean(means_of(self.counted, lambda e: getattr(e.row, total)).values() or [0])
 
 
-@dataclass(frozen=True)
-class Comparison:
-    first: str
-    second: str
-    lead: Estimate | None
-
-    @property
-    def verdict(self) -> str:
-        if self.lead is None:
-            return "no shared task"
-        if self.lead.interval is None:
-            return "too few tasks to tell"
-        if not self.lead.sign:
-            return "cannot be told apart"
-        return f"{self.first if self.lead.sign > 0 else self.second} is ahead"
-
-
 class Standings:
     def __init__(self, board: Board) -> None:
         self.board, self.score = board, board.score
@@ -106,10 +90,13 @@ class Standings:
         if score := self.score:
             sign, means = 1 if score.higher_is_better else -1, self._by_task(score.name)
             self.lines.sort(key=lambda line: _place(line.scores[score.name], sign))
-            self.comparisons = [
-                Comparison(a.name, b.name, paired(*[means[a.name], means[b.name]][::sign]))
+            # Two families, so that adding a reference agent changes no rank.
+            families = grouped(
+                (a.is_reference or b.is_reference, (a.name, b.name))
                 for a, b in combinations(self.lines, 2)
-            ]
+            )
+            for _, pairs in sorted(families.items()):
+                self.comparisons += compare(pairs, means, sign)
             self._rank()
         entries = [entry for line in self.lines for entry in line.counted]
         self.flat = {s: estimate(means_of(entries, f"flat_{s}")) for s in ("ssim", "rmse")}
@@ -135,7 +122,8 @@ class Standings:
 
     @property
     def neighbours(self) -> list[Comparison]:
-        pairs = {(a.name, b.name) for a, b in pairwise(self.lines)}
+        ranked = [line for line in self.lines if not line.is_reference]
+        pairs = {(a.name, b.name) for a, b in (*pairwise(self.lines), *pairwise(ranked))}
         return [each for each in self.comparisons if (each.first, each.second) in pairs]
 
     @property
@@ -195,10 +183,9 @@ class Standings:
         }
         wins, losses = Counter[str](), Counter[str]()
         for each in self.comparisons:
-            if each.first in ranked and each.second in ranked and each.lead and each.lead.sign:
-                winner, loser = (each.first, each.second)[:: each.lead.sign]
-                wins[winner] += 1
-                losses[loser] += 1
+            if each.first in ranked and each.second in ranked and each.winner:
+                wins[each.winner] += 1
+                losses[each.second if each.winner == each.first else each.first] += 1
         for name, line in ranked.items():
             best, worst = 1 + losses[name], len(ranked) - wins[name]
             line.rank = str(best) if best == worst else f"{best}–{worst}"

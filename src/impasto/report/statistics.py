@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import bdtr, ndtr, ndtri, stdtr, stdtrit
 
 CONFIDENCE = 0.95
 RESAMPLES = 2000
 MIN_TASKS = 6
 """With five, an agent would win on every task by luck more than one time in twenty."""
+POWER = 0.8
+MOST_TASKS = 10_000
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -68,6 +70,37 @@ def rate(by_task: Mapping[str, float]) -> Estimate | None:
 def paired(first: Mapping[str, float], second: Mapping[str, float]) -> Estimate | None:
     """How far the first is ahead, on the tasks that both have."""
     return estimate({task: first[task] - second[task] for task in first if task in second})
+
+
+def p_value(differences: Sequence[float]) -> float:
+    """Two-sided: the paired t-test, or McNemar's exact test if every score is 0 or 1."""
+    if set(differences) <= {-1, 0, 1}:
+        wins, losses = differences.count(1), differences.count(-1)
+        return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+    error = stdev(differences) / math.sqrt(len(differences))
+    return 2 * float(stdtr(len(differences) - 1, -abs(fmean(differences)) / error)) if error else 0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p-value, corrected for their number by Holm's method."""
+    corrected, highest = list(p_values), 0.0
+    for place, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (len(p_values) - place) * p_values[index]))
+        corrected[index] = highest
+    return corrected
+
+
+def tasks_needed(differences: Sequence[float], pairs: int) -> int | None:
+    """How many tasks in all would show this difference with `POWER`, among so many pairs.
+
+    None if it is more than `MOST_TASKS`.
+    """
+    counts, tail = np.arange(len(differences) + 1, MOST_TASKS + 1), (1 - CONFIDENCE) / 2 / pairs
+    reach = (stdtrit(counts - 1, 1 - tail) + stdtrit(counts - 1, POWER)) * stdev(differences)
+    enough = abs(fmean(differences)) * np.sqrt(counts) > reach
+    if set(differences) <= {-1, 0, 1}:
+        enough &= 0.5 ** (counts * np.mean(np.abs(differences))) < tail
+    return int(counts[enough][0]) if enough.any() else None
 
 
 def rank_correlation(points: Sequence[tuple[str, float, float]]) -> Estimate | None:

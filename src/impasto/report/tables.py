@@ -12,7 +12,7 @@ from impasto.report.entries import Entry
 from impasto.report.scores import Score
 from impasto.report.standings import Line, Standings
 from impasto.report.statistics import Estimate
-from impasto.report.summary import summary_rows
+from impasto.report.summary import provenance_of, summary_rows
 from impasto.runs.results import Row
 from impasto.text import compact, dollars, duration
 
@@ -24,7 +24,7 @@ _STATUSES = ("forfeit", "filtered", "error", "paused")
 def as_csv(rows: Sequence[Row]) -> str:
     """A line for each episode. An empty cell is a missing score or an unknown cost."""
     published = (Entry.of_row(row, Path(row.episode).name).row for row in rows)
-    return _csv([dict.fromkeys(_FIRST) | _flattened(row) for row in published])
+    return csv_of([dict.fromkeys(_FIRST) | _flattened(row) for row in published])
 
 
 def summary_as_csv(tables: Sequence[Standings]) -> str:
@@ -35,7 +35,7 @@ def summary_as_csv(tables: Sequence[Standings]) -> str:
         for name, mean in record.pop("scores").items():
             record[f"score_{name}" if name in record else name] = mean
             record |= zip((f"{name}_low", f"{name}_high"), intervals.get(name, ()), strict=False)
-    return _csv(records)
+    return csv_of(records)
 
 
 def as_markdown(tables: Sequence[Standings]) -> str:
@@ -50,7 +50,7 @@ def heading_of(standings: Standings, column: Score) -> str:
     )
 
 
-def _csv(records: Sequence[dict[str, Any]]) -> str:
+def csv_of(records: Sequence[dict[str, Any]]) -> str:
     file = io.StringIO()
     columns = list(dict.fromkeys(name for record in records for name in record))
     writer = csv.writer(file, lineterminator="\n")
@@ -98,24 +98,14 @@ def _markdown(standings: Standings) -> str:
         flat = [_estimate(column, standings.flat.get(column.name)) for column in columns]
         body.append(["ref.", "flat colour", "–", "–", "–", *flat, *"–" * 9])
     table = [[*map(_plain, head)], ["---"] * 4 + ["---:"] * (len(head) - 4), *body]
-    notes = standings.cautions() + [
-        f"{c.first} and {c.second}: {c.verdict}." for c in standings.neighbours
-    ]
-    if standings.has_gaps:
-        notes.append(GAP_NOTE)
+    notes = standings.cautions() + [each.sentence for each in standings.neighbours]
+    conditions, *models = provenance_of(standings)
+    notes += [GAP_NOTE] * standings.has_gaps + models
     return "\n".join(
         [
             f"## {_plain(standings.board.title)}\n",
-            _plain(
-                "; ".join(
-                    [
-                        *dict.fromkeys(
-                            [*standings.board.conditions, *standings.board.small_print.split("; ")]
-                        )
-                    ]
-                )
-            )
-            + ". Brackets hold 95% intervals over tasks. Cost to Time are means for an episode.\n",
+            _plain(conditions),
+            "Brackets hold 95% intervals over tasks. Cost to Time are means for an episode.\n",
             *(f"| {' | '.join(cells)} |" for cells in table),
             "",
             *(f"- {_plain(note)}" for note in notes),

@@ -1,6 +1,6 @@
 """Results: a row for each episode, read without decoding a picture."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
@@ -80,6 +80,8 @@ class Row(BaseModel):
     created: datetime | None
     grades: dict[str, GradeNote]
     """By metric, the grade that `best_grades` chose."""
+    judges: list[str] = []
+    """Those that have graded it in full, oldest first."""
     scales: dict[str, Scale] = Field(default={}, exclude=True)
 
     @property
@@ -111,8 +113,28 @@ def read_results(
         raise InputError(f"No episode was judged by {judge!r}; see `grades` in `results --json`.")
     copies = copies_among({Path(row.episode): row for row in rows})
     rows = [row for row in rows if Path(row.episode) not in copies]
+    if better := not judge and better_judges({row.episode: row for row in rows}):
+        rows = [
+            read_row(Episode(row.episode), better[row.episode]) if row.episode in better else row
+            for row in rows
+        ]
     rows.sort(key=lambda row: (row.suite or "", row.task, row.medium, row.agent, row.repeat))
     return rows, damaged
+
+
+def better_judges(rows: Mapping[str, Row]) -> dict[str, str]:
+    """The judge to show instead, for each row that does not show its most complete one.
+
+    So a judge that has only begun takes over no table. Among equals, the newest is shown.
+    """
+    graded = Counter(name for row in rows.values() for name in row.judges)
+    newest = Counter(name for row in rows.values() for name in row.judges[-1:])
+    better = {}
+    for key, row in rows.items():
+        best = max(row.judges, key=lambda name: (graded[name], newest[name], name), default=None)
+        if best and all(note.basis.get("judge") != best for note in row.grades.values()):
+            better[key] = best
+    return better
 
 
 def copies_among(rows: Mapping[Path, Row]) -> set[Path]:
@@ -139,8 +161,12 @@ def read_row(episode: Episode, judge: str | None = None) -> Row:
     except InputError as error:
         result = Result(status="error", reason=str(error), permanent=True, cost=None)
         return row_of(episode.folder, episode.spec, result)
-    grades = [grade for _, grade in best_grades(episode, judge).values()]
-    return row_of(episode.folder, episode.spec, result, grades, damage)
+    usable = _usable_grades(episode)
+    grades = [grade for _, grade in _best_of(usable, judge).values()]
+    row = row_of(episode.folder, episode.spec, result, grades, damage)
+    judges = [g.basis["judge"] for _, g in usable if "judge" in g.basis and _is_complete(g)]
+    row.judges = list(dict.fromkeys(reversed(judges)))[::-1]
+    return row
 
 
 def best_grades(episode: Episode, judge: str | None = None) -> dict[str, tuple[Path, Grade]]:
@@ -148,17 +174,28 @@ def best_grades(episode: Episode, judge: str | None = None) -> dict[str, tuple[P
 
     A complete grade comes before a failed one, a paid one before a free one, and then the newest.
     """
+    return _best_of(_usable_grades(episode), judge)
+
+
+def _usable_grades(episode: Episode) -> list[tuple[Path, Grade]]:
     if episode.result.status not in SCORED:
-        return {}
+        return []
     disqualified = episode.result.verdict.disqualified
-    usable = [
+    return [
         (folder, grade.as_disqualified() if disqualified else grade)
         for folder, grade in episode.grades().items()
-        if judge in (None, grade.basis.get("judge", judge))
-        and (disqualified or not grade.disqualified)
+        if disqualified or not grade.disqualified
     ]
+
+
+def _best_of(grades: list[tuple[Path, Grade]], judge: str | None) -> dict[str, tuple[Path, Grade]]:
+    usable = [pair for pair in grades if judge in (None, pair[1].basis.get("judge", judge))]
     usable.sort(key=lambda pair: (not pair[1].error, pair[1].is_paid, pair[1].version))
     return dict(sorted({grade.metric: (folder, grade) for folder, grade in usable}.items()))
+
+
+def _is_complete(grade: Grade) -> bool:
+    return not grade.error and any(value is not None for value in grade.scores.values())
 
 
 def row_of(

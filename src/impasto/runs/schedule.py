@@ -23,6 +23,7 @@ from impasto.runs.listener import Listener
 from impasto.runs.results import Row, read_row, row_of
 from impasto.runs.spending import cap_of, estimate_sentence, open_ledger
 from impasto.runs.sweep import Sweep
+from impasto.runs.verify import require_unchanged
 from impasto.runs.workers import Workers
 from impasto.scoring.grading import grade_episode, is_graded
 from impasto.text import counted
@@ -165,10 +166,13 @@ class _Run:
     async def episode(self, job: Job) -> Row:
         """Never raises. Only a failure to write stops the other episodes."""
         try:
+            was_stored = self._sweep.result(job).status in SCORED
             while self._sweep.result(job).status not in FINAL and not await self._draw(job):
                 await asyncio.sleep(0.5)
             async with self._grading, self._memory:
                 if not self._halted() and (job.folder / SPEC).exists():
+                    if was_stored:
+                        await self._workers.run(require_unchanged, job.folder)
                     await self._workers.run(grade_episode, job.folder, self._sweep.metrics)
             if (job.folder / SPEC).exists():
                 row = read_row(Episode(job.folder))

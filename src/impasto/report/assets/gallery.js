@@ -1,24 +1,23 @@
 // The gallery: filters, kept in the address, and rows added a few at a time.
 {
-  const { element, picture, tile } = globalThis.impasto;
+  const { byScore, counted, element, factsOf, picture, searched, tile } = globalThis.impasto;
   const works = globalThis.impastoGallery;
   const [form, list, more, count] = ["filters", "works", "more", "count"].map((id) =>
     document.getElementById(id),
   );
   const TILES_AT_A_TIME = 60;
+  const LONGEST_OPTION = 44;
   let waiting = [];
 
   const row = ({ work, drawings }) => {
-    const credit = work.url
-      ? element("a", { href: work.url, rel: "noreferrer" }, work.credit || "Source")
-      : work.credit;
-    const labels = Object.entries(work.labels).map(([name, value]) => `${name} ${value}`);
-    const facts = [work.suite, ...labels].join(" · ");
+    const href = `task.html#task=${work.subject}`;
+    const title = work.title.length > 160 ? `${work.title.slice(0, 160)}…` : work.title;
+    const whole = work.drawings.length > 1 ? `Compare all ${work.drawings.length}` : "Enlarge";
     const target =
       work.target &&
       element(
-        "div",
-        { className: "tile wanted" },
+        "a",
+        { className: "tile wanted", href },
         picture(`targets/${work.target}-small.webp`, `The target: ${work.title}`, work.size),
         element("b", {}, "Target"),
       );
@@ -27,8 +26,8 @@
     return element(
       "section",
       { className: tiles > 1 ? "work" : "work lone" },
-      element("h2", {}, work.title.length > 160 ? `${work.title.slice(0, 160)}…` : work.title),
-      element("p", { className: "facts" }, credit, credit && " · ", facts),
+      element("h2", {}, element("a", { href }, title)),
+      element("p", { className: "facts" }, ...factsOf(work), " · ", element("a", { href }, whole)),
       element(
         "div",
         { className: `tiles ${scale}` },
@@ -46,24 +45,25 @@
     more.hidden = !waiting.length;
   };
 
+  /** Of an agent's repeats, the first that finished, or else the first that has a score. */
+  const oneEach = (drawings) =>
+    [...Map.groupBy(drawings, ({ agent, medium }) => `${agent}\n${medium}`).values()].map(
+      (repeats) =>
+        repeats.find(({ status }) => status === "finished") ??
+        repeats.find(({ status }) => status === "forfeit") ??
+        repeats[0],
+    );
+
   const chosenOf = (work, wanted) => {
-    const text = [work.title, work.task, work.credit, ...Object.entries(work.labels).flat()]
-      .join(" ")
-      .toLowerCase();
-    const words = wanted.search.toLowerCase().split(/\s+/);
-    if (!words.every((word) => text.includes(word))) return [];
     if (wanted.suite && wanted.suite !== work.suite) return [];
-    const matching = work.drawings.filter((drawing) =>
+    const matching = searched(work, wanted.search).filter((drawing) =>
       ["medium", "agent", "status"].every(
         (name) => !wanted[name] || wanted[name] === drawing[name],
       ),
     );
     if (wanted.everything || wanted.status) return matching;
-    const firsts = matching.filter((drawing, n) =>
-      ["agent", "medium"].some((name) => matching[n - 1]?.[name] !== drawing[name]),
-    );
-    const drawn = firsts.filter((drawing) => drawing.agent !== "blank");
-    return drawn.length ? drawn : firsts;
+    const drawn = matching.filter((drawing) => drawing.agent !== "blank");
+    return oneEach(drawn.length ? drawn : matching);
   };
 
   const show = () => {
@@ -71,9 +71,12 @@
     waiting = works
       .map((work) => ({ work, drawings: chosenOf(work, wanted) }))
       .filter(({ drawings }) => drawings.length);
+    if (wanted.order) {
+      const compare = byScore(wanted.order);
+      for (const { drawings } of waiting) drawings.sort((a, b) => compare(a.order, b.order));
+      waiting.sort((a, b) => compare(a.drawings[0].order, b.drawings[0].order));
+    }
     const total = waiting.reduce((sum, { drawings }) => sum + drawings.length, 0);
-    const counted = (number, noun) =>
-      `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
     count.value = total
       ? `${counted(total, "drawing")} of ${counted(waiting.length, "task")}`
       : "Nothing matches";
@@ -84,19 +87,39 @@
   const readAddress = () => {
     const wanted = new URLSearchParams(location.hash.slice(1));
     for (const field of form.querySelectorAll("[name]")) {
+      const value = wanted.get(field.name) ?? "";
+      if (field.options && ![...field.options].some((option) => option.value === value)) {
+        field.append(new Option(`${value} (not in this run)`, value));
+      }
       if (field.type === "checkbox") field.checked = wanted.has(field.name);
-      else field.value = wanted.get(field.name) ?? "";
+      else field.value = value;
     }
     show();
+    // The browser cannot go back to a place among rows that are not there yet.
+    if (history.state) {
+      while (waiting.length && list.childElementCount < history.state.rows) showMore();
+      scrollTo(0, history.state.top);
+    }
   };
 
+  const keepPlace = () => history.replaceState({ rows: list.childElementCount, top: scrollY }, "");
+
+  /** Long names mostly differ near their ends, so the middle is left out. */
+  const shortened = (name) =>
+    name.length > LONGEST_OPTION ? `${name.slice(0, 12)}…${name.slice(13 - LONGEST_OPTION)}` : name;
+
   const all = works.flatMap((work) => work.drawings);
-  for (const select of form.querySelectorAll("select")) {
-    const values = new Set(
-      (select.name === "suite" ? works : all).map((each) => each[select.name]),
-    );
-    select.append(...[...values].sort().map((value) => new Option(value, value)));
+  for (const name of ["suite", "medium", "agent", "status"]) {
+    const values = [...new Set((name === "suite" ? works : all).map((each) => each[name]))].sort();
+    const alike = Map.groupBy(values, shortened);
+    for (const value of values) {
+      const text = alike.get(shortened(value)).length > 1 ? value : shortened(value);
+      form.elements[name].append(Object.assign(new Option(text, value), { title: value }));
+    }
   }
+  addEventListener("click", keepPlace);
+  addEventListener("scrollend", keepPlace);
+  addEventListener("beforeunload", keepPlace);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
     const given = [...new FormData(form)].filter(([, value]) => value);

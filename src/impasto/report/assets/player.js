@@ -18,6 +18,7 @@
   let painted = 0;
   let timer = null;
   let decoding = null;
+  let addressTimer = null;
 
   /** Patches are decoded when the replay is first moved, so that the page opens at once. */
   const decoded = () =>
@@ -144,9 +145,23 @@
     play.setAttribute("aria-label", "Play");
   };
 
+  /** Browsers allow only about three changes of the address in a second. */
+  const writeAddress = () => {
+    const write = () =>
+      history.replaceState(null, "", `#step=${scrubber.value}&view=${player.dataset.view}`);
+    if (addressTimer) return;
+    write();
+    const written = `${scrubber.value} ${player.dataset.view}`;
+    addressTimer = setTimeout(() => {
+      addressTimer = null;
+      if (written !== `${scrubber.value} ${player.dataset.view}`) writeAddress();
+    }, 350);
+  };
+
   const seek = (step) => {
     pause();
     show(step);
+    writeAddress();
   };
 
   const toggle = () => {
@@ -155,8 +170,10 @@
     const pace = Math.min(700, Math.max(40, (1000 * SECONDS) / last));
     const stride = Math.max(1, Math.round((pace * last) / (1000 * SECONDS)));
     play.setAttribute("aria-label", "Pause");
+    player.scrollIntoView({ block: "nearest" });
     timer = setInterval(() => {
       show(scrubber.valueAsNumber + stride);
+      writeAddress();
       if (scrubber.valueAsNumber === last) pause();
     }, pace);
   };
@@ -168,10 +185,16 @@
     player.dataset.view = view.value;
   };
 
+  const chooseView = (view) => {
+    setView(view);
+    writeAddress();
+  };
+
   const readAddress = () => {
     const wanted = new URLSearchParams(location.hash.slice(1));
     setView(views.find((view) => view.value === wanted.get("view")));
-    seek(wanted.get("step") ?? scrubber.value);
+    pause();
+    show(wanted.get("step") ?? scrubber.value);
   };
 
   for (const layer of [canvas, highlight]) [layer.width, layer.height] = size;
@@ -179,17 +202,20 @@
   byId("replay-note").textContent = note;
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
   play.addEventListener("click", toggle);
-  for (const view of views) view.addEventListener("change", () => setView(view));
-  addEventListener(
-    "click",
-    (event) => event.target.closest("a[href^='#step=']") && player.scrollIntoView(),
-  );
+  for (const view of views) view.addEventListener("change", () => chooseView(view));
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#step=']");
+    if (!link || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    seek(link.hash.slice("#step=".length));
+    player.scrollIntoView();
+  });
   addEventListener("hashchange", readAddress);
   onKeys({
     " ": toggle,
     arrowleft: () => seek(scrubber.valueAsNumber - 1),
     arrowright: () => seek(scrubber.valueAsNumber + 1),
-    v: () => setView(views[(views.findIndex((view) => view.checked) + 1) % views.length]),
+    v: () => chooseView(views[(views.findIndex((view) => view.checked) + 1) % views.length]),
   });
   readAddress();
 }

@@ -3,21 +3,56 @@
   const root = document.documentElement;
 
   /** Storage can be refused, as it may be for a page opened from a file. */
-  const remembered = (theme) => {
+  const remembered = (name, value) => {
     try {
-      if (theme) localStorage.setItem("impasto-theme", theme);
-      return localStorage.getItem("impasto-theme");
+      if (value !== undefined) localStorage.setItem(`impasto-${name}`, value);
+      return localStorage.getItem(`impasto-${name}`);
     } catch {
-      return theme;
+      return value;
     }
   };
-  if (remembered()) root.dataset.theme = remembered();
+  if (remembered("theme")) root.dataset.theme = remembered("theme");
+
+  /** A table that is too wide says how many columns it hides, and scrolls to them. */
+  const signHiddenColumns = (scroller) => {
+    const sign = (direction) =>
+      element("button", {
+        type: "button",
+        className: "plain",
+        onclick: () => scroller.scrollBy({ left: direction * 0.45 * scroller.clientWidth }),
+      });
+    const [back, on] = [sign(-1), sign(1)];
+    const signs = element("p", { className: "more-columns", hidden: true }, back, on);
+    const update = () => {
+      const { right } = scroller.getBoundingClientRect();
+      const cut = [...scroller.querySelectorAll("thead th")].filter(
+        (heading) => heading.getBoundingClientRect().right > right + 1,
+      );
+      signs.hidden = scroller.scrollWidth <= scroller.clientWidth + 1;
+      back.textContent = scroller.scrollLeft > 0 ? "← Earlier columns" : "";
+      on.textContent = cut.length ? `${counted(cut.length, "more column")} →` : "";
+      for (const button of [back, on]) button.hidden = !button.textContent;
+      scroller.classList.toggle("cut", cut.length > 0);
+    };
+    scroller.before(signs);
+    scroller.addEventListener("scroll", update, { passive: true });
+    new ResizeObserver(() => requestAnimationFrame(update)).observe(scroller);
+  };
 
   addEventListener("DOMContentLoaded", () => {
     document.getElementById("theme").addEventListener("click", () => {
       const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-      root.dataset.theme = remembered((root.dataset.theme ?? system) === "dark" ? "light" : "dark");
+      root.dataset.theme = remembered(
+        "theme",
+        (root.dataset.theme ?? system) === "dark" ? "light" : "dark",
+      );
     });
+    // Pages keep their state in the address, so the link must not replace it.
+    document.querySelector(".skip").addEventListener("click", (event) => {
+      event.preventDefault();
+      document.getElementById("main").focus();
+    });
+    document.querySelectorAll(".scroller").forEach(signHiddenColumns);
     // Pictures in a row share one height if each grows by its proportions.
     for (const image of document.querySelectorAll(".showcase img")) {
       const aspect = image.getAttribute("width") / image.getAttribute("height");
@@ -33,6 +68,21 @@
     made.append(...children.filter(Boolean));
     return made;
   };
+
+  const counted = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+
+  /** A task's credit, suite and labels. */
+  const factsOf = (work) => {
+    const credit = work.url
+      ? element("a", { href: work.url, rel: "noreferrer" }, work.credit || "Source")
+      : work.credit;
+    const labels = Object.entries(work.labels).map(([name, value]) => `${name} ${value}`);
+    return [credit, credit && " · ", [work.suite, ...labels].join(" · ")].filter(Boolean);
+  };
+
+  /** Compares two scores for the order "best" or "worst". Those that are missing come last. */
+  const byScore = (order) => (a, b) =>
+    (a === null) - (b === null) || (order === "worst" ? a - b : b - a);
 
   const picture = (src, alt, [width, height]) =>
     element("img", { loading: "lazy", width, height, alt, src });
@@ -62,15 +112,16 @@
     addEventListener("keydown", (event) => {
       const action = actions[event.key.toLowerCase()];
       const taken = {
-        " ": "button, summary, [tabindex]",
-        ArrowLeft: "input, [tabindex]",
-        ArrowRight: "input, [tabindex]",
+        " ": "button, summary",
+        ArrowLeft: "[type=range], .scroller, pre",
+        ArrowRight: "[type=range], .scroller, pre",
       }[event.key];
       if (!action || event.metaKey || event.ctrlKey !== event.altKey) return;
+      if (event.target.closest("select, [type=text], [type=search]")) return;
       if (taken && event.target.closest(taken)) return;
       event.preventDefault();
       action(event);
     });
 
-  globalThis.impasto = { element, picture, tile, onKeys };
+  globalThis.impasto = { byScore, counted, element, factsOf, onKeys, picture, remembered, tile };
 }

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from impasto.models.providers import PROVIDERS
 from impasto.report.boards import Board, means_of
-from impasto.report.findings.panels import Cell, Finding, drawers, tables
+from impasto.report.entries import Entry
+from impasto.report.findings.panels import Cell, Finding, cell, drawers, tables
 from impasto.report.scores import LIKENESS, Score
 from impasto.report.statistics import estimate, grouped, paired, task_means
 
@@ -27,17 +28,16 @@ def stages(boards: Sequence[Board]) -> Finding:
         by_agent = grouped(pair for board in alike for pair in drawers(board).items())
         rows = {}
         for agent, groups in by_agent.items():
-            by_stage = grouped(
-                (str(e.row.labels.get("kind")), e.row) for own in groups for e in own
-            )
+            by_stage = grouped((str(e.row.labels.get("kind")), e) for own in groups for e in own)
             means = [
                 task_means(
-                    (str(row.labels.get("figure")), row.scores.get(score.name))
-                    for row in by_stage.get(stage, [])
+                    (str(e.row.labels.get("figure")), e.row.scores.get(score.name))
+                    for e in by_stage.get(stage, [])
                 )
                 for stage, (_, score) in _STAGES.items()
             ]
-            rows[agent] = _on_shared([score for _, score in _STAGES.values()], means)
+            behind = [by_stage.get(stage, []) for stage in _STAGES]
+            rows[agent] = _on_shared([score for _, score in _STAGES.values()], means, behind)
         panels += tables(f"In {medium}", "Agent", [label for label, _ in _STAGES.values()], rows)
     about = (
         "The same figures, set so as to need one skill each: seeing where things are, turning a "
@@ -45,7 +45,9 @@ def stages(boards: Sequence[Board]) -> Finding:
         "so compare it between agents rather than with the other two."
     )
     needs = "one agent on two of the suites perception, planning and execution"
-    return Finding("Perception, planning, execution", about, needs, panels)
+    return Finding(
+        "Perception, planning, execution", about, needs, panels, ("location_f", "stroke_f")
+    )
 
 
 def harnesses(boards: Sequence[Board]) -> Finding:
@@ -64,7 +66,10 @@ def harnesses(boards: Sequence[Board]) -> Finding:
             ):
                 means = [means_of(ours, score.name), means_of(theirs, score.name)]
                 lead = Cell(score, paired(*means), signed=True)
-                rows[f"{first} against {second}"] = [*_on_shared([score] * 2, means), lead]
+                rows[f"{first} against {second}"] = [
+                    *_on_shared([score] * 2, means, [ours, theirs]),
+                    lead,
+                ]
         panels += tables(
             f"{board.title}: {score.label}", "Pair", ["First", "Second", "Difference"], rows
         )
@@ -96,7 +101,11 @@ def media(boards: Sequence[Board]) -> Finding:
         ]
         agents = sorted({agent for by_agent in means for agent in by_agent})
         rows = {
-            a: _on_shared([LIKENESS] * len(alike), [each.get(a, {}) for each in means])
+            a: _on_shared(
+                [LIKENESS] * len(alike),
+                [each.get(a, {}) for each in means],
+                [board.agents.get(a, []) for board in alike],
+            )
             for a in agents
         }
         found = tables(
@@ -109,17 +118,27 @@ def media(boards: Sequence[Board]) -> Finding:
         ]
     about = "Likeness on the targets that an agent drew in every one of its media."
     return Finding(
-        "One target, several media", about, "one agent and target in more than one medium", panels
+        "One target, several media",
+        about,
+        "one agent and target in more than one medium",
+        panels,
+        ["likeness"],
     )
 
 
-def _on_shared(scores: Sequence[Score], means: Sequence[Means]) -> list[Cell]:
+def _on_shared(
+    scores: Sequence[Score], means: Sequence[Means], behind: Sequence[Sequence[Entry]]
+) -> list[Cell]:
     """A cell for each, over the tasks that all have which have any. It takes two to compare."""
     had = [set(each) for each in means if each]
     shared = set.intersection(*had) if len(had) > 1 else set()
     return [
-        Cell(score, estimate({task: value for task, value in each.items() if task in shared}))
-        for score, each in zip(scores, means, strict=True)
+        Cell(
+            score,
+            estimate({task: value for task, value in each.items() if task in shared}),
+            example=cell(entries, score).example,
+        )
+        for score, each, entries in zip(scores, means, behind, strict=True)
     ]
 
 

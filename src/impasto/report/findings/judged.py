@@ -11,11 +11,11 @@ from impasto.report.statistics import MIN_TASKS, paired, rank_correlation
 
 _RHO = Score("rho", "Spearman's ρ", 2)  # noqa: RUF001
 _PAIRS = [
+    ("reconstruction", "editability"),
     ("visual", "editability"),
     ("likeness", "editability"),
     *combinations(("basic", "reconstruction", "aesthetic"), 2),
 ]
-_MOST_DOTS = 150
 
 
 def correlations(boards: Sequence[Board]) -> Finding:
@@ -24,11 +24,13 @@ def correlations(boards: Sequence[Board]) -> Finding:
         rows, chart = {}, None
         for across, up in _pairs(board):
             points = _points(board, across, up)
-            rho = rank_correlation([point for own in points.values() for point in own])
+            rho = rank_correlation(
+                [(t, p.x, p.y) for own in points.values() for t, p in own.items()]
+            )
             rows[f"{across.label} and {up.label}"] = [Cell(_RHO, rho, signed=True)]
             if rho and chart is None:
                 series = [
-                    Series(agent, [Point(x, y) for _, x, y in own[:: 1 + len(own) // _MOST_DOTS]])
+                    Series(agent, board.markers[agent], list(own.values()))
                     for agent, own in points.items()
                     if own
                 ]
@@ -39,7 +41,7 @@ def correlations(boards: Sequence[Board]) -> Finding:
         "since their zeros would make any two scores agree, and so are the reference agents."
     )
     needs = f"judged or probed drawings of {MIN_TASKS} tasks or more"
-    return Finding("Which scores go together", about, needs, panels)
+    return Finding("Which scores go together", about, needs, panels, ("rho", "editability"))
 
 
 def painterly_gap(boards: Sequence[Board]) -> Finding:
@@ -55,7 +57,7 @@ def painterly_gap(boards: Sequence[Board]) -> Finding:
             rows[agent] = [cell(both, basic), cell(both, aesthetic), Cell(basic, gap, signed=True)]
         panels += tables(board.title, "Agent", ["Basic", "Aesthetic", "Gap"], rows)
     about = "Basic minus Aesthetic: how much more an agent's pictures are sound than painterly."
-    return Finding("The painterly gap", about, "judged drawings", panels)
+    return Finding("The painterly gap", about, "judged drawings", panels, ("basic", "aesthetic"))
 
 
 def _pairs(board: Board) -> list[tuple[Score, Score]]:
@@ -63,10 +65,11 @@ def _pairs(board: Board) -> list[tuple[Score, Score]]:
     return [(scores[x], scores[y]) for x, y in _PAIRS if x in scores and y in scores]
 
 
-def _points(board: Board, across: Score, up: Score) -> dict[str, list[tuple[str, float, float]]]:
+def _points(board: Board, across: Score, up: Score) -> dict[str, dict[str, Point]]:
     points = {}
     for agent, entries in drawers(board).items():
         finished = [e for e in entries if e.row.status == "finished" and not e.is_reference]
         xs, ys = means_of(finished, across.name), means_of(finished, up.name)
-        points[agent] = [(task, xs[task], ys[task]) for task in xs if task in ys]
+        keys = {entry.row.task: entry.key for entry in finished}
+        points[agent] = {t: Point(xs[t], ys[t], episode=keys[t]) for t in xs if t in ys}
     return points

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from impasto.report.boards import Board, means_of
-from impasto.report.charts import Chart
+from impasto.report.charts import Chart, Point, Series
 from impasto.report.entries import Entry
 from impasto.report.scores import Score
 from impasto.report.statistics import Estimate
@@ -16,6 +16,14 @@ class Cell:
     result: Estimate | None
     signed: bool = False
     """A difference or a correlation, which has no bar and is stressed if it is clear of zero."""
+    example: Entry | None = None
+    """An episode that shows it."""
+    note: str | None = None
+    """Stands under the number, in place of its interval or its number of tasks."""
+
+    @property
+    def example_key(self) -> str | None:
+        return self.example.key if self.example else None
 
 
 @dataclass(frozen=True)
@@ -25,8 +33,6 @@ class Panel:
     """The first heads the rows' names."""
     rows: Mapping[str, Sequence[Cell]] = field(default_factory=dict)
     chart: Chart | None = None
-    shares: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    """By agent, a share for each column."""
     pictures: Sequence[tuple[str, Entry, str]] = ()
     """A heat map's path in the site, one of the episodes behind it, and a caption."""
     note: str = ""
@@ -38,6 +44,8 @@ class Finding:
     about: str
     needs: str
     panels: Sequence[Panel]
+    terms: Sequence[str] = ()
+    """Entries of the glossary to print beside it."""
 
 
 def drawers(board: Board) -> dict[str, list[Entry]]:
@@ -49,7 +57,30 @@ def drawers(board: Board) -> dict[str, list[Entry]]:
 def cell(
     entries: Sequence[Entry], score: Score, value: Callable[[Entry], float | None] | None = None
 ) -> Cell:
-    return Cell(score, score.estimate(means_of(entries, value or score.name)))
+    result = score.estimate(means_of(entries, value or score.name))
+    read = value or (lambda entry: entry.row.scores.get(score.name))
+    known = [(own, entry) for entry in entries if entry.scored and (own := read(entry)) is not None]
+    if result is None:
+        return Cell(score, None)
+    # A rate is shown by an episode that counts towards it, and a mean by the nearest episode.
+    wanted = 1 if score.is_rate and result.mean else result.mean
+    return Cell(score, result, example=min(known, key=lambda pair: abs(pair[0] - wanted))[1])
+
+
+def series_of(board: Board, agent: str, cells: Sequence[Cell], rows: bool = False) -> Series:
+    """A point for each category that has a result."""
+    points = []
+    for place, each in enumerate(cells):
+        if each.result:
+            x, y = (each.result.mean, place) if rows else (place, each.result.mean)
+            points.append(Point(x, y, each.result.interval, each.example_key))
+    return Series(agent, board.markers[agent], points)
+
+
+def transposed(
+    names: Sequence[str], columns: Mapping[str, Sequence[Cell]]
+) -> dict[str, list[Cell]]:
+    return {name: [cells[n] for cells in columns.values()] for n, name in enumerate(names)}
 
 
 def tables(

@@ -1,14 +1,26 @@
 """How agents worked: their tools, their peaks and their faults."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from impasto.report.boards import Board
+from impasto.report.charts import Axis, Chart
 from impasto.report.entries import Entry
-from impasto.report.findings.panels import Finding, Panel, cell, drawers, tables
+from impasto.report.findings.panels import (
+    Cell,
+    Finding,
+    cell,
+    drawers,
+    series_of,
+    tables,
+    transposed,
+)
 from impasto.report.scores import LIKENESS, Score
+from impasto.report.statistics import Estimate
+from impasto.text import counted
 
-_MOST_TOOLS = 7
+_SHARE = Score("", "Share of calls, %", 0, factor=100)
 _FAULTS = ("spiralling", "drift", "wrong_count", "imprecision", "stopped_early")
 
 
@@ -17,26 +29,20 @@ def _rate(name: str, label: str) -> Score:
 
 
 def tool_mix(boards: Sequence[Board]) -> Finding:
-    panels, by_medium = [], defaultdict[str, Counter[str]](Counter)
-    for entry in (entry for board in boards for entry in board.entries):
-        by_medium[entry.row.medium].update(_calls(entry))
+    panels = []
     for board in boards:
-        calls: dict[str, Counter[str]] = {}
-        for agent, entries in drawers(board).items():
-            for entry in entries:
-                if used := _calls(entry):
-                    calls.setdefault(agent, Counter()).update(used)
-        if len({tool for own in calls.values() for tool in own}) < 2:
+        agents = {a: own for a, own in drawers(board).items() if any(map(_calls, own))}
+        calls = {agent: _total_calls(own) for agent, own in agents.items()}
+        tools = [tool for tool, _ in sum(calls.values(), Counter[str]()).most_common()]
+        if len(tools) < 2:
             continue
-        overall = by_medium[board.medium]
-        tools = [tool for tool, _ in overall.most_common(_MOST_TOOLS)]
-        shares = {a: [own[tool] / own.total() for tool in tools] for a, own in calls.items()}
-        if len(overall) > len(tools):
-            tools.append("others")
-            shares = {agent: [*some, max(0, 1 - sum(some))] for agent, some in shares.items()}
-        panels.append(Panel(board.title, tools, shares=shares))
+        columns = {a: [_share(own, calls[a], tool) for tool in tools] for a, own in agents.items()}
+        series = [series_of(board, agent, cells, rows=True) for agent, cells in columns.items()]
+        chart = Chart(Axis.of(_SHARE), Axis.named("Tool", tools), series, "rows")
+        panels += tables(board.title, "Tool", list(agents), transposed(tools, columns), chart)
     about = (
-        "Each tool's share of an agent's calls, refused ones included and the final stop left out."
+        "Each tool's share of an agent's calls, with the total number of calls under it. Refused "
+        "calls are counted, and the final stop is not."
     )
     return Finding("Tool mix", about, "episodes that use more than one tool", panels)
 
@@ -56,18 +62,16 @@ def plateau(boards: Sequence[Board]) -> Finding:
                 cell(own, early, _plateau_share),
                 cell(own, peak),
                 cell(own, LIKENESS),
-                cell(own, fell, _fell),
+                _if_seen(cell(own, fell, _fell)),
             ]
             for agent, own in worked.items()
         }
         panels += tables(
             board.title, "Agent", [early.label, peak.label, "Final likeness", fell.label], rows
         )
-    about = (
-        "A drawing reaches its plateau at the first step within 5% of its peak likeness. It ends "
-        "below its peak if later work cost it more than 0.01. Those that never scored are left out."
-    )
-    return Finding("Plateau and peak", about, "drawings of a target, made in several steps", panels)
+    about = "When drawings stopped getting better. Those that never scored are left out."
+    needs = "drawings of a target, made in several steps"
+    return Finding("Plateau and peak", about, needs, panels, ("likeness", "peak", "plateau"))
 
 
 def failure_modes(boards: Sequence[Board]) -> Finding:
@@ -75,11 +79,33 @@ def failure_modes(boards: Sequence[Board]) -> Finding:
     panels = []
     for board in boards:
         rows = {
-            agent: [cell(own, fault) for fault in faults] for agent, own in drawers(board).items()
+            agent: [_if_seen(cell(own, fault)) for fault in faults]
+            for agent, own in drawers(board).items()
         }
         panels += tables(board.title, "Agent", [fault.label for fault in faults], rows)
     about = "The percentage of drawings with each fault, found by comparing with the true strokes."
-    return Finding("Failure modes", about, "tasks with true strokes, such as the figures", panels)
+    needs = "tasks with true strokes, such as the figures"
+    return Finding("Failure modes", about, needs, panels, _FAULTS)
+
+
+def _if_seen(rate: Cell) -> Cell:
+    """No episode shows a fault that never happened."""
+    return rate if rate.result and rate.result.mean else replace(rate, example=None)
+
+
+def _total_calls(entries: Sequence[Entry]) -> Counter[str]:
+    total = Counter[str]()
+    for entry in entries:
+        total.update(_calls(entry))
+    return total
+
+
+def _share(entries: Sequence[Entry], calls: Counter[str], tool: str) -> Cell:
+    if not calls[tool]:
+        return Cell(_SHARE, None)
+    share = Estimate(calls[tool] / calls.total(), len({entry.row.task for entry in entries}))
+    heaviest = max(entries, key=lambda entry: entry.tools.get(tool, 0))
+    return Cell(_SHARE, share, example=heaviest, note=counted(calls[tool], "call"))
 
 
 def _calls(entry: Entry) -> dict[str, int]:
