@@ -8,12 +8,26 @@ import numpy as np
 from impasto.core.suite import Selection
 from impasto.media.ink import MEDIUM as INK
 from impasto.media.ink.strokes import STROKES
+from impasto.suites.figures.frame import Frame
 from impasto.suites.figures_hard import SUITE
+from impasto.suites.figures_hard.suite import HardFigure
 
 
 @cache
 def hard(family, tier, **selection):
     return next(SUITE.tasks(Selection(where={"family": family, "tier": str(tier)}, **selection)))
+
+
+def sized(family, tier, medium="ink", **parameters):
+    """A task whose figure stays the same when the tiers are calibrated again."""
+
+    class Sized(HardFigure):
+        @property
+        def parameters(self):
+            return dict(parameters)
+
+    index = int(hard(family, tier).id.rpartition("-")[2])
+    return Sized("hard-v1", index).task(Frame((1024, 1024)), medium)
 
 
 def answer(task):

@@ -11,7 +11,7 @@ from impasto.core.suite import Selection
 from impasto.scoring.lines.strict import StrictMatcher
 from impasto.suites.figures_hard import SUITE
 from tests.figures import figure, graded, ink_calls, moved
-from tests.hard_figures import answer, by_eye, drawn, hard, points_of, restyled, through
+from tests.hard_figures import answer, by_eye, drawn, hard, points_of, restyled, sized, through
 
 
 def match(task, calls):
@@ -127,7 +127,7 @@ def test_drawing_through_any_one_gap_is_not_solved(family):
 
 
 def test_missing_any_one_exception_is_not_solved():
-    task = hard("exceptions", 5)
+    task = sized("exceptions", 5, side=12, corners=10, odd=12, shift=12, tilt=5)
     matcher, calls, mended = StrictMatcher(task), answer(task), 0
     for index, call in enumerate(calls):
         # Every second motif along a row is the same.
@@ -151,7 +151,7 @@ def test_a_small_stray_mark_costs():
 
 
 def test_drawing_every_corridor_of_a_maze_does_not_pay():
-    task = hard("maze", 2)
+    task = sized("maze", 2, side=20)
     [route, *_] = answer(task)
     lanes = 32 + 48 * (np.arange(20) + 0.5)
     every = [through(route, [at + 56j, at + 968j]) for at in lanes]
@@ -213,7 +213,7 @@ def test_the_tolerance_scales_with_the_canvas(size):
 
 
 def test_the_grain_of_a_pencil_costs_little():
-    task = hard("tangles", 1, medium="pencil")
+    task = sized("tangles", 1, "pencil", curves=2, length=2000, radius=70, crossings=8)
     easel = Easel(task)
     for call in oracle_calls(task):
         easel.call(*call)

@@ -36,7 +36,7 @@ def test_the_frozen_list_has_not_changed():
     tasks = list(islice(SUITE.tasks(Selection()), 80))
     assert {task.suite for task in tasks} == {"figures-hard-v1"}
     facts = [[task.id, task.budget, task.key.model_dump()] for task in tasks]
-    assert digest_of(facts)[:16] == "f96041b772624fe2"
+    assert digest_of(facts)[:16] == "1827d19718c909fa"
 
 
 def test_a_seed_gives_fresh_repeatable_tasks_without_end():
@@ -93,7 +93,7 @@ def test_a_brief_names_every_pen_that_is_needed(family):
 
 def test_the_numbers_in_a_brief_follow_the_canvas():
     brief = hard("maze", 2, size=(800, 512)).brief
-    assert "each 24 px wide. Its top left corner is at (160, 16)" in brief
+    assert "each 11 px wide. Its top left corner is at (163.5, 19.5)" in brief
     assert "4 px apart, and one of them is (144, 0)" in hard("ray", 1, size=(800, 512)).brief
 
 

@@ -25,8 +25,10 @@ WIDTH_ERROR = 0.25
 COLOUR_ERROR = 20
 """In CIELAB. The colour must also be nearer to the true one than to the figure's other inks."""
 RIGHT_SHARE = 0.9
-LONGEST_MISS, FARTHEST = 10, 2
+LONGEST_MISS, FARTHEST = 4, 2
 """In tolerances: the longest wrong stretch in a right part, and the farthest that it may stray."""
+MOST_DAMAGE = 10
+"""In tolerances: how much of a given part may change in colour or width."""
 _NEIGHBOURS = 4
 _FEWEST_CUTS = 3
 _SPECK = 4
@@ -111,8 +113,8 @@ class StrictMatcher:
             for index, span in enumerate(map(slice, ends, ends[1:]))
         )
         return StrictMatch(
-            precision=float(matched / spent) if spent else 0.0,
-            recall=float(matched / self._needed.sum()) if matched else 0.0,
+            precision=min(1.0, float(matched / spent)) if spent else 0.0,
+            recall=min(1.0, float(matched / self._needed.sum())) if matched else 0.0,
             parts=[report for report in reports if report],
             added=self._boxes(strays[beyond > FARTHEST * tolerance]),
         )
@@ -235,7 +237,7 @@ class StrictMatcher:
     ) -> dict[str, Any] | None:
         lengths = self._true.lengths[span]
         spoilt = lengths * damaged[span]
-        if spoilt.sum() <= LONGEST_MISS * self._tolerance and not erased[span].any():
+        if spoilt.sum() <= MOST_DAMAGE * self._tolerance and not erased[span].any():
             return None
         share = 1 - spoilt.sum() / lengths.sum()
         return self._describe(index, "damaged", share, self._true.places[span][damaged[span]])

@@ -9,7 +9,7 @@ import numpy as np
 from impasto.suites.figures import palette
 from impasto.suites.figures.shapes import Shape, Words
 from impasto.suites.figures.sketch import Piece
-from impasto.suites.figures_hard.geometry import Path
+from impasto.suites.figures_hard.geometry import Path, Ripple
 
 MAX_POINTS = 64
 """The most points that ink allows in one stroke by default."""
@@ -26,7 +26,9 @@ def require(condition: object) -> None:
 
 
 class Drawing:
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, ripple: float = 0) -> None:
+        """With a `ripple`, the curves of a copy waver by about that many pixels."""
+        self._ripple = Ripple(random, ripple) if ripple else None
         self.random = random
         self.colours = random.choice(palette.SCHEMES)
         """Three that go together, darkest first."""
@@ -50,6 +52,8 @@ class Drawing:
         """Add one part. Parts that share a name are numbered, and their number may be `counted`."""
         shapes = []
         for path in paths:
+            if self._ripple and smooth:
+                path = self._ripple(np.asarray(path, complex))
             points = [(z.real, z.imag) for z in np.asarray(path, complex).tolist()]
             for first in range(0, len(points) - 1, MAX_POINTS - 1):
                 shapes.append(Shape(points[first : first + MAX_POINTS], smooth, Words("")))

@@ -101,3 +101,26 @@ class Warp:
     def __call__(self, path: Path) -> Path:
         shifts = (push * np.sin((path * wave).real + phase) for wave, phase, push in self._waves)
         return np.asarray(path + sum(shifts))
+
+
+class Ripple:
+    """A fine, random shearing of the page. A rippled curve cannot be guessed between two points.
+
+    Each shear can be undone, so lines that did not cross still do not.
+    """
+
+    STEP = 6
+    """The spacing of the points that follow the ripples."""
+
+    def __init__(self, random: Random, amplitude: float) -> None:
+        first, self._amplitude = random.uniform(0, 180), amplitude
+        self._waves = [
+            (math.tau / random.uniform(46, 78), turn(first + 72 * k), random.uniform(0, math.tau))
+            for k in range(5)
+        ]
+
+    def __call__(self, path: Path) -> Path:
+        path = resampled(path, 2)
+        for frequency, way, phase in self._waves:
+            path = path + 1j * way * self._amplitude * np.sin(frequency * (path / way).real + phase)
+        return resampled(path, self.STEP)

@@ -62,10 +62,12 @@ class HardFigure:
 
     def draw(self) -> Drawing:
         random = Random(self.id)
+        parameters = self.parameters
+        ripple = parameters.pop("ripple", 0) if self.family in COPIES else 0
         for _ in range(_ATTEMPTS):
-            drawing = Drawing(random)
+            drawing = Drawing(random, ripple)
             try:
-                self.family(drawing, **self.parameters)
+                self.family(drawing, **parameters)
             except UnfitDrawingError:
                 continue
             return drawing

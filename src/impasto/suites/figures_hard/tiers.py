@@ -1,6 +1,7 @@
 """Every family's difficulty: each parameter has one value for each of tiers 1 to 5.
 
-A family's docstring explains its parameters. Lengths are in pixels on a page of 1024.
+A family's docstring explains its parameters. In a copy, `ripple` makes every curve waver by about
+that much. Lengths are in pixels on a page of 1024.
 """
 
 from collections.abc import Callable, Mapping
@@ -28,87 +29,94 @@ Table = Mapping[Callable[..., None], Mapping[str, tuple[float, ...]]]
 # fmt: off
 COPIES: Table = {
     tangles: {
-        "curves":     (2,    3,    4,    6,    8),
-        "length":     (2000, 2300, 2500, 2500, 2500),
-        "radius":     (70,   58,   48,   40,   32),
-        "crossings":  (8,    18,   36,   75,   130),
+        "curves":     (5,    6,    7,    8,    9),
+        "length":     (2500, 2500, 2500, 2500, 2500),
+        "radius":     (48,   44,   40,   36,   32),
+        "crossings":  (50,   75,   100,  130,  160),
+        "ripple":     (0,    1.6,  2.2,  2.6,  3),
     },
     knots: {
-        "cells":      (3,    4,    5,    7,    8),
-        "flipped":    (0.15, 0.2,  0.25, 0.3,  0.3),
+        "cells":      (6,    7,    7,    8,    8),
+        "flipped":    (0.3,  0.3,  0.3,  0.3,  0.3),
+        "ripple":     (1,    2,    2.6,  3,    3.4),
     },
     braids: {
-        "strands":    (4,    6,    8,    10,   12),
-        "rows":       (4,    6,    7,    9,    10),
+        "strands":    (10,   12,   12,   13,   14),
+        "rows":       (9,    10,   10,   10,   11),
+        "ripple":     (1,    2,    2.6,  3,    3.4),
     },
     strokes: {
-        "count":      (100,  140,  190,  250,  330),
-        "length":     (70,   70,   66,   60,   54),
-        "bend":       (0,    0,    50,   80,   110),
+        "count":      (190,  250,  300,  330,  360),
+        "length":     (66,   60,   56,   54,   52),
+        "bend":       (50,   80,   100,  110,  110),
+        "ripple":     (0,    1.6,  2.2,  2.6,  3),
     },
     exceptions: {
-        "side":       (4,    6,    8,    10,   12),
-        "corners":    (8,    8,    10,   10,   10),
-        "odd":        (3,    5,    7,    9,    12),
-        "shift":      (30,   20,   15,   13,   12),
-        "tilt":       (0,    0,    3,    4,    5),
+        "side":       (9,    11,   12,   13,   14),
+        "corners":    (10,   10,   12,   12,   12),
+        "odd":        (8,    12,   18,   26,   36),
+        "shift":      (13,   12,   10,   9,    9),
+        "tilt":       (3,    4,    5,    5,    5),
     },
     contours: {
-        "hills":      (10,   14,   20,   30,   44),
-        "spread":     (150,  125,  105,  85,   68),
-        "length":     (4500, 8000, 12000, 16000, 21000),
+        "hills":      (20,   30,   36,   40,   44),
+        "spread":     (105,  85,   78,   72,   68),
+        "length":     (12000, 14000, 16000, 18000, 21000),
+        "ripple":     (0,    1.4,  1.8,  2,    2.2),
     },
     pens: {
-        "rings":      (3,    5,    8,    11,   15),
-        "length":     (330,  260,  200,  160,  130),
+        "rings":      (9,    11,   13,   14,   15),
+        "length":     (190,  160,  145,  135,  130),
+        "ripple":     (1,    1.8,  2.4,  2.8,  3.2),
     },
     handwriting: {
-        "lines":      (2,    3,    5,    6,    8),
-        "height":     (105,  76,   52,   44,   34),
+        "lines":      (5,    6,    7,    8,    9),
+        "height":     (52,   44,   38,   34,   30),
+        "ripple":     (0,    1,    1.4,  1.6,  1.8),
     },
 }
 
 COMPLETIONS: Table = {
     maze: {
-        "side":       (13,   20,   28,   36,   43),
+        "side":       (36,   43,   48,   53,   60),
     },
     reflection: {
-        "shapes":     (3,    6,    10,   15,   22),
-        "corners":    (6,    8,    10,   10,   10),
-        "radius":     (135,  96,   74,   60,   48),
-        "curved":     (0,    0,    2,    5,    10),
+        "shapes":     (12,   15,   18,   20,   22),
+        "corners":    (10,   10,   10,   10,   10),
+        "radius":     (68,   60,   54,   51,   48),
+        "curved":     (4,    10,   18,   20,   22),
+        "ripple":     (0,    1.4,  1.8,  2.2,  2.6),
     },
     series: {
-        "terms":      (3,    6,    9,    13,   18),
-        "corners":    (5,    7,    8,    10,   12),
-        "radius":     (115,  100,  90,   80,   72),
-        "marked":     (1,    1,    0,    0,    0),
-        "speeding":   (0,    0,    0,    1,    1),
+        "terms":      (12,   16,   19,   22,   24),
+        "corners":    (10,   12,   12,   14,   14),
+        "radius":     (82,   74,   70,   66,   60),
+        "speeding":   (0,    1,    1,    1,    1),
     },
     tiling: {
-        "side":       (10,   13,   17,   21,   25),
-        "period":     (7,    17,   37,   67,   113),
-        "hole":       (3,    5,    7,    9,    11),
+        "side":       (21,   25,   28,   32,   34),
+        "period":     (67,   113,  149,  191,  211),
+        "hole":       (9,    11,   13,   15,   17),
     },
     solid: {
-        "solids":     (1,    1,    2,    4,    4),
-        "corners":    (6,    14,   14,   12,   18),
-        "roll":       (0,    0,    10,   15,   20),
+        "solids":     (2,    4,    4,    4,    4),
+        "corners":    (14,   14,   18,   20,   22),
+        "roll":       (10,   15,   20,   20,   20),
     },
     ray: {
-        "bounces":    (4,    8,    14,   22,   32),
-        "decoys":     (3,    6,    10,   12,   12),
-        "length":     (130,  105,  84,   68,   58),
+        "bounces":    (22,   30,   36,   42,   48),
+        "decoys":     (12,   12,   12,   12,   12),
+        "length":     (68,   58,   54,   50,   48),
     },
     analogy: {
-        "shapes":     (2,    3,    4,    5,    6),
-        "segments":   (4,    6,    8,    10,   12),
-        "dots":       (6,    8,    11,   13,   16),
+        "shapes":     (5,    6,    6,    6,    6),
+        "segments":   (10,   12,   16,   20,   24),
+        "dots":       (13,   16,   19,   21,   23),
     },
     fractal: {
-        "branches":   (2,    3,    2,    3,    2),
-        "steps":      (4,    3,    6,    4,    7),
-        "mirrored":   (0,    1,    1,    1,    1),
+        "branches":   (2,    3,    2,    3,    3),
+        "steps":      (6,    4,    7,    5,    5),
+        "mirrored":   (1,    1,    1,    0,    1),
     },
 }
 # fmt: on

@@ -6,6 +6,7 @@ from impasto.suites.figures.palette import SLATE
 from impasto.suites.figures_hard.drawing import Drawing, require
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
+    Ripple,
     closed,
     corners_cut,
     on_page,
@@ -17,8 +18,12 @@ from impasto.suites.figures_hard.geometry import (
 )
 
 
-def reflection(drawing: Drawing, shapes: int, corners: int, radius: int, curved: int) -> None:
-    """There are `shapes` outlines of this `radius`. In `curved` of them the corners are round."""
+def reflection(
+    drawing: Drawing, shapes: int, corners: int, radius: int, curved: int, ripple: float
+) -> None:
+    """There are `shapes` outlines of this `radius`. In `curved` of them the corners are round,
+    and the outline wavers by about `ripple` pixels.
+    """
     random = drawing.random
     way = turn(random.choice([-1, 1]) * (random.uniform(17, 38) + random.choice([0, 35])))
     way *= 480 / max(abs(way.real), abs(way.imag))
@@ -35,6 +40,7 @@ def reflection(drawing: Drawing, shapes: int, corners: int, radius: int, curved:
         path = closed([snapped(middle + z) for z in star_polygon(random, corners, radius)])
         if smooth := index < curved:
             path = resampled(corners_cut(middle + 1.12 * (path - middle)), 7)
+            path = Ripple(random, ripple)(path) if ripple else path
         mirrored = first + (last - first) * ((path - first) / (last - first)).conjugate()
         drawing.add("shape", drawing.colours[index % 3], path, smooth=smooth, given=True)
         drawing.add("image", drawing.colours[index % 3], mirrored, smooth=smooth)

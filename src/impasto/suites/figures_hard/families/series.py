@@ -16,11 +16,9 @@ LAST_SIZE = 0.38
 """Of the last term, as a share of the first."""
 
 
-def series(
-    drawing: Drawing, terms: int, corners: int, radius: int, marked: int, speeding: int
-) -> None:
-    """Add `terms` outlines. The centre may be `marked`, and the turn may grow (`speeding`)."""
-    random, (dark, bright, accent) = drawing.random, drawing.colours
+def series(drawing: Drawing, terms: int, corners: int, radius: int, speeding: int) -> None:
+    """Add `terms` outlines. With `speeding`, the turn changes at every step."""
+    random, (dark, bright, _) = drawing.random, drawing.colours
     shown = 4 if speeding else 3
     steps = np.arange(shown + terms)
     sizes = (round(100 * LAST_SIZE ** (1 / steps[-1]) + random.uniform(0, 1.5)) / 100) ** steps
@@ -36,9 +34,6 @@ def series(
     require(apart)
     first = closed([snapped(arm + z) for z in star_polygon(random, corners, radius)])
     require(on_page(centre + np.outer(factors, first), 20))
-    if marked:
-        cross = [(centre - way, centre + way) for way in (16, 16j)]
-        drawing.add("centre", accent, *cross, width=3, given=True)
     for step, factor in enumerate(factors):
         given = step < shown
         colour = dark if given else bright
@@ -46,7 +41,6 @@ def series(
     drawing.facts = {
         "shown": shown,
         "terms": terms,
-        "marked": marked,
         "speeding": speeding,
         "on_grid": "the fixed point and the corners of the largest shape",
     }
