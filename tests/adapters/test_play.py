@@ -11,6 +11,11 @@ from tests.adapters.script import CALLS, SIZE, expected
 from tests.helpers import invoke
 
 
+@pytest.fixture(autouse=True)
+def no_resident_process(monkeypatch):
+    monkeypatch.setenv("IMPASTO_PLAY_IDLE_SECONDS", "0")
+
+
 def start(target, *more):
     flags = ("--target", target, "--size", SIZE, "--out", target.with_name("out"))
     return invoke("play", "start", *flags, *more).stdout
@@ -84,3 +89,13 @@ def test_a_discarded_episode_still_counts(target):
     assert json.loads(start(target, "--json"))["episode"] != folder
     with pytest.raises(InputError, match="has ended already"):
         invoke("play", "discard", folder)
+
+
+def test_positions_from_0_to_1000_leave_a_hint(target):
+    folder = json.loads(start(target, "--json"))["episode"]
+    invoke("play", "call", folder, "draw_line", "x1=10", "y1=900", "x2=950", "y2=400")
+    for _ in range(2):
+        invoke("play", "call", folder, "stop")
+    [row], _ = read_results(Path(folder))
+    assert "from 0 to 1000" in row.hints[0]
+    assert Path(folder, "journal.jsonl").read_text().count("from 0 to 1000") == 1

@@ -4,7 +4,6 @@ import asyncio
 import base64
 from collections.abc import Callable
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from mcp import types
@@ -12,21 +11,22 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from impasto.adapters.mcp_results import fitted
-from impasto.adapters.session import Session
-from impasto.core.easel import Easel, Reply
-from impasto.core.spec import Identity
-from impasto.core.task import Task
+from impasto.adapters.mcp_visit import Visit
+from impasto.core.action import Tool
+from impasto.core.easel import Reply
 from impasto.models.pictures import media_type
 
 
-def easel_server(easel: Easel, call: Callable[[str, Any], Reply]) -> Server[Any]:
-    """Offers the easel's tools, and hands each call to `call`, one at a time and off the loop."""
+def easel_server(
+    instructions: str | None, offered: Callable[[], list[Tool]], call: Callable[[str, Any], Reply]
+) -> Server[Any]:
+    """Offers an easel's tools, and hands each call to `call`, one at a time and off the loop."""
     in_order = asyncio.Lock()
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         tools = [
             types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters)
-            for tool in easel.tools
+            for tool in offered()
         ]
         return types.ListToolsResult(tools=tools)
 
@@ -48,40 +48,16 @@ def easel_server(easel: Easel, call: Callable[[str, Any], Reply]) -> Server[Any]
     return Server(
         "impasto",
         version=version("impasto"),
-        instructions=easel.instructions,
+        instructions=instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
 
 
-class _Visit:
-    """Clients start their servers whether or not they use them, so the episode opens late."""
-
-    def __init__(self, task: Task, agent: Identity, out: Path) -> None:
-        self._task, self._agent, self._out = task, agent, out
-        self._session: Session | None = None
-
-    def call(self, tool: str, args: Any) -> Reply:
-        if self._session:
-            return self._session.call(tool, args)
-        self._session = Session.begin(self._task, self._agent, self._out, resume=True)
-        easel = self._session.easel
-        # Some clients never show their model a server's instructions.
-        brief = f"Your task: {easel.instructions}"
-        if easel.steps:
-            brief += f"\n\nThe work is under way, with {easel.actions_left} actions left."
-            brief += f" Your notes:\n{easel.notes}" if easel.notes else ""
-        reply = self._session.call(tool, args)
-        return Reply(f"{reply.text}\n\n{brief}", reply.error, reply.images)
-
-    def close(self) -> None:
-        if self._session:
-            self._session.close()
-
-
-def serve_on_stdio(task: Task, agent: Identity, out: Path) -> None:
-    visit = _Visit(task, agent, out)
-    server = easel_server(Easel(task), lambda tool, args: fitted(visit.call(tool, args)))
+def serve_on_stdio(visit: Visit) -> None:
+    server = easel_server(
+        visit.instructions, visit.tools, lambda tool, args: fitted(visit.call(tool, args))
+    )
 
     async def serve() -> None:
         async with stdio_server() as (reading, writing):

@@ -5,11 +5,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from impasto.adapters.exposure import EXPOSED, files_with_answer, is_in_a_neighbour
+from impasto.core.coordinates import remark_on_coordinates
 from impasto.core.easel import Easel, Reply
 from impasto.core.episode import Episode
-from impasto.core.events import FINAL, Status
+from impasto.core.events import FINAL, HINT, Remark, Status
 from impasto.core.medium import scorer_for
-from impasto.core.recorder import BusyError
+from impasto.core.recorder import HARNESSES_WITH_OPEN_FILES, BusyError
 from impasto.core.spec import Identity, Spec
 from impasto.core.stored import StoredEpisodes
 from impasto.core.task import Task
@@ -23,6 +25,11 @@ class Session:
     task: Task
     easel: Easel
     folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        folder, names = self.folder, files_with_answer(self.task)
+        self._holds_answer = folder and any((folder / name).exists() for name in names)
+        self._had_ended = self.easel.done
 
     @classmethod
     def begin(
@@ -48,11 +55,12 @@ class Session:
         raise AssertionError
 
     @classmethod
-    def reopen(cls, folder: Path) -> "Session":
+    def reopen(cls, folder: Path, task: Task | None = None) -> "Session":
         episode = Episode(folder)
-        spec = Spec.of(episode.task, episode.spec.agent, episode.spec.repeat)
+        task = task or episode.whole_task()
+        spec = Spec.of(task, episode.spec.agent, episode.spec.repeat)
         spec = spec.model_copy(update={"id": episode.spec.id})
-        return cls(episode.task, Easel(episode.task, folder, spec=spec), folder)
+        return cls(task, Easel(task, folder, spec=spec), folder)
 
     def call(self, tool: str, args: Any = None) -> Reply:
         was_done = self.easel.done
@@ -75,6 +83,16 @@ class Session:
         return scorer.likeness(easel.drawing) if scorer else None
 
     def close(self) -> None:
-        self.easel.close()
+        try:
+            if self.easel.folder and self.easel.done and not self._had_ended:
+                self._leave_hints(self.easel.folder)
+        finally:
+            self.easel.close()
         if self.folder and self.easel.done:
             grade_episode(self.folder)
+
+    def _leave_hints(self, folder: Path) -> None:
+        can_read = Episode(folder).spec.agent.harness in HARNESSES_WITH_OPEN_FILES
+        if can_read and (self._holds_answer or is_in_a_neighbour(self.task, folder)):
+            self.easel.record(Remark(topic=HINT, data=EXPOSED))
+        remark_on_coordinates(self.task, self.easel)

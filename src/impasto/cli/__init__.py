@@ -70,6 +70,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
+        if sys.argv[1:3] == ["play", "call"]:
+            importlib.import_module(f"{__name__}.play").call_if_plain(sys.argv[3:])
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="impasto")
     except InputError as error:
         print(f"impasto: {error}", file=sys.stderr)

@@ -261,6 +261,11 @@ class Easel:
                 self._recorder.close()
                 self._recorder = None
 
+    def reopen(self, folder: Path, spec: Spec) -> None:
+        """Take the folder again after `close`. The caller checks that its journal is unchanged."""
+        self._recorder = Recorder(folder, spec, self._whole_task)
+        self._began = time.monotonic() - self.result.seconds
+
     def _repr_png_(self) -> bytes:
         return self.png()
 

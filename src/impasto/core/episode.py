@@ -19,12 +19,16 @@ from impasto.core.medium import Medium, find_medium
 from impasto.core.spec import FORMAT, Spec
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.files import read_stored_json
+from impasto.files import cache_folder, read_stored_json, slug
 from impasto.imaging import Pixels
 from impasto.imaging.read import read_image
 
 SPEC, KEY, JOURNAL = "spec.json", "key.json", "journal.jsonl"
 RESULT, FINAL_PNG, BEST_PNG, GRADES = "result.json", "final.png", "best.png", "grades"
+WITHHELD = ".withheld"
+"""Until its episode ends, this file names the folder of the cache that holds the hidden files."""
+DESCRIPTION = "description.json"
+"""Among the hidden files, the task's labels and provenance."""
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -47,7 +51,27 @@ class Episode:
 
     @cached_property
     def task(self) -> Task:
-        return self.spec.task_in(self.folder, self._key)
+        """While its hidden parts are withheld, the task as the agent is shown it."""
+        task = self.spec.task_in(self.folder, self._key)
+        return task.as_shown() if self.is_withheld else task
+
+    @property
+    def is_withheld(self) -> bool:
+        return (self.folder / WITHHELD).exists()
+
+    def whole_task(self) -> Task:
+        """With what is withheld. Only the easel that goes on with the episode may have this."""
+        if not self.is_withheld:
+            return self.task
+        store = withheld_folder((self.folder / WITHHELD).read_text(errors="replace"))
+        try:
+            spec = self.spec.model_copy(update=_read(store / DESCRIPTION))
+            return spec.task_in(store, _key_in(store)).checked()
+        except InputError:
+            raise InputError(
+                f"The hidden parts of the task of {self.folder} are not in the cache. "
+                "Run `impasto play start` again with the same flags; nothing drawn is lost."
+            ) from None
 
     @cached_property
     def recorded(self) -> Result:
@@ -138,8 +162,7 @@ class Episode:
 
     @cached_property
     def _key(self) -> AnswerKey:
-        path = self.folder / KEY
-        return _validated(AnswerKey, _read(path), path) if path.exists() else AnswerKey()
+        return _key_in(self.folder)
 
     def _repr_png_(self) -> bytes | None:
         path = self.folder / FINAL_PNG
@@ -170,6 +193,15 @@ def episode_folders(root: Path) -> list[Path]:
             found.append(Path(parent))
             children.clear()
     return sorted(found)
+
+
+def withheld_folder(name: str) -> Path:
+    return cache_folder() / "withheld" / slug(name)
+
+
+def _key_in(folder: Path) -> AnswerKey:
+    path = folder / KEY
+    return _validated(AnswerKey, _read(path), path) if path.exists() else AnswerKey()
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -4,18 +4,34 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
+from pydantic_core import to_json
 
 from impasto.core.answer_key import AnswerKey
-from impasto.core.episode import FINAL_PNG, JOURNAL, KEY, RESULT, SPEC, Episode, NewerFormatError
-from impasto.core.events import Event, Result
+from impasto.core.episode import (
+    DESCRIPTION,
+    FINAL_PNG,
+    JOURNAL,
+    KEY,
+    RESULT,
+    SPEC,
+    WITHHELD,
+    Episode,
+    NewerFormatError,
+    withheld_folder,
+)
+from impasto.core.events import FINAL, End, Event, Result
 from impasto.core.journal import Journal, read_journal
 from impasto.core.spec import Spec
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.files import is_missing, write_atomically
+from impasto.files import digest_of, is_missing, write_atomically
 from impasto.imaging.picture import Picture
+
+HARNESSES_WITH_OPEN_FILES = ("shell", "mcp")
+"""Their agents can read the run's folder, so it holds nothing hidden until the episode ends."""
 
 _stored_copies: dict[tuple[Path, str, tuple[int, int]], Path] = {}
 
@@ -45,13 +61,20 @@ class Recorder:
         try:
             self.spec = self._stored_spec(spec) or spec
             """The stored one, if the folder held the episode already."""
-            restore_task(task, folder)
+            is_new = self.spec is spec
+            self._withheld = None
+            """The task, while the folder lacks its hidden parts."""
+            begins = is_new and is_missing(folder / JOURNAL)
+            if (begins and _must_withhold(spec, task)) or (folder / WITHHELD).exists():
+                self._withheld = task
+                _withhold(task, folder)
+            restore_task(task.as_shown() if self._withheld else task, folder)
             if not (folder / JOURNAL).exists():
                 (folder / JOURNAL).touch()
-            if self.spec is spec:
+            if is_new:
                 # The spec comes last: a folder that has one is complete.
-                stored = spec.with_pixel_digests(task)
-                write_atomically(folder / SPEC, stored.model_dump_json(indent=1))
+                self.spec = spec.with_pixel_digests(task)
+                self._write_spec(task.as_shown() if self._withheld else task)
             self._journal = Journal(folder / JOURNAL, paid=spec.agent.model is not None)
         except BaseException:
             self._lock.release()
@@ -62,6 +85,9 @@ class Recorder:
         return read_journal(self.folder / JOURNAL)
 
     def append(self, event: Event) -> None:
+        if isinstance(event, End) and event.status in FINAL:
+            # This comes first, so that an episode that has ended is whole even after a crash.
+            self._reveal()
         if self._summary_stands:
             (self.folder / RESULT).unlink(missing_ok=True)
             self._summary_stands = False
@@ -80,6 +106,17 @@ class Recorder:
     def close(self) -> None:
         self._journal.close()
         self._lock.release()
+
+    def _reveal(self) -> None:
+        if self._withheld:
+            restore_task(self._withheld, self.folder)
+            self._write_spec(self._withheld)
+            (self.folder / WITHHELD).unlink(missing_ok=True)
+            self._withheld = None
+
+    def _write_spec(self, task: Task) -> None:
+        spec = self.spec.model_copy(update=_description_of(task))
+        write_atomically(self.folder / SPEC, spec.model_dump_json(indent=1))
 
     def _stored_spec(self, wanted: Spec) -> Spec | None:
         """None if there is none, or if it is damaged and the folder's name says whose it was."""
@@ -103,6 +140,29 @@ def restore_task(task: Task, folder: Path) -> None:
             _store(picture, path)
     if task.key != AnswerKey() and is_missing(folder / KEY):
         write_atomically(folder / KEY, task.key.model_dump_json())
+
+
+def _must_withhold(spec: Spec, task: Task) -> bool:
+    hides = task.key != AnswerKey() or task.pictures() != task.as_shown().pictures()
+    return hides and spec.agent.harness in HARNESSES_WITH_OPEN_FILES
+
+
+def _withhold(task: Task, folder: Path) -> None:
+    """The cache's folder is named by its content, so a run can be moved or copied."""
+    description = to_json(_description_of(task))
+    pictures = {role: picture.digest for role, picture in task.pictures().items()}
+    name = digest_of([description.decode(), task.key.model_dump_json(), pictures, task.size])[:32]
+    store = withheld_folder(name)
+    store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    restore_task(task, store)
+    if is_missing(store / DESCRIPTION):
+        write_atomically(store / DESCRIPTION, description)
+    if is_missing(marker := folder / WITHHELD) or marker.read_bytes() != name.encode():
+        write_atomically(marker, name)
+
+
+def _description_of(task: Task) -> dict[str, Any]:
+    return {"labels": dict(task.labels), "provenance": dict(task.provenance)}
 
 
 def _store(picture: Picture, path: Path) -> None:

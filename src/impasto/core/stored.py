@@ -37,6 +37,12 @@ class StoredEpisodes:
                 raise InputError(f"{damage} {advice}")
         return max(episodes, key=_progress, default=None)
 
+    def repeats_of(self, spec: Spec) -> list[Episode]:
+        """Every readable episode that was set this work, whatever its repeat."""
+        opened = map(self._open, self._folders[spec.folder_prefix])
+        episodes = (one for one in opened if isinstance(one, Episode))
+        return [one for one in episodes if spec.repeated(one.spec.repeat).matches(one.spec)]
+
     def _open(self, folder: Path) -> Episode | InputError:
         if folder not in self._opened:
             try:

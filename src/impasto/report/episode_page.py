@@ -96,7 +96,7 @@ def _write_replay(
 ) -> list[str]:
     final = own_picture(episode.folder, FINAL_PNG) if entry.scored else None
     notes = ["The stored picture is missing or damaged."] if entry.scored and final is None else []
-    if entry.row.target_hash and not entry.has_target:
+    if entry.row.target_hash and not entry.has_target and not episode.is_withheld:
         notes.append("The target is missing or damaged.")
     replay = replay_of(episode, steps, final)
     publish(home / "final.webp", webp(replay.last if final is None else final))

@@ -112,6 +112,8 @@ def require_unchanged(folder: Path) -> None:
 def _check_task(episode: Episode, found: Verification) -> None:
     spec = episode.spec
     for role, digest in spec.pictures.items():
+        if role not in episode.task.pictures():
+            continue
         path = episode.folder / f"{role}.png"
         if (stored := Picture.from_pixels(read_image(path))).size != spec.size:
             raise InputError(f"{path.name} is not the size of the canvas.")
@@ -127,7 +129,11 @@ def _check_task(episode: Episode, found: Verification) -> None:
             found.unchecked.append(f"{path.name} against a hash: the episode is too old for one.")
         if role == "target" and role not in spec.pixel_digests:
             found.problems += _changes_in_pixel_error(episode, stored)
-    if episode.task.key.digest != spec.key_hash:
+    if episode.is_withheld and episode.recorded.status not in FINAL:
+        found.unchecked.append("The task's hidden parts: they are withheld until the episode ends.")
+    elif episode.is_withheld:
+        found.problems.append("The episode has ended, but its task's hidden parts are withheld.")
+    elif episode.task.key.digest != spec.key_hash:
         found.problems.append(f"{KEY} is not the answer key that the episode was set.")
 
 

@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 import uvicorn
-from mcp import types
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
@@ -19,6 +18,7 @@ from starlette.types import Receive, Scope, Send
 from impasto.adapters.coding_cli.meter import Meter
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.adapters.mcp_server import easel_server
+from impasto.core.action import Tool
 from impasto.core.call_arguments import MAX_ARGUMENT_BYTES
 from impasto.core.easel import Reply
 
@@ -121,17 +121,12 @@ class Bridge:
             self._last_served = time.monotonic()
 
     def _mcp_manager(self) -> StreamableHTTPSessionManager:
-        async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
+        def offered() -> list[Tool]:
             self.was_listed = True
-            tools = [
-                types.Tool(name=t.name, description=t.description, input_schema=t.parameters)
-                for t in self._workspace.tools
-            ]
-            return types.ListToolsResult(tools=tools)
+            return self._workspace.tools
 
-        server = easel_server(self._workspace.easel, partial(self._workspace.locked, self._call))
-        server.add_request_handler("tools/list", types.PaginatedRequestParams, list_tools)
-        server.instructions = None  # They are in the prompt.
+        # The instructions are in the prompt.
+        server = easel_server(None, offered, partial(self._workspace.locked, self._call))
         return StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=2 * MAX_ARGUMENT_BYTES
         )
