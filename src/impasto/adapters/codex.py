@@ -31,12 +31,15 @@ class Codex(CodingCli):
         folder = launch.sandbox.home / ".codex"
         folder.mkdir()
         (folder / "config.toml").write_text(settings)
+        for name, png in launch.pictures.items():
+            (launch.sandbox.home / name).write_bytes(png)
+        attached = (launch.sandbox.inside(launch.sandbox.home / name) for name in launch.pictures)
         # Codex's own sandbox adds nothing inside ours, and many systems forbid nesting it.
         access = "danger-full-access" if launch.sandbox.confined else "workspace-write"
         arguments = [
             *("exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox", access),
             f"--model={self.api.endpoint.model}",
-            *(f"--image={name}" for name in launch.pictures),
+            *(f"--image={path}" for path in attached),
         ]
         return Invocation([*arguments, "--", "-"], {"MODEL_KEY": STAND_IN_KEY}, launch.prompt)
 

@@ -59,6 +59,9 @@ def command(
     unconfined: Annotated[
         bool, flag("--unconfined", None, "Let a coding CLI run without bubblewrap.")
     ] = False,
+    target_file: Annotated[
+        bool, flag("--target-file", None, "Let a coding CLI's programs read the target's pixels.")
+    ] = False,
     max_cost: o.MaxCost = None,
     max_tokens: o.MaxTokens = None,
     max_episode_cost: Annotated[
@@ -126,6 +129,7 @@ def command(
         "retries": retries,
         "request_timeout": request_timeout,
         "unconfined": unconfined or None,
+        "target_file": target_file or None,
     }
     sweep = Sweep.of(plans_from(source, flags))
     jobs = shard_of(sweep.jobs, sweep.plan.shard)

@@ -48,6 +48,8 @@ class AgentSpec(BaseModel):
     """Added to every request, for a server's own parameters."""
     unconfined: bool = False
     """Let a coding CLI run without bubblewrap."""
+    target_file: bool = False
+    """Give a coding CLI that has a shell the target as a file, which its processes can read."""
 
     @model_validator(mode="after")
     def _only_programs_are_made_elsewhere(self) -> "AgentSpec":

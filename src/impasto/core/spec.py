@@ -25,6 +25,8 @@ FORMAT = 2
 
 PROMPTS, IMPORTS = "prompts", "imports"
 """Settings that hold a digest: of Impasto's prompts for the agent, and of its own modules."""
+TARGET = "target"
+"""A coding CLI's setting: "sealed" or "file". The first release stored none, and gave the file."""
 
 
 class Identity(BaseModel, frozen=True):
@@ -124,7 +126,8 @@ class Spec(BaseModel, frozen=True):
 
     def matches(self, stored: "Spec") -> bool:
         """Whether a stored episode was set the same work, in whatever words of Impasto's."""
-        if self.repeat != stored.repeat or self._work() != stored._work():
+        unrecorded = {TARGET} - stored.agent.settings.keys()
+        if self.repeat != stored.repeat or self._work(*unrecorded) != stored._work():
             return False
         # An option that is newer than the stored episode counts as having had its default.
         defaults = find_medium(self.medium).options.model_construct().model_dump(mode="json")
@@ -158,8 +161,9 @@ class Spec(BaseModel, frozen=True):
         built_in = tuple(self.brief.split(self.prompt)) if self.prompt else (self.brief,)
         return Task(id=self.task, key=key, built_in_wording=built_in, **fields, **pictures)
 
-    def _work(self) -> list[Any]:
-        settings = {k: v for k, v in self.agent.settings.items() if k not in (PROMPTS, IMPORTS)}
+    def _work(self, *ignored: str) -> list[Any]:
+        ignored += (PROMPTS, IMPORTS)
+        settings = {k: v for k, v in self.agent.settings.items() if k not in ignored}
         agent = self.agent.name, self.agent.model, self.agent.harness, without_secrets(settings)
         task = self.task, self.prompt, self.pictures, self.key_hash, self.target_shown
         return [*agent, *task, self.medium, self.size, self.max_actions]

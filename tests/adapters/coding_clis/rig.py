@@ -74,6 +74,8 @@ CLIS = (Codex(), ClaudeCode())
 
 
 class Studio:
+    size = SIZE
+
     def __init__(self, folder, target):
         self.folder, self.target, self.out = folder, target, folder / "run"
         (folder / "home").mkdir()
@@ -92,7 +94,7 @@ class Studio:
     def start(self, cli, server, *more, medium="code"):
         command = [
             *(sys.executable, "-m", "impasto", "run", "--agent", f"{cli.harness}:{cli.model}"),
-            *("--target", self.target, "--medium", medium, "--size", SIZE, "--retries", 0),
+            *("--target", self.target, "--medium", medium, "--size", self.size, "--retries", 0),
             *("--out", self.out, "--json", *more),
         ]
         return subprocess.Popen(

@@ -95,7 +95,6 @@ def test_nothing_outside_is_in_reach_and_no_painting_is_a_forfeit(studio, cli):
         row = studio.run(cli, server)
     seen = server.requests[-1].text
     assert "looked-42" in seen
-    assert "reference.png" in seen.rpartition("No such file")[2]
     for secret in ("a private matter", "episodes", KEY):
         assert secret not in seen
     assert marker.read_text() == "a private matter"

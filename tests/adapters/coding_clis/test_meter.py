@@ -1,6 +1,7 @@
 """The bridge and its meter, with a plain HTTP client in the CLI's place."""
 
 import asyncio
+import base64
 import socket
 
 import httpx2
@@ -9,6 +10,7 @@ import pytest
 from impasto import Easel, Task
 from impasto.adapters.coding_cli.bridge import Bridge
 from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.agent_spec import AgentSpec, Price
 from impasto.core.events import Turn
@@ -39,7 +41,7 @@ def ask(request, target, tmp_path, monkeypatch):
         api = find_factory(
             AgentSpec(name=f"{request.param}:local", base_url=server.url, **settings)
         ).api
-        workspace = Workspace(easel, task, tmp_path)
+        workspace = Workspace(easel, task, tmp_path, seal=ask.seal)
         async with httpx2.AsyncClient(timeout=60) as http, HttpClient(api.endpoint, 60) as upstream:
             ask.meter = meter = Meter(api, upstream, workspace, caps)
             bridge = Bridge(socket.create_server(("127.0.0.1", 0)), workspace, meter)
@@ -57,6 +59,7 @@ def ask(request, target, tmp_path, monkeypatch):
             ask.result, ask.server = easel.result, server
         return response, turns, caps.spent, server.requests
 
+    ask.seal = None
     return ask
 
 
@@ -122,3 +125,12 @@ def test_only_this_episodes_model_is_served(ask, changes):
     response, _, _, requests = ask(Say("Hi."), **changes)
     assert response.status_code in (400, 404)
     assert not requests
+
+
+@pytest.mark.parametrize("kind", [400, "late"])
+def test_an_error_that_quotes_a_sealed_picture_does_not_bring_it_back(ask, target, kind):
+    ask.seal, quoted = Seal(), base64.b64encode(target.read_bytes()).decode()
+    ask.seal.stand_in_for(target.read_bytes())
+    response, *_ = ask(Fault(kind, f"Bad input: {quoted}."))
+    assert "Bad input: [picture]" in response.text
+    assert quoted[100:140] not in response.text

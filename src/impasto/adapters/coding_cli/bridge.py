@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.adapters.mcp_server import easel_server
 from impasto.core.action import Tool
@@ -76,7 +77,7 @@ class Bridge:
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         token, _, path = scope["path"].removeprefix("/").partition("/")
-        answer = _Answer(send)
+        answer = _Answer(send, self._workspace.seal)
         if not secrets.compare_digest(token.encode(), self._token.encode()):
             await answer.refuse(404, "There is nothing here.")
         elif scope["method"] != "POST":
@@ -104,7 +105,10 @@ class Bridge:
                     return await answer.refuse(413, "The request is too large.")
             await self._workspace.do(self._workspace.keep_draft)
             path, query = path.removeprefix("api"), request.url.query
-            await self._meter.serve(path, query, request.headers, bytes(content), answer)
+            body = bytes(content)
+            if seal := self._workspace.seal:
+                body = await asyncio.to_thread(seal.with_pictures, body)
+            await self._meter.serve(path, query, request.headers, body, answer)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -113,7 +117,7 @@ class Bridge:
 
     def _call(self, tool: str, args: Any) -> Reply:
         try:
-            return self._workspace.call(tool, args)
+            return self._workspace.answer(tool, args)
         except Exception as error:
             self.stopped_by = error
             raise
@@ -139,8 +143,10 @@ class _Server(uvicorn.Server):
 
 
 class _Answer:
-    def __init__(self, send: Send) -> None:
-        self._send = send
+    def __init__(self, send: Send, seal: Seal | None) -> None:
+        self._send, self._seal = send, seal
+        self._unsent = b""
+        """The start of a line. The seal reads whole lines, so that nothing passes in two halves."""
         self._has_begun = False
 
     async def begin(self, status: int, headers: Mapping[str, str]) -> None:
@@ -149,6 +155,9 @@ class _Answer:
         await self._send({"type": "http.response.start", "status": status, "headers": raw})
 
     async def write(self, content: bytes) -> None:
+        if self._seal:
+            lines, newline, self._unsent = (self._unsent + content).rpartition(b"\n")
+            content = self._seal.without_pictures(lines + newline)
         await self._send({"type": "http.response.body", "body": content, "more_body": True})
 
     async def refuse(self, status: int, why: str) -> None:
@@ -160,4 +169,5 @@ class _Answer:
             await self.write(json.dumps(body).encode())
 
     async def end(self) -> None:
-        await self._send({"type": "http.response.body"})
+        rest = self._seal.without_pictures(self._unsent) if self._seal else b""
+        await self._send({"type": "http.response.body", "body": rest})

@@ -9,12 +9,15 @@ from impasto.adapters.coding_cli.meter import Meter
 from impasto.adapters.coding_cli.process import Process
 from impasto.adapters.coding_cli.program import CliProgram, Launch
 from impasto.adapters.coding_cli.sandbox import Sandbox
+from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.transcript import readable
 from impasto.adapters.coding_cli.workspace import SourceWorkspace, Workspace
 from impasto.core.agent import AgentError
 from impasto.core.caps import Caps, PausedError
 from impasto.core.easel import Easel
+from impasto.core.episode import Episode
 from impasto.core.medium import find_medium
+from impasto.core.spec import TARGET
 from impasto.core.task import Task
 from impasto.models.connection import HttpClient
 
@@ -34,7 +37,10 @@ async def run_cli(cli: CliProgram, task: Task, caps: Caps, easel: Easel) -> None
     run = easel.folder.absolute().parents[:2] if easel.folder else ()
     with Sandbox.fresh(program, confined, *run) as sandbox:
         is_program = find_medium(task.medium).source and not task.is_question
-        workspace = (SourceWorkspace if is_program else Workspace)(easel, task, sandbox.work)
+        seal = Seal() if is_program and not _gets_the_file(cli, easel) else None
+        workspace = (SourceWorkspace if is_program else Workspace)(
+            easel, task, sandbox.work, cli.pictures.reduction_for(task.size), seal
+        )
         began = {"name": cli.harness, "version": version, "confined": confined}
         await workspace.do(workspace.remark, "cli", began)
         try:
@@ -46,6 +52,13 @@ async def run_cli(cli: CliProgram, task: Task, caps: Caps, easel: Easel) -> None
         else:
             if not easel.done and (why := await workspace.do(workspace.submit)):
                 await workspace.do(easel.end, "forfeit", " ".join(filter(None, (own_failure, why))))
+
+
+def _gets_the_file(cli: CliProgram, easel: Easel) -> bool:
+    """An episode of the first release goes on as it began, which is with the file."""
+    agent = easel.folder and Episode(easel.folder).spec.agent
+    began_unsealed = agent and agent.harness == cli.harness and TARGET not in agent.settings
+    return cli.spec.target_file or bool(began_unsealed)
 
 
 async def _run(cli: CliProgram, sandbox: Sandbox, workspace: Workspace, caps: Caps) -> str | None:

@@ -5,21 +5,18 @@ from importlib import import_module
 from importlib.resources import files
 from importlib.util import find_spec
 
-from impasto.adapters.coding_cli.program import CliProgram
+from impasto.adapters.coding_cli.program import SEALED_PROMPT, CliProgram
 from impasto.core.agent import Agent
 from impasto.core.caps import Caps
 from impasto.core.events import Tokens
 from impasto.core.medium import find_medium
 from impasto.core.redaction import without_secrets
-from impasto.core.spec import Identity
+from impasto.core.spec import PROMPTS, TARGET, Identity
 from impasto.core.task import Task
 from impasto.errors import InputError, missing_extra
 from impasto.files import digest_of
-from impasto.imaging.read import DEFAULT_SIDE
-from impasto.models.pictures import size_seen
 
 STAND_IN_KEY = "the-harness-holds-the-key"
-_LONGEST_SIDE = 2000
 _TOKENS_OF_A_PROMPT = 15_000
 _TOKENS_OF_A_REPLY = 700
 _TOKENS_OF_A_REPLY_IN_CODE = 3_000
@@ -34,11 +31,14 @@ class CodingCli(CliProgram):
         self._check_fit(task)
         shaping = {"effort", "max_output_tokens", "extra_body"}
         chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
+        # This follows the medium alone, so that all the tasks of a suite have one identity.
+        if has_shell := find_medium(task.medium).source is not None:
+            chosen[TARGET] = "file" if self.spec.target_file else "sealed"
         return Identity(
             name=self.spec.label or self.spec.name,
             model=self.api.endpoint.name,
             harness=self.harness,
-            settings={"confined": not self.spec.unconfined, **chosen, "prompts": _prompts()},
+            settings={"confined": not self.spec.unconfined, **chosen, PROMPTS: _prompts(has_shell)},
         )
 
     def estimate(self, task: Task) -> float | None:
@@ -74,15 +74,12 @@ class CodingCli(CliProgram):
             raise InputError(
                 f"{self.title} cannot take a task of one reply without tools; use {endpoint.name}."
             )
-        side = min(max(size_seen(endpoint.kind, endpoint.model, task.size)), _LONGEST_SIDE)
-        if max(task.size) > max(side, DEFAULT_SIDE):
-            raise InputError(
-                f"{self.spec.name} would see a {task.size[0]}x{task.size[1]} canvas shrunk, "
-                f"which shifts its coordinates; use --size {side}."
-            )
+        self.pictures.reduction_for(task.size)
 
 
 @cache
-def _prompts() -> str:
-    prompts = (file for file in files(__package__).iterdir() if file.name.endswith(".md"))
+def _prompts(has_shell: bool) -> str:
+    prompts = [file for file in files(__package__).iterdir() if file.name.endswith(".md")]
+    if has_shell:
+        prompts.append(files(__package__) / SEALED_PROMPT)
     return digest_of({file.name: file.read_text("utf-8") for file in prompts})[:12]

@@ -16,8 +16,13 @@ from impasto.core.agent import AgentFactory
 from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError, suggest
 from impasto.models.providers import Endpoint
+from impasto.models.reduction import PictureLimit
 
+SEALED_PROMPT = "sealed/pictures.md"
+"""Apart from the other prompts, since it is no part of the identity of a CLI without a shell."""
 _SECONDS_FOR_THE_VERSION = 60
+_LONGEST_SIDE = 2000
+"""The CLIs themselves shrink a larger picture."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Launch:
     sandbox: Sandbox
     prompt: str
     pictures: dict[str, bytes]
-    """PNG files by name, which the working folder also holds."""
+    """PNG files to attach to the prompt, by name."""
     has_shell: bool
     mcp_url: str
     api_url: str
@@ -50,6 +55,7 @@ class CliProgram(AgentFactory):
             raise InputError(f"{self.title} has no effort {spec.effort!r}; {hint}")
         as_model = spec.model_copy(update={"name": f"{self.provider}:{spec.argument}"})
         self.api = Api(spec, Endpoint.of(as_model))
+        self.pictures = PictureLimit(spec.name, self.api.endpoint, _LONGEST_SIDE)
         self.retries = self.api.retries
         self._installed: tuple[Path, str] | None = None
 

@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from impasto.adapters.coding_cli.program import SEALED_PROMPT
+from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.transcript import readable
 from impasto.core.action import RefusalError, Tool
 from impasto.core.easel import Easel, Reply
@@ -16,8 +18,9 @@ from impasto.core.events import Remark, Step, Turn
 from impasto.core.medium import find_medium
 from impasto.core.source_actions import EditProgram, RenderProgram, WriteProgram
 from impasto.core.task import Task
-from impasto.core.views import is_of_target
+from impasto.core.views import View, is_of_target
 from impasto.files import slug
+from impasto.models.reduction import Reduction
 from impasto.templates import fill
 
 MAX_IDLE_TURNS = 200
@@ -31,10 +34,18 @@ class Workspace:
     """For media that are drawn call by call. One thread at a time may use it."""
 
     has_shell = False
-    """With a shell, a script could trace the target's file."""
+    """With a shell, a script could make the calls."""
 
-    def __init__(self, easel: Easel, task: Task, work: Path) -> None:
-        self.easel, self._work = easel, work
+    def __init__(
+        self,
+        easel: Easel,
+        task: Task,
+        work: Path,
+        reduction: Reduction | None = None,
+        seal: Seal | None = None,
+    ) -> None:
+        self.easel, self._work, self.seal = easel, work, seal
+        self._reduction = reduction or Reduction(task.size, task.size)
         self._is_question = task.is_question
         self._lock = threading.Lock()
         self._idle_turns = 0
@@ -66,23 +77,35 @@ class Workspace:
 
     def prepare(self) -> tuple[str, dict[str, bytes]]:
         """Fill the working folder. Returns the prompt and the pictures that go with it."""
-        easel, pictures = self.easel, {}
+        easel, pictures, files = self.easel, {}, []
         for view in easel.opening_views():
-            name = slug(view).replace("target", "reference", is_of_target(view))
-            pictures[f"{name}.png"] = easel.view(view)
-        for name, png in pictures.items():
-            (self._work / name).write_bytes(png)
+            name = slug(view).replace("target", "reference", is_of_target(view)) + ".png"
+            pictures[name] = self._as_shown(view, png := easel.view(view))
+            if not (self.seal and is_of_target(view)):
+                (self._work / name).write_bytes(png)
+                files.append(name)
+        is_sealed = len(files) < len(pictures)
         prompt = fill(
             __package__,
             "prompt.md",
             easel=easel,
-            pictures=pictures,
+            pictures={} if is_sealed else pictures,
             is_question=self._is_question,
             has_shell=self.has_shell,
             source=self._source,
             has_draft=self._source and (self._work / self._source.file).exists(),
         )
-        return prompt, pictures
+        sealed = is_sealed and fill(__package__, SEALED_PROMPT, pictures=pictures, files=files)
+        return "\n\n".join(
+            filter(None, (prompt, sealed or "", self._reduction.explanation))
+        ), pictures
+
+    def answer(self, tool: str, args: Any) -> Reply:
+        """Make a call, and give its pictures as the CLI may have them."""
+        reply = self.call(tool, args)
+        views = self.easel.steps[-1].shown if reply.images else ()
+        shown = [self._as_shown(*pair) for pair in zip(views, reply.images, strict=True)]
+        return replace(reply, images=shown)
 
     def call(self, tool: str, args: Any) -> Reply:
         return self.easel.call_in_reply(tool, args, self.easel.steps[self._steps_before_turn :])
@@ -110,14 +133,25 @@ class Workspace:
             return "It gave no answer."
         return None if any(step.changed for step in self.easel.steps) else "It drew nothing."
 
+    def _as_shown(self, view: View, png: bytes) -> bytes:
+        png = self._reduction.applied_to(png)
+        return self.seal.stand_in_for(png) if self.seal and is_of_target(view) else png
+
 
 class SourceWorkspace(Workspace):
     """For a medium with a source file, which goes to the easel before it is needed."""
 
     has_shell = True
 
-    def __init__(self, easel: Easel, task: Task, work: Path) -> None:
-        super().__init__(easel, task, work)
+    def __init__(
+        self,
+        easel: Easel,
+        task: Task,
+        work: Path,
+        reduction: Reduction | None = None,
+        seal: Seal | None = None,
+    ) -> None:
+        super().__init__(easel, task, work, reduction, seal)
         assert self._source
         self._path, self._max_bytes = work / self._source.file, self._source.max_bytes
         self._saved = self._draft = ""

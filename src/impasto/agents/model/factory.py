@@ -1,6 +1,5 @@
 """A model as a run knows it: its identity, its likely cost, and its agent."""
 
-import logging
 from functools import cache
 from importlib.resources import files
 
@@ -17,27 +16,23 @@ from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.files import digest_of
-from impasto.imaging import Size
-from impasto.imaging.read import DEFAULT_SIDE
 from impasto.models.client import Client
 from impasto.models.messages import CHARACTERS_IN_A_TOKEN
-from impasto.models.pictures import size_seen
+from impasto.models.reduction import PictureLimit
 
 _TOKENS_OF_INSTRUCTIONS = 2_000
 _TOKENS_OF_A_REPLY = 700
 _TOKENS_OF_A_PROGRAM = 12_000
-
-logger = logging.getLogger(__name__)
 
 
 class ModelAgentFactory(AgentFactory):
     def __init__(self, spec: AgentSpec) -> None:
         super().__init__(spec)
         self._client = Client(spec)
-        self._has_warned = False
+        self._pictures = PictureLimit(spec.name, self._client.endpoint)
 
     def identity(self, task: Task) -> Identity:
-        self._size_shown(task)
+        self._pictures.reduction_for(task.size)
         self._uses_thousandths(task)
         shaping = {"effort", "coordinates", "max_output_tokens", "extra_body"}
         chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
@@ -70,7 +65,8 @@ class ModelAgentFactory(AgentFactory):
         await self._client.close()
 
     def agent(self, task: Task, caps: Caps) -> Agent:
-        presenter = Presenter(task, self._size_shown(task), self._uses_thousandths(task))
+        reduction = self._pictures.reduction_for(task.size)
+        presenter = Presenter(task, reduction, self._uses_thousandths(task))
         policy = Stateless if self._policy(task) == "stateless" else Conversation
         return lambda easel: Loop(self._client, policy, presenter, easel, caps).run()
 
@@ -82,25 +78,9 @@ class ModelAgentFactory(AgentFactory):
     def _policy(self, task: Task) -> Policy:
         return self.spec.policy or find_medium(task.medium).default_policy
 
-    def _size_shown(self, task: Task) -> Size:
-        """A provider shrinks pictures without telling the model, so it is never left to."""
-        endpoint = self._client.endpoint
-        width, height = size = size_seen(endpoint.kind, endpoint.model, task.size)
-        if size == task.size:
-            return size
-        problem = f"{self.spec.name} would see a {task.size[0]}x{task.size[1]} canvas shrunk"
-        if max(task.size) > DEFAULT_SIDE:
-            raise InputError(f"{problem}, which shifts its coordinates; use --size {max(size)}.")
-        if not self._has_warned:
-            self._has_warned = True
-            logger.warning(
-                f"{problem}, so it is shown {width}x{height} and told the scale. "
-                f"--size {max(size)} spares it that."
-            )
-        return size
-
 
 @cache
 def _digest_of_prompts() -> str:
-    prompts = (file for file in files(__package__).iterdir() if file.name.endswith(".md"))
+    prompts = [file for file in files(__package__).iterdir() if file.name.endswith(".md")]
+    prompts.append(files("impasto.models") / "reduction.md")
     return digest_of({file.name: file.read_text("utf-8") for file in prompts})[:12]

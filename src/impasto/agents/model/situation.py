@@ -11,10 +11,9 @@ from impasto.core.easel import Easel
 from impasto.core.events import Step
 from impasto.core.task import Task
 from impasto.core.views import View, is_of_target, shows_canvas
-from impasto.imaging import Size
-from impasto.imaging.read import image_size
 from impasto.models.messages import Content, UserMessage, ending_of
 from impasto.models.pictures import sendable
+from impasto.models.reduction import Reduction
 from impasto.templates import fill
 
 MAX_HISTORY_CHARACTERS = 30_000
@@ -30,16 +29,14 @@ class Presenter:
     """How one model sees one episode."""
 
     task: Task
-    size: Size
-    """Of the pictures, which is less than the canvas's only for some older models."""
+    reduction: Reduction
     thousandths: bool = False
     """Whether the model gives positions from 0 to 1000."""
     _history: list[str | None] = field(default_factory=list)
     """A line for each step so far, or None for one that is not told again."""
 
     def picture(self, png: bytes) -> bytes:
-        """A zoom has a size of its own, which every provider leaves as it is."""
-        return sendable(png, self.size if image_size(png) == self.task.size else None)
+        return sendable(self.reduction.applied_to(png))
 
     def views(self, easel: Easel, last: Round | None, *, blank_canvas: bool) -> tuple[View, ...]:
         """Those that open a turn, and the latest others that the last turn's calls asked for."""
@@ -75,15 +72,13 @@ class Presenter:
         return self._fill("nudge.md", ending=ending_of(last.turn))
 
     def instructions(self, easel: Easel, policy: str) -> str:
-        scale = self.task.size[0] / self.size[0]
         has_target = any(map(is_of_target, easel.opening_views()))
         return self._fill(
             "instructions.md",
             easel=easel,
             has_target=has_target,
             policy=policy,
-            shown=self.size,
-            by=scale,
+            reduction=self.reduction.explanation,
             thousandths=self.thousandths,
         )
 
