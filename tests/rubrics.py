@@ -75,12 +75,11 @@ def draft(subject="cat"):
 
 
 def is_blur(seen):
-    return len(seen.images) > 1 and seen.images[0] != seen.images[1] and _is_near_blur(seen)
+    return len(seen.images) > 1 and is_near_blur(*map(read_image, seen.images[:2]))
 
 
-def _is_near_blur(seen):
+def is_near_blur(target, drawing):
     """A large picture is sent as a JPEG."""
-    target, drawing = map(read_image, seen.images[:2])
     return np.abs(cell_blur(target).astype(int) - drawing).mean() < 2
 
 

@@ -164,8 +164,8 @@ def test_the_estimate_counts_rubrics_to_write_and_not_finished_work(unprepared):
         assert estimate(server) == 0
 
 
-def serving(weights, verdict):
-    server = ModelServer(gives(verdict))
+def serving(weights, verdict=None):
+    server = ModelServer(gives(verdict) if verdict else [Say('{"edits": []}')])
     server.pages["/v1/models"] = {"data": [{"id": "local", "root": weights}]}
     return server
 
@@ -183,6 +183,25 @@ def test_another_model_under_one_name_is_refused_and_a_moved_server_goes_on(run)
         assert not moved.requests + other.requests
         labelled = grade(run, other, "--label", "large", "--json")
     assert json.loads(labelled.stdout)[0]["scores"]["visual"] == 100
+
+
+@pytest.mark.slow
+def test_an_editors_server_is_checked_too_and_judging_repeats_no_probe(tmp_path, target):
+    task, run = Task.from_image(target, "code", size=64), tmp_path / "run"
+    easel = Easel(task, run / "one", spec=Spec.of(task, Identity(name="painter")))
+    easel.call("write_program", {"source": (RELEASED / "inputs/hill.js").read_text()})
+    easel.call("stop", {})
+    editor = ("--editor", "openai-chat:local")
+    with serving("small") as one, serving("small") as moved, serving("large") as other:
+        assert grade(run, one, *editor, judges=()).exit_code == 0
+        assert grade(run, moved, *editor, judges=()).exit_code == 0
+        with pytest.raises(InputError, match="--label"):
+            grade(run, other, *editor, judges=())
+    assert [len(server.requests) for server in (one, moved, other)] == [1, 0, 0]
+    cache_rubric(rubric_for(painting()))
+    with ModelServer(gives("met")) as server:
+        grade(run, server)
+    assert (visual(run), len(list(run.glob("one/grades/editability*")))) == ([100], 1)
 
 
 def test_a_judged_run_stays_with_its_rubric_until_the_user_asks(run, target):

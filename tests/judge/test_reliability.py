@@ -8,11 +8,11 @@ from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
 from impasto.imaging.read import read_image
 from impasto.judge.asking import Judge
-from impasto.judge.controls import cell_blur, control_pictures
+from impasto.judge.controls import control_pictures
 from impasto.judge.reliability import trial_questions, try_judge
 from impasto.judge.rubric_library import cache_rubric
 from tests.helpers import impasto
-from tests.rubrics import asked, painting, reply, rubric_for
+from tests.rubrics import asked, is_near_blur, painting, reply, rubric_for
 from tests.servers import ModelServer, Say
 
 
@@ -27,9 +27,7 @@ def judge_that_gives(verdict_for):
 def discerning(target, drawing):
     if np.array_equal(target, drawing):
         return "met"
-    return (
-        "unmet" if drawing.mean() > 200 or np.array_equal(drawing, cell_blur(target)) else "partly"
-    )
+    return "unmet" if drawing.mean() > 200 or is_near_blur(target, drawing) else "partly"
 
 
 def gullible(target, drawing):
@@ -67,7 +65,7 @@ def test_a_judge_that_passes_everything_and_later_nothing_fails_both_ways(tmp_pa
 
 def test_a_judge_that_pays_a_blur_or_finds_no_fault_in_a_good_copy_is_caught(tmp_path):
     def lenient(target, drawing):
-        return "partly" if np.array_equal(drawing, cell_blur(target)) else "met"
+        return "partly" if is_near_blur(target, drawing) else "met"
 
     trial = trial_of(judge_that_gives(lenient), tmp_path)
     assert "blur scores 50.0, not 0 to 20" in trial.out_of_range

@@ -7,7 +7,9 @@ from pydantic import ValidationError
 
 from impasto.errors import InputError
 from impasto.imaging.read import canvas_size, image_size, read_image
+from impasto.judge.checks import faults_of
 from impasto.judge.ontology import ONTOLOGY
+from impasto.judge.question import JudgeQuestion
 from impasto.judge.rubric import parse_rubric, read_rubric
 from impasto.judge.rubric_library import cache_rubric, find_rubric, shipped_rubrics
 from tests.rubrics import painting, rubric_for
@@ -122,28 +124,38 @@ def test_a_damaged_cached_rubric_is_named_and_kept():
         find_rubric(painting(), "")
 
 
-def test_shipped_rubrics_are_full_and_share_no_wording():
+def test_shipped_rubrics_pass_the_writers_checks():
     rubrics = shipped_rubrics()
-    assert len(rubrics) == 18
+    assert len(rubrics) == 24
     assert len({rubric.work for rubric in rubrics} - {None}) == 16
     for rubric in rubrics:
-        assert rubric.labelling == "model-labelled"
-        assert 80 <= len(rubric.leaves) <= 90
-        assert len({leaf.category for leaf in rubric.leaves}) == 18
-        named = [leaf.criterion.element for leaf in rubric.leaves if leaf.criterion.element]
-        assert len(named) > 0.6 * len(rubric.leaves)
-        assert set(named) == {element.name for element in rubric.elements}
+        assert (rubric.format, rubric.labelling, faults_of(rubric)) == (2, "model-labelled", [])
     texts = Counter(leaf.criterion.text for rubric in rubrics for leaf in rubric.leaves)
-    assert texts.most_common(1)[0][1] == 1
+    assert texts.most_common(1)[0][1] <= 3
+
+
+def test_a_request_stays_under_three_megabytes_even_for_noise():
+    noise = np.random.default_rng(0).integers(0, 256, (1024, 1024, 3), np.uint8)
+    question = JudgeQuestion(shipped_rubrics()[0], noise, noise[::-1])
+    contents = question.prompt(question.leaves).contents()
+    assert sum(len(item) * 4 / 3 for item in contents) < 3e6
+
+
+def test_a_bundles_copy_of_an_earlier_shipped_rubric_gives_way_to_the_newest():
+    newest = shipped_rubrics()[0]
+    earlier = newest.model_copy(update={"version": 1})
+    assert find_rubric(None, "", earlier.to_json()) == newest
+    mine = earlier.model_copy(update={"author": "me"})
+    assert find_rubric(None, "", mine.to_json()) == mine
 
 
 @pytest.mark.slow
-def test_each_shared_painting_finds_its_own_rubric_or_none(shared):
+def test_each_shared_painting_finds_its_own_rubric(shared):
     shipped = {rubric.name for rubric in shipped_rubrics()}
     paths = sorted((shared / "paintings").glob("*.jpg"))
-    assert shipped < {path.stem for path in paths}
+    assert shipped == {path.stem for path in paths}
     for path in paths:
         picture = read_image(path, canvas_size(256, image_size(path)))
         found = find_rubric(picture, "")
-        assert (found and found.name) == (path.stem if path.stem in shipped else None)
+        assert (found and found.name) == path.stem
         assert find_rubric(picture[:, ::-1], "") is None

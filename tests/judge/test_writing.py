@@ -43,6 +43,7 @@ def in_all_dimensions(written):
         (lambda d: criterion(d, "pose").update(partly=" Nothing is drawn."), "meaning of its own"),
         (lambda d: criterion(d, "pose").update(met="word " * 60), "more than 60 words"),
         (lambda d: d["crops"][0].update(region=[0, 0, 0.22, 0.22]), "its crop does not show"),
+        (lambda d: d["elements"][0].update(region=[0.3, 0.2, 0.4, 0.4]), "its crop does not show"),
         (lambda d: d["crops"][0].update(region=[0.2, 0.2, 0.8, 0.4]), "spans more than"),
         (lambda d: d["criteria"].pop(), "17 criteria"),
     ],

@@ -1,7 +1,7 @@
 """What a rubric that a model writes must be like. Each check returns the faults that it finds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from impasto.judge.ontology import DIMENSIONS, PAINT_HANDLING
 from impasto.judge.rubric import Box, Rubric
@@ -72,12 +72,17 @@ def _crops(rubric: Rubric) -> Iterator[str]:
             yield f"{leaf.id} is too fine to judge without a crop."
         if criterion.crop and (region := rubric.region_of(criterion)):
             for element in rubric.elements_named_by(criterion):
-                if element.region and _overlap(region, element.region) < 0.5:
+                if element.region and not _shows(region, element.region):
                     yield f"{leaf.id} names {element.name!r}, which its crop does not show."
 
 
-def _overlap(one: Box, other: Box) -> float:
-    """The share of the smaller box that lies in the larger. A crop may show part of a thing."""
-    width = max(0, min(one[2], other[2]) - max(one[0], other[0]))
-    height = max(0, min(one[3], other[3]) - max(one[1], other[1]))
-    return width * height / min((box[2] - box[0]) * (box[3] - box[1]) for box in (one, other))
+def _shows(crop: Box, element: Box) -> bool:
+    """A crop must hold nearly all of a smaller thing, and be half filled by a larger one."""
+    inside = _area((*map(max, crop[:2], element[:2]), *map(min, crop[2:], element[2:])))
+    if _area(element) <= _area(crop):
+        return inside >= 0.9 * _area(element)
+    return inside >= 0.5 * _area(crop)
+
+
+def _area(box: Sequence[float]) -> float:
+    return max(0, box[2] - box[0]) * max(0, box[3] - box[1])

@@ -140,8 +140,6 @@ def _grade(
         measured = Measurement({}, error=describe(error))
     values = ((name, measured.scores.get(name)) for name in metric.scales)
     model = basis.get("judge") or basis.get("editor") or ""
-    # A server that gave no reply did none of the work.
-    has_replied = measured.served or ("editor" in basis and not measured.error and not is_skipped)
     grade = Grade(
         metric=metric.name,
         version=metric.version,
@@ -151,7 +149,7 @@ def _grade(
         error=measured.error,
         cost=measured.cost,
         verdict=measured.verdict,
-        server=grader.servers.get(model) if has_replied else None,
+        server=grader.servers.get(model) if measured.served else None,
         served=list(measured.served),
     )
     if episode.result.verdict.disqualified and metric.scales:
