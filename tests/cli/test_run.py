@@ -74,6 +74,18 @@ def test_a_changed_script_or_setting_makes_a_new_episode(run):
     assert len(folders | {run()["episode"]}) == 3 == len(list(Path("runs/episodes").iterdir()))
 
 
+def test_a_folder_of_scripts_is_one_agent_with_a_file_for_each_task(target, tmp_path):
+    (tmp_path / "scripts").mkdir()
+    for name, count in (("hill", 1), ("A boat", 0)):
+        (tmp_path / "scripts" / f"{name}.jsonl").write_text(json.dumps(CALLS[:count]))
+    flags = ("--target", target, "--size", 64, "--agent", f"script:{tmp_path / 'scripts'}")
+    done = invoke("run", *flags, "--prompt", "a boat", "--out", tmp_path, "--json")
+    assert [row["actions"] for row in json.loads(done.stdout)] == [1, 0]
+    assert len(json.loads(invoke("results", tmp_path, "--summary", "--json").stdout)) == 1
+    with pytest.raises(InputError, match="no script for the task a-car"):
+        invoke("run", *flags, "--prompt", "a car", "--out", tmp_path)
+
+
 def test_a_prompt_has_null_pixel_scores(run):
     row = run(subject=("--prompt", "a hill"))
     assert [row["scores"][name] for name in ("likeness", "ssim", "rmse")] == [None] * 3

@@ -161,6 +161,10 @@ def test_the_demo_ends_in_a_gallery_of_all_three_media(tmp_path):
         (tmp_path / "report" / "gallery.js").read_text().partition("=")[2].rstrip(";\n")
     )
     drawings = [drawing for work in works for drawing in work["drawings"]]
-    assert {(d["medium"], d["status"], d["picture"]) for d in drawings} == {
+    assert {(d["medium"].partition(",")[0], d["status"], d["picture"]) for d in drawings} == {
         (medium, "finished", True) for medium in ("ink", "pencil", "code")
+    }
+    assert {d["medium"].partition(",")[0] for d in drawings if d["agent"] == "model-drawn"} == {
+        "ink",
+        "pencil",
     }

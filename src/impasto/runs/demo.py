@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -41,6 +42,11 @@ class Examples(Suite):
             yield replace(task, id=example.name, suite="examples", provenance=provenance)
 
 
+def _model_drawn(package: str) -> AgentSpec:
+    """The calls that a vision model made when it drew by eye."""
+    return AgentSpec(name=f"script:{files(package) / 'model_drawn'}", label="model-drawn")
+
+
 def demo_sweeps(out: Path) -> list[Sweep]:
     baseline, blank = AgentSpec(name="baseline"), AgentSpec(name="blank")
     examples = AgentSpec(name=f"program:{example_programs()[0].path.parent}", label="model-written")
@@ -58,6 +64,21 @@ def demo_sweeps(out: Path) -> list[Sweep]:
             suites=["figures:smoke"],
             agents=[baseline, AgentSpec(name="oracle:noisy"), blank],
             size=512,
+            out=out,
+        ),
+        Plan(
+            suites=photographs,
+            task_ids=["coffee"],
+            media=["pencil"],
+            agents=[_model_drawn("impasto.media.pencil")],
+            size=640,
+            out=out,
+        ),
+        Plan(
+            suites=["figures-hard"],
+            seed=11,
+            task_ids=["knots-hard-v1-seed11-002", "reflection-hard-v1-seed11-003"],
+            agents=[_model_drawn("impasto.suites.figures_hard")],
             out=out,
         ),
     ]
