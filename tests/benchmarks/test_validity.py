@@ -40,16 +40,16 @@ def test_the_bounds_hold_on_photographs(held_out):
 
 @pytest.mark.slow
 def test_the_command_prints_its_tables_and_fails_on_a_missed_bound(tmp_path):
-    for name in "cat.png", "same cat.PNG":
-        Image.fromarray(data.chelsea()).save(tmp_path / name)
+    for name in "one.png", "same one.PNG":
+        Image.fromarray(data.astronaut()).save(tmp_path / name)
     out = tmp_path / "found" / "attacks.png"
     done = validity(tmp_path, "--trials", "40", "--out", out)
     assert "| Picture | Bound | Your pictures |" in done.stdout
-    assert "| Hill-climbed | Bound | cat.png | same cat.PNG |" in done.stdout
+    assert "| Hill-climbed | Bound | one.png | same one.PNG |" in done.stdout
     assert Image.open(out).width > 5 * optimiser.SIDE
     assert done.stdout.split("\n\n")[-1].splitlines() == [
         f"Another picture scores 1.000 on {name}, but must be ≤ 0.10."
-        for name in ("cat.png", "same cat.PNG")
+        for name in ("one.png", "same one.PNG")
     ]
     assert done.returncode == 1
 
@@ -70,7 +70,7 @@ def test_ssim_would_miss_the_bounds(monkeypatch):
     monkeypatch.setattr(table, "Likeness", lambda target: lambda picture: ssim(target, picture))
     missed = " ".join(failures(measure([Target("coffee", data.coffee())], disguises=False)))
     assert "Flat colour scores" in missed
-    assert "Opposite hues scores" in missed
+    assert "Shifted by 1.5% scores" in missed
 
 
 @pytest.mark.slow

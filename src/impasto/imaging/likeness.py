@@ -23,6 +23,8 @@ WITHOUT_DETAIL = 0.07
 # Skies are blue and subjects are central in many pictures, so this much agreement may be luck.
 STRUCTURE_BY_CHANCE = 0.25
 FINISHED_BY_CHANCE = 0.03
+COLOUR_BY_CHANCE = 0.02
+TIE_BREAK = 0.005  # Among pictures that earn nothing else, better colours rank first.
 COLOUR_ALONE = 0.1  # What the right colours earn in the ungated score, with no edge in place.
 FARTHEST_SHIFT = 0.06  # Of the long side: where the credit for a displaced drawing runs out.
 
@@ -147,6 +149,7 @@ class Likeness:
             share = min(share, math.cbrt(share * share * colour))
             gated = max(gated, share * _saturate(share, FINISHED_BY_CHANCE, 4))
             ungated = max(ungated, share)
+        gated = max(gated, TIE_BREAK * (colour - COLOUR_BY_CHANCE))
         ungated += (1 - ungated) * COLOUR_ALONE * colour
         kept = discount(dy, dx, self._farthest)
         gated, ungated = (
