@@ -21,4 +21,4 @@ def comparisons():
         # A displaced picture is the slowest kind: it is scored again once moved back.
         score = partial(Likeness(target), shifted(target, 0.03))
         times = side_by_side(score, ssim, rounds=25)
-        yield Comparison(f"Likeness at {len(target)}²", "scikit-image's SSIM at 256²", *times, 2)
+        yield Comparison(f"Likeness at {len(target)}²", "scikit-image's SSIM at 256²", *times, 0.5)
