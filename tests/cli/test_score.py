@@ -29,6 +29,7 @@ def test_the_table_shows_a_flat_colour_beside_ssim_and_rmse(cat):
     header, row = invoke("score", cat, cat).stdout.splitlines()
     assert header.split() == ["Likeness", "SSIM", "(flat)", "RMSE", "(flat)", "Image"]
     assert row.split()[:2] == ["1.000", "1.000"]
+    assert row.endswith("structure 1.00, colour 1.00, detail 1.00")
 
 
 def test_a_file_that_is_no_picture_is_named(cat, tmp_path):

@@ -20,6 +20,7 @@ _COLUMNS = {
     "rmse": ("RMSE", ".1f"),
     "flat_rmse": ("(flat)", ".1f"),
 }
+_TERMS = ("structure", "colour", "detail")
 _JUDGED_COLUMNS = {
     "basic": ("Basic", ".1f"),
     "reconstruction": ("Recon.", ".1f"),
@@ -121,7 +122,8 @@ def _print(rows: list[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> N
 
     print("".join(f"{heading:>8}" for heading, _ in columns.values()) + "  Image")
     for row in rows:
-        why = f"  {row['disqualified']}" if "disqualified" in row else ""
+        terms = (f"{name} {row[key]:.2f}" for name in _TERMS if (key := f"likeness_{name}") in row)
+        why = f"  {row.get('disqualified') or ', '.join(terms)}"
         print(printable(f"{numbers(row, '–')}  {format_filename(row['image'])}{why}"))
         for name, scores in row.get("judges", {}).items():
             print(printable(f"{numbers(scores, '')}    by {name}"))
