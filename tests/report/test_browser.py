@@ -4,10 +4,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from impasto import Task
+from impasto import Episode, Task
 from impasto.report.site import Site
 from impasto.report.votes import read_votes
+from impasto.runs.results import read_row
+from tests.helpers import impasto
 from tests.report.support import HOSTILE, SIDES, lines, page_of, play, viewing
+from tests.rubrics import asked, painting, reply, rubric_for
+from tests.servers import ModelServer, Say
 
 pytestmark = pytest.mark.slow
 
@@ -195,3 +199,64 @@ def test_live_updates_outlast_a_failed_poll_and_keep_the_readers_place(duel, pag
         page.keyboard.type("c")
         assert page.input_value("[name=search]") == "latec"
         page.goto("about:blank")
+
+
+@pytest.fixture
+def painted(tmp_path):
+    """An episode that two models have judged, and disagree about."""
+    Image.fromarray(painting()).save(tmp_path / "painting.png")
+    task = Task.from_image(tmp_path / "painting.png", size=320)
+    (tmp_path / "rubric.json").write_text(rubric_for(task.target.pixels).to_json())
+    folder = play(tmp_path / "run", task, "careful", lines(SIDES), metrics=["pixels"])
+
+    def judge(seen):
+        is_strict = seen.body["model"] == "strict"
+        return Say(
+            reply(asked(seen), lambda id: "unmet" if is_strict and id == "pose-1" else "met")
+        )
+
+    with ModelServer(judge) as server:
+        flags = ["--rubric", tmp_path / "rubric.json", "--base-url", server.url, "--price", "1,1"]
+        judges = ["--judge", "openai-chat:kind", "--judge", "openai-chat:strict"]
+        done = impasto("grade", folder, *flags, *judges)
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+def test_a_panel_shows_each_judge_and_what_they_dispute(painted, page):
+    (site := Site(painted.parents[1])).build()
+    page.goto(page_of(site, painted).as_uri())
+    judges = page.locator(".panel tbody th").all_inner_texts()
+    assert judges == ["openai-chat:kind", "openai-chat:strict", "Mean"]
+    assert "openai-chat:strict: unmet" in page.inner_text(".rubric li:has-text('disputed')")
+
+
+def test_a_person_answers_a_rubric_blind_and_can_go_on_later(painted, page):
+    def begin():
+        page.goto(f"{viewer.url}votes.html")
+        page.get_by_text("Answer a rubric").click()
+        page.fill("#voter", "one voter")
+        page.click("#next")
+        page.wait_for_selector("fieldset")
+
+    with viewing(painted.parents[1]) as viewer:
+        begin()
+        assert "careful" not in page.content()
+        page.check("[name=pose-1][value=unmet]")
+        assert page.locator(".region:visible").count() == 2
+        page.wait_for_selector("#progress:has-text('1 of')")
+        assert not read_row(Episode(painted), "person:one voter").failures
+        begin()
+        assert page.is_checked("[name=pose-1][value=unmet]")
+        count = page.locator("fieldset").count()
+        page.locator("[value=met]:not([name=pose-1])").evaluate_all(
+            "all => all.forEach((one) => one.click())"
+        )
+        page.wait_for_selector(f"#progress:has-text('{count} of')")
+        page.click("#next")
+        page.wait_for_selector("#problem:has-text('No picture here')")
+        page.goto("about:blank")
+    scores = [
+        read_row(Episode(painted), who).scores for who in ("person:one voter", "openai-chat:strict")
+    ]
+    assert scores[0]["visual"] == scores[1]["visual"] < 100

@@ -28,23 +28,36 @@ NAMES = [
 ]
 
 
-def test_latex_compiles_with_hostile_names(tmp_path):
+def compiled(entries, folder):
+    """What LaTeX prints while it sets their table."""
     need(shutil.which("pdflatex"), "pdflatex is not installed")
+    table = as_latex([Standings(board) for board in boards_of(entries)])
+    (folder / "table.tex").write_text(table, encoding="utf-8")
+    paper = (
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
+    )
+    (folder / "paper.tex").write_text(paper)
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, timeout=300)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")
+    return done.stdout.decode(errors="replace")
+
+
+def test_a_latex_table_with_many_columns_fits_the_page(tmp_path):
+    scores = dict.fromkeys(("ssim", "rmse", "basic", "reconstruction", "aesthetic", "visual"), 0.5)
+    names = ("openai-chat:an-open-vision-model-235b (instructions careful.md)", "short")
+    entries = [entry(name, task, task / 9, scores=scores) for name in names for task in range(6)]
+    assert "Overfull" not in compiled(entries, tmp_path)
+    assert (tmp_path / "table.tex").read_text().count("Reconstruction") == 1
+
+
+def test_latex_compiles_with_hostile_names(tmp_path):
     entries = [
         entry(name, task, 0.1 * n + task / 50, suite=NAMES[0], model=name, served=[name, "other"])
         for n, name in enumerate(NAMES)
         for task in range(6)
     ]
-    table = as_latex([Standings(board) for board in boards_of(entries)])
-    (tmp_path / "table.tex").write_text(table, encoding="utf-8")
-    paper = (
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
-    )
-    (tmp_path / "paper.tex").write_text(paper)
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=300)
-    assert done.returncode == 0, done.stdout.decode(errors="replace")
-    assert b"(1 page" in done.stdout
+    assert "(1 page" in compiled(entries, tmp_path)
     assert escaped("a_b--é 模") == r"a\_b-{}-\'{e} {[}U+6A21{]}"
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from impasto.report.boards import boards_of
-from impasto.report.preferences import preferences_of
-from impasto.report.votes import BallotBox, read_votes, usable_votes
+from impasto.report.preferences import agreement_of_voters, preferences_of
+from impasto.report.votes import BallotBox, Vote, read_votes, usable_votes
 from tests.report.support import SIDES, entry, lines, page_of, play, viewing
 from tests.runs.painter import wait_until
 
@@ -135,3 +135,13 @@ def test_a_voter_sees_every_pair_before_any_comes_again(tmp_path):
         box.cast(ballot.token, "tie", "one")
     assert len(seen) == 30
     assert [box.offer(boards, voter).is_repeat for voter in ("one", "another")] == [True, False]
+
+
+def test_voters_agree_whichever_side_a_drawing_stood_on():
+    def vote(voter, left, right, choice):
+        return Vote(at="2026-01-01", task="t", left=left, right=right, choice=choice, voter=voter)
+
+    votes = [vote("one", "a", "b", "left"), vote("two", "b", "a", "right")]
+    votes += [vote("one", "a", "c", "left"), vote("two", "c", "a", "left")]
+    agreed = agreement_of_voters([*votes, vote("", "a", "b", "tie")])
+    assert (agreed.share, agreed.items) == (0.5, 2)

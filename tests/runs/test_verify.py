@@ -132,3 +132,13 @@ def test_a_run_does_not_grade_a_stored_picture_that_was_swapped(tmp_path, target
     shutil.rmtree(folder / "grades")
     assert invoke("run", *flags).exit_code == 1
     assert not (folder / "grades").exists()
+
+
+@pytest.mark.parametrize("change", [swap_picture, change_target])
+def test_grade_refuses_a_changed_picture_and_keeps_the_scores(drawn, change):
+    before = contents(drawn / "grades")
+    change(drawn)
+    done = invoke("grade", drawn, "--json")
+    assert done.exit_code == 1
+    assert "It was not graded" in json.loads(done.stdout)[0]["grades"]["grading"]["error"]
+    assert contents(drawn / "grades") == before

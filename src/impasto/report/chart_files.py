@@ -109,16 +109,16 @@ def _drawn(
                 "png": {"Description": provenance},
             }
             file = io.BytesIO()
-            figure.savefig(file, format=suffix, dpi=200, metadata={"Title": title, **notes[suffix]})
+            figure.savefig(file, format=suffix, dpi=250, metadata={"Title": title, **notes[suffix]})
             files[suffix] = file.getvalue()
     return files
 
 
 def _figure(chart: Chart) -> Figure:
-    names = [fill(printable(series.name), 44) for series in chart.series]
+    names = [fill(printable(series.name), 80) for series in chart.series]
     has_legend = {series.name for series in chart.series} != set(chart.up.ticks.values())
     has_legend &= chart.kind != "rows" or len(names) > 1
-    columns = min(len(names), 3 if max(map(len, names)) < 24 else 2)
+    columns = min(len(names), max(1, 88 // (8 + max(map(len, names)))))
     legend_lines = sum(name.count("\n") + 1 for name in names) / columns + 1
     height = chart.height / 100 * (1.2 if chart.kind == "rows" else 1)
     figure = Figure((_WIDTH, height + 0.16 * legend_lines * has_legend), layout="constrained")

@@ -54,7 +54,7 @@ class Comparison:
         if not self.is_tied:
             return ""
         if self.more_tasks is None:
-            return f"Even {MOST_TASKS:,} tasks would probably not separate them."
+            return f"A difference this small would take over {MOST_TASKS:,} tasks to show."
         more = counted(self.more_tasks, "more task")
         return f"If the difference is real, about {more} would show it."
 

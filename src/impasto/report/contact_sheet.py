@@ -47,7 +47,7 @@ def contact_sheet(table: Standings, tasks: list[str]) -> Figure:
         image.thumbnail((_PIXELS, _PIXELS), Image.Resampling.LANCZOS)
         box = left / whole[0], 1 - (down + height) / whole[1], _SIDE / whole[0], height / whole[1]
         axes = figure.add_axes(box, xticks=[], yticks=[])
-        axes.imshow(image, interpolation="none")
+        axes.imshow(image, interpolation="lanczos")
         axes.spines[:].set(visible=True, color="#d8d0c2", linewidth=0.5)
 
     for column, heading in enumerate(headings):

@@ -11,8 +11,8 @@ from impasto.report.summary import provenance_of
 from impasto.report.tables import GAP_NOTE, heading_of
 from impasto.text import counted, dollars, printable
 
-_LONGEST_NAME = 32
-"""In characters. With a longer one, the column of names wraps."""
+_LINE, _LONGEST_NAME = 80, 25
+"""In characters: the width of a page's text, and of a name that does not wrap."""
 _ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
@@ -82,26 +82,54 @@ def _table(standings: Standings) -> str:
     if standings.flat["ssim"]:
         cells = [_cell(standings, column, standings.flat.get(column.name)) for column in columns]
         references.append(["", "flat colour", *cells, "--"])
-    groups = [[[*map(escaped, head)]], ranked, references]
-    body = "\n\\midrule\n".join(
-        "\n".join(" & ".join(cells) + r" \\" for cells in group) for group in groups if group
-    )
-    wraps = any(len(line.name) > _LONGEST_NAME for line in standings.lines)
-    names = r"p{0.3\linewidth}" if wraps else "l"
+    groups = [group for group in ([[*map(escaped, head)]], ranked, references) if group]
     return "\n".join(
         [
             *(f"% {printable(sentence)}" for sentence in provenance_of(standings)),
             r"\begin{table}[htbp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{escaped(_caption(standings))}}}",
-            r"\medskip",
-            rf"\begin{{tabular}}{{@{{}}l{names}{'r' * (len(head) - 2)}@{{}}}}",
+            *(_tabular(groups, part) for part in _parts([row for g in groups for row in g])),
+            r"\end{table}",
+            "",
+        ]
+    )
+
+
+def _parts(rows: list[list[str]]) -> list[list[int]]:
+    """Columns that would run off the page go on below, beside the ranks and names again."""
+    widths = [2 + max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths[1] = min(widths[1], 2 + _LONGEST_NAME)
+    parts = [[0, 1, 2]]
+    for index in range(3, len(widths)):
+        if sum(widths[column] for column in [*parts[-1], index]) > _LINE:
+            parts.append([0, 1])
+        parts[-1].append(index)
+    return parts
+
+
+def _width(cell: str) -> int:
+    return len(re.sub(r"\\[a-z]*|[{}$]", "", cell))
+
+
+def _tabular(groups: list[list[list[str]]], columns: list[int]) -> str:
+    wraps = any(_width(row[1]) > _LONGEST_NAME for group in groups for row in group)
+    names, ragged = (r"p{0.3\linewidth}", r"\raggedright ") if wraps else ("l", "")
+    body = "\n\\midrule\n".join(
+        "\n".join(
+            " & ".join(ragged * (index == 1) + row[index] for index in columns) + r" \\"
+            for row in group
+        )
+        for group in groups
+    )
+    return "\n".join(
+        [
+            r"\par\medskip",
+            rf"\begin{{tabular}}{{@{{}}l{names}{'r' * (len(columns) - 2)}@{{}}}}",
             r"\toprule",
             body,
             r"\bottomrule",
             r"\end{tabular}",
-            r"\end{table}",
-            "",
         ]
     )
 

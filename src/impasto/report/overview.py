@@ -8,7 +8,7 @@ from impasto.report.boards import Board
 from impasto.report.findings import findings_of
 from impasto.report.gallery import gallery_rows, medium_of, showcase
 from impasto.report.pages import DIGEST, data_script, publish, render
-from impasto.report.preferences import preferences_of
+from impasto.report.preferences import agreement_of_voters, preferences_of
 from impasto.report.standings import Standings
 from impasto.report.standings_charts import cost_chart
 from impasto.report.votes import read_votes, usable_votes
@@ -68,5 +68,6 @@ def write_votes(runs: Sequence[Path], out: Path, boards: Sequence[Board]) -> Non
         cast=len(used),
         unused=len(votes) - len(used),
         voters=Counter(vote.voter for vote in used if vote.voter),
+        agreed=agreement_of_voters(used),
     )
     publish(out / "votes.html", page)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from impasto.judge.agreement import Agreement, agreement
 from impasto.report.boards import Board
 from impasto.report.scores import Score
 from impasto.report.statistics import MIN_TASKS, Estimate, percentiles, rate, task_means
@@ -53,7 +54,7 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
     matches = tuple(
         Match(v.task, drawn[v.left][0], drawn[v.right][0], _LEFT_SHARE[v.choice]) for v in votes
     )
-    agreement = []
+    metrics = []
     for name in board.listed:
         label, higher_is_better = board.scores[name].label, board.scores[name].higher_is_better
         agreed = []
@@ -68,14 +69,23 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
                     )
                 )
         if share := rate(task_means(agreed)):
-            agreement.append((label, share, len(agreed)))
+            metrics.append((label, share, len(agreed)))
     return Preferences(
         board,
         Counter(agent for match in matches for agent in (match.left, match.right)),
         bradley_terry(matches),
-        sorted(agreement, key=lambda each: -each[1].mean),
+        sorted(metrics, key=lambda each: -each[1].mean),
         len({match.task for match in matches}),
     )
+
+
+def agreement_of_voters(votes: Sequence[Vote]) -> Agreement:
+    """Among those who gave a name. Of one voter's votes on a pair, the last counts."""
+    choices: dict[str, dict[tuple[str, ...], float]] = {}
+    for vote in sorted((vote for vote in votes if vote.voter), key=lambda v: v.at.timestamp()):
+        share, pair = _LEFT_SHARE[vote.choice], tuple(sorted((vote.left, vote.right)))
+        choices.setdefault(vote.voter, {})[pair] = share if pair[0] == vote.left else 1 - share
+    return agreement(choices)
 
 
 @lru_cache(maxsize=64)

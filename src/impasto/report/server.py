@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from impasto.core.episode import FINAL_PNG, Episode
 from impasto.errors import InputError
@@ -18,9 +18,11 @@ from impasto.report.entries import Entry
 from impasto.report.overview import write_votes
 from impasto.report.pages import render
 from impasto.report.pictures import own_picture, webp
+from impasto.report.questionnaires import Questionnaires
 from impasto.report.site import Site
 from impasto.report.votes import Ballot, BallotBox, Choice, usable_votes
-from impasto.text import printable
+from impasto.scoring.rubric_answers import voter_name
+from impasto.text import without_folders
 
 _PAUSE_SECONDS = 1.5
 _MOST_BODY_BYTES = 1000
@@ -44,9 +46,10 @@ logger = logging.getLogger(__name__)
 
 
 class _Posted(BaseModel):
-    voter: str = Field(default="", max_length=60)
+    voter: str = ""
     token: str = ""
     choice: Choice | None = None
+    answers: dict[str, str] = {}
 
 
 class Viewer(ThreadingHTTPServer):
@@ -54,6 +57,7 @@ class Viewer(ThreadingHTTPServer):
 
     def __init__(self, site: Site, port: int) -> None:
         self.site, self.ballots = site, BallotBox(site.run)
+        self.questionnaires = Questionnaires()
         self.building, self.voting = threading.Lock(), threading.Lock()
         self.version = time.time_ns()
         self._closed = threading.Event()
@@ -92,10 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
         path, viewer = unquote(urlsplit(self.path).path)[1:] or "index.html", self.server
         if path == "version":
             return self._send_json(str(viewer.version))
-        if path == "vote.html":
-            return self._send(
-                "html", render("vote.html", viewer.site.runs).encode(errors="replace")
-            )
+        if path in ("vote.html", "answer.html"):
+            return self._send("html", render(path, viewer.site.runs).encode(errors="replace"))
         if picture := _BALLOT_PICTURE.fullmatch(path):
             return self._send_picture(picture["token"], picture["side"])
         return self._send_file(path)
@@ -109,13 +111,16 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(HTTPStatus.FORBIDDEN)
         try:
             posted = _Posted.model_validate_json(body)
-            posted.voter = " ".join(printable(posted.voter).split())
+            posted.voter = posted.voter.strip() and voter_name(posted.voter)
             with self.server.voting:
                 return self._answer(posted)
         except ValidationError:
             return self._refuse(HTTPStatus.BAD_REQUEST)
+        except InputError as error:
+            told = without_folders(str(error)).encode(errors="replace")
+            return self._send("txt", told, HTTPStatus.BAD_REQUEST)
         except OSError as error:
-            logger.warning("A vote could not be saved: %s", error)
+            logger.warning("A vote or an answer could not be saved: %s", error)
             return self._refuse(HTTPStatus.INSUFFICIENT_STORAGE)
 
     def log_message(self, format: str, *args: Any) -> None:
@@ -128,7 +133,7 @@ class _Handler(BaseHTTPRequestHandler):
         return bool(_LOOPBACK.fullmatch(host)) and self.headers.get("Origin", own) == own
 
     def _answer(self, posted: _Posted) -> None:
-        box = self.server.ballots
+        box, sheets = self.server.ballots, self.server.questionnaires
         match self.path:
             case "/ballots":
                 return self._send_ballot(box.offer(self.server.site.boards, posted.voter))
@@ -138,6 +143,12 @@ class _Handler(BaseHTTPRequestHandler):
             case "/withdrawals":
                 if ballot := box.withdraw(posted.token):
                     return self._send_ballot(ballot)
+            case "/questions":
+                boards = self.server.site.boards
+                return self._send_json(sheets.offer(boards, voter_name(posted.voter)))
+            case "/answers":
+                if sheets.answer(posted.token, posted.voter, posted.answers):
+                    return self._send_json(True)
             case _:
                 return self._refuse(HTTPStatus.NOT_FOUND)
         return self._refuse(HTTPStatus.CONFLICT)
@@ -159,10 +170,11 @@ class _Handler(BaseHTTPRequestHandler):
         )
 
     def _send_picture(self, token: str, side: str) -> None:
-        pixels = None
+        entry = self.server.questionnaires.open.get(token)
         if ballot := self.server.ballots.open.get(token):
-            folder = (ballot.right if side == "right" else ballot.left).folder
-            pixels = own_picture(folder, "target.png" if side == "target" else FINAL_PNG)
+            entry = ballot.right if side == "right" else ballot.left
+        name = "target.png" if side == "target" else FINAL_PNG
+        pixels = own_picture(entry.folder, name) if entry else None
         return (
             self._refuse(HTTPStatus.NOT_FOUND)
             if pixels is None

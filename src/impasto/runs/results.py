@@ -19,6 +19,7 @@ from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.imaging import Size
 from impasto.scoring.grading import find_metric
+from impasto.scoring.rubric_answers import PERSON
 
 FOUR_MEAN = Scale(label="Mean of four", high=100)
 _HARNESSES_THAT_SEE_NO_COST = ("mcp", "shell", "python", "gymnasium")
@@ -184,7 +185,7 @@ def _usable_grades(episode: Episode) -> list[tuple[Path, Grade]]:
     return [
         (folder, grade.as_disqualified() if disqualified else grade)
         for folder, grade in episode.grades().items()
-        if disqualified or not grade.disqualified
+        if (disqualified or not grade.disqualified) and not _is_still_being_answered(grade)
     ]
 
 
@@ -192,6 +193,11 @@ def _best_of(grades: list[tuple[Path, Grade]], judge: str | None) -> dict[str, t
     usable = [pair for pair in grades if judge in (None, pair[1].basis.get("judge", judge))]
     usable.sort(key=lambda pair: (not pair[1].error, pair[1].is_paid, pair[1].version))
     return dict(sorted({grade.metric: (folder, grade) for folder, grade in usable}.items()))
+
+
+def _is_still_being_answered(grade: Grade) -> bool:
+    """A person who has not finished a rubric is no failure of the run."""
+    return bool(grade.error) and grade.basis.get("judge", "").startswith(PERSON)
 
 
 def _is_complete(grade: Grade) -> bool:

@@ -59,6 +59,7 @@
 
   document.body.classList.add("live");
   document.getElementById("start-voting")?.setAttribute("href", "vote.html");
+  document.getElementById("start-answering")?.setAttribute("href", "answer.html");
   for (const kind of ["pointerdown", "keydown", "scroll"]) {
     addEventListener(kind, () => (touched = Date.now()), { passive: true });
   }

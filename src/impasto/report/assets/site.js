@@ -123,5 +123,22 @@
       action(event);
     });
 
-  globalThis.impasto = { byScore, counted, element, factsOf, onKeys, picture, remembered, tile };
+  /** Send something to `impasto view`. A refusal is thrown, with its reason. */
+  const post = async (path, body) => {
+    const reply = await fetch(path, { method: "POST", body: JSON.stringify(body) });
+    if (!reply.ok) throw new Error(await reply.text());
+    return reply.json();
+  };
+
+  globalThis.impasto = {
+    byScore,
+    counted,
+    element,
+    factsOf,
+    onKeys,
+    picture,
+    post,
+    remembered,
+    tile,
+  };
 }

@@ -9,12 +9,7 @@
   let token = null;
   let latest = 0;
 
-  const post = async (path, fields) => {
-    const body = JSON.stringify({ voter: voter.value, ...fields });
-    const reply = await fetch(path, { method: "POST", body });
-    if (!reply.ok) throw new Error(reply.statusText);
-    return reply.json();
-  };
+  const post = (path, fields) => globalThis.impasto.post(path, { voter: voter.value, ...fields });
 
   const tell = (id, text) => Object.assign(byId(id), { textContent: text, hidden: !text });
 
@@ -56,9 +51,10 @@
     try {
       const ballot = given ?? (await post("ballots"));
       if (isLatest()) await present(ballot, isLatest);
-    } catch {
+    } catch (error) {
       if (!isLatest()) return;
-      tell("problem", "No pair could be loaded. Is `impasto view` still running?");
+      const why = error instanceof TypeError ? "Is `impasto view` still running?" : error.message;
+      tell("problem", `No pair could be loaded. ${why}`);
       setTimeout(() => isLatest() && next(), 3000);
     }
   };
@@ -73,7 +69,7 @@
       undo.disabled = false;
       tell("unsaved", "");
     } catch (error) {
-      tell("unsaved", `Your last vote was not saved: ${error.message}.`);
+      tell("unsaved", `Your last vote was not saved: ${error.message}`);
     }
     next();
   };
@@ -86,7 +82,7 @@
       cast.pop();
       tell("unsaved", "");
     } catch (error) {
-      tell("unsaved", `That vote could not be taken back: ${error.message}.`);
+      tell("unsaved", `That vote could not be taken back: ${error.message}`);
     }
     undo.disabled = !cast.length;
   };
