@@ -47,4 +47,4 @@ def reflection(
         if len(drawing.wanted) == shapes:
             break
     require(len(drawing.wanted) == shapes)
-    drawing.facts = {"shapes": shapes, "on_grid": "the ends of the mirror and all sharp corners"}
+    drawing.facts = {"shapes": shapes, "on_grid": "the ends of the mirror and any sharp corners"}
