@@ -84,7 +84,9 @@ def test_a_crop_shows_one_region_of_both_pictures_enlarged():
     assert (label, pair.shape) == ('CROP "face":', (378, 1024, 3))
     assert (pair[:, :504] == (255, 0, 0)).all()
     assert (pair[:, -504:] == (0, 0, 255)).all()
-    assert '- detail-1: (on the crop "face")\n  met: Its detail is fine.\n  partly:' in text
+    assert (
+        '- detail-1: about cat (on the crop "face")\n  met: Its detail is fine.\n  partly:' in text
+    )
 
 
 def test_agreement_is_krippendorffs_alpha():
