@@ -145,3 +145,12 @@ def test_voters_agree_whichever_side_a_drawing_stood_on():
     votes += [vote("one", "a", "c", "left"), vote("two", "c", "a", "left")]
     agreed = agreement_of_voters([*votes, vote("", "a", "b", "tie")])
     assert (agreed.share, agreed.items) == (0.5, 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_vote_file_that_windows_saved_is_read_and_added_to(tmp_path, encoding):
+    boards, file = boards_of(entry(agent, 0, 0.5) for agent in "ab"), tmp_path / "votes.jsonl"
+    (box := BallotBox(tmp_path)).cast(box.offer(boards).token, "left", "投票者")
+    file.write_text(file.read_text(), encoding=encoding, newline="\r\n")
+    (box := BallotBox(tmp_path)).cast(box.offer(boards).token, "tie")
+    assert [vote.voter for vote in read_votes(tmp_path)] == ["投票者", ""]

@@ -50,9 +50,10 @@ def read_votes(*runs: Path) -> list[Vote]:
     lines: dict[Vote, None] = {}
     for run in runs:
         with suppress(FileNotFoundError):
-            for line in (run / VOTES).read_bytes().splitlines():
+            # Votes are written in ASCII, so this also reads files that PowerShell joined as UTF-16.
+            for line in (run / VOTES).read_bytes().replace(b"\0", b"").splitlines():
                 with suppress(ValidationError):
-                    lines[Vote.model_validate_json(line.removeprefix(b"\xef\xbb\xbf"))] = None
+                    lines[Vote.model_validate_json(line.lstrip(b"\xef\xbb\xbf\xff\xfe"))] = None
     return [vote for vote in lines if _withdrawal(vote) not in lines]
 
 
@@ -132,7 +133,8 @@ class BallotBox:
         with (self._run / VOTES).open("a+b", buffering=0) as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
             after_a_tear = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(after_a_tear + vote.model_dump_json(exclude_defaults=True).encode() + b"\n")
+            line = vote.model_dump_json(exclude_defaults=True, ensure_ascii=True)
+            file.write(after_a_tear + line.encode() + b"\n")
             os.fsync(file.fileno())
 
 
