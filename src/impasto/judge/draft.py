@@ -33,7 +33,8 @@ class _RubricDraft(BaseModel):
 
 def draft_schema(has_target: bool) -> dict[str, Any]:
     text, number = {"type": "string"}, {"type": "number"}
-    name = {"anyOf": [text, {"type": "null"}]}
+    # Anthropic's SDK refuses a schema with a field that may be null.
+    name = text | {"description": "A name from the list, or an empty string for none."}
     region = {"region": {"type": "array", "items": number}} if has_target else {}
     regions = {"type": "array", "items": object_schema(name=text, **region)}
     criterion = object_schema(
