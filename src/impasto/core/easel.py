@@ -246,7 +246,8 @@ class Easel:
         if self._recorder and not self._rewound:
             # What failed may be the canvas itself, and the failure must still be recorded.
             with suppress(*[] if status in FINAL else [Exception]):
-                self._recorder.save_picture(self.png(), self.drawing.files())
+                self._recorder.save_files(self.drawing.files())
+                self._recorder.save_picture(self.png())
         self._write(End(status=status, reason=reason, permanent=permanent, verdict=verdict))
         if self._recorder and not self._rewound:
             self._recorder.save_result(self.result)

@@ -93,8 +93,10 @@ class Recorder:
             self._summary_stands = False
         self._journal.append(event)
 
-    def save_picture(self, png: bytes, files: Mapping[str, str | bytes]) -> None:
+    def save_picture(self, png: bytes) -> None:
         write_atomically(self.folder / FINAL_PNG, png)
+
+    def save_files(self, files: Mapping[str, str | bytes]) -> None:
         for name, content in files.items():
             write_atomically(self.folder / name, content)
 

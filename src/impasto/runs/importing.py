@@ -71,7 +71,7 @@ def import_run(source: Path, out: Path) -> Path:
     (folder / JOURNAL).unlink(missing_ok=True)  # Only an import that was cut short leaves one.
     recorder = Recorder(folder, spec, task)
     try:
-        recorder.save_picture(encode_png(final), {})
+        recorder.save_picture(encode_png(final))
         for event in events:
             recorder.append(event)
         recorder.save_result(Result.of(events))

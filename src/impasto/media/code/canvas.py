@@ -1,9 +1,12 @@
 """The code canvas: a program's text, rendered only when somebody looks."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from impasto.core.action import Action, RefusalError
 from impasto.core.canvas import Canvas, Outcome, Verdict
+from impasto.core.caps import PausedError
 from impasto.core.source_actions import EditProgram, WriteProgram
 from impasto.core.task import Task
 from impasto.imaging import Pixels
@@ -53,7 +56,10 @@ class CodeCanvas(Canvas):
         )
 
     def files(self) -> dict[str, str | bytes]:
-        files = {PROGRAM_FILE: self._program.source, EVIDENCE_FILE: self._program.evidence}
+        files: dict[str, str | bytes | None] = {PROGRAM_FILE: self._program.source}
+        # A pause waits for no render, and keeps the program all the same.
+        with suppress(PausedError):
+            files[EVIDENCE_FILE] = self._program.evidence
         return {name: content for name, content in files.items() if content}
 
     def _check(self, source: str) -> ProgramCheck:
