@@ -123,7 +123,10 @@ def test_an_opening_that_is_too_long_is_an_error(tmp_path):
 def test_resuming_from_any_line_sends_the_same_requests(name, policy, tmp_path, monkeypatch):
     monkeypatch.setattr(policies, "MAX_PICTURES", 3)
     task, whole = a_task("pencil", options={"feedback": True, "grid": True}), tmp_path / "whole"
-    with ModelServer(SCRIPT) as undisturbed:
+    script = list(SCRIPT)
+    if name.startswith("google"):
+        script[script.index(Say())] = Say("Hm.")  # Gemini's empty reply is retried, and is no turn.
+    with ModelServer(script) as undisturbed:
         finished, events = draw(name, undisturbed, task, whole, policy=policy)
     expected = [seen.body for seen in undisturbed.requests]
     lines = (whole / "journal.jsonl").read_bytes().splitlines(keepends=True)
@@ -131,7 +134,7 @@ def test_resuming_from_any_line_sends_the_same_requests(name, policy, tmp_path, 
         folder = shutil.copytree(whole, tmp_path / str(kept))
         (folder / "journal.jsonl").write_bytes(b"".join(lines[:kept]) + lines[kept][:25])
         answered = sum(isinstance(event, Turn) for event in events[:kept])
-        with ModelServer([*SCRIPT[answered:], Fault(400)]) as server:
+        with ModelServer([*script[answered:], Fault(400)]) as server:
             easel, resumed = draw(name, server, task, folder, policy=policy)
         assert [seen.body for seen in server.requests] == expected[answered:], kept
         assert easel.png() == finished.png()

@@ -147,4 +147,6 @@ def test_it_is_graded_and_published_with_its_verdicts_and_votes(run, tmp_path):
     site = Site(run, tmp_path / "site")
     assert "openai-chat:painter" in site.build().read_text()
     assert not site.problems
-    assert "4 votes" in (site.out / "votes.html").read_text()
+    votes = (site.out / "votes.html").read_text()
+    assert "3 votes so far" in votes
+    assert "leaves out 1 vote" in votes  # Its two agents are in separate tables.

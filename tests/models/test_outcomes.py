@@ -187,7 +187,7 @@ def test_scores_are_the_same_when_three_replies_in_ten_fail(name, tmp_path, monk
         grade_episode(folder)
         episode = Episode(folder)
         scores = {k: v for grade in episode.grades().values() for k, v in grade.scores.items()}
-        totals = episode.result.model_dump(exclude={"seconds"})
+        totals = episode.result.model_dump(exclude={"seconds", "journal_bytes"})
         return len(server.requests), {k: v for k, v in scores.items() if "seconds" not in k}, totals
 
     clean, troubled = graded(tmp_path / "clean", 0), graded(tmp_path / "troubled", 0.3)

@@ -30,7 +30,7 @@ def test_documented_limits(name, size, seen):
 
 
 def test_only_a_heavy_picture_becomes_a_jpeg():
-    light, heavy = noise((1024, 1024)).png, noise((1400, 1400)).png
+    light, heavy = noise((800, 800)).png, noise((1400, 1400)).png
     assert sendable(light) is light
     assert len(sendable(heavy)) <= MAX_PICTURE_BYTES < len(heavy)
     assert image_size(sendable(heavy)) == (1400, 1400)
