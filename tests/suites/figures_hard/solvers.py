@@ -96,7 +96,7 @@ def maze(brief, lines):
             continue
         for start, end in pairwise(np.round(points)):
             length = int(abs(end - start))
-            walls |= {start + (end - start) / length * (k + 0.5) for k in range(length)}
+            walls |= {start + np.round((end - start) / length) * (k + 0.5) for k in range(length)}
     came_from, queue = {ends[0]: None}, [ends[0]]
     for here in queue:
         for way in 1, -1, 1j, -1j:
