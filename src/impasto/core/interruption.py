@@ -1,8 +1,12 @@
 """Long work inside a call polls `check`, so that Ctrl-C and a time cap need not wait for it."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
 
@@ -20,3 +24,13 @@ def checked_by(check: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _check.reset(token)
+
+
+async def in_thread(work: Callable[[], Result]) -> Result:
+    """Cancelling waits for the work: a paid reply is kept, and no two threads share the easel."""
+    running = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.wait([running])
+        raise

@@ -1,6 +1,5 @@
 """The easel as a CLI meets it: tools to draw with, or a program to leave in a file."""
 
-import asyncio
 import os
 import stat
 import threading
@@ -15,6 +14,7 @@ from impasto.adapters.coding_cli.transcript import readable
 from impasto.core.action import RefusalError, Tool
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Step, Turn
+from impasto.core.interruption import in_thread
 from impasto.core.medium import find_medium
 from impasto.core.source_actions import EditProgram, RenderProgram, WriteProgram
 from impasto.core.task import Task
@@ -67,13 +67,7 @@ class Workspace:
             return work(*args)
 
     async def do(self, work: Callable[..., Result], *args: Any) -> Result:
-        """Cancelling waits for the work, so that a paid reply is always journalled."""
-        running = asyncio.ensure_future(asyncio.to_thread(self.locked, work, *args))
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            await asyncio.wait([running])
-            raise
+        return await in_thread(lambda: self.locked(work, *args))
 
     def prepare(self) -> tuple[str, dict[str, bytes]]:
         """Fill the working folder. Returns the prompt and the pictures that go with it."""
@@ -142,19 +136,16 @@ class SourceWorkspace(Workspace):
     """For a medium with a source file, which goes to the easel before it is needed."""
 
     has_shell = True
+    _saved = _draft = ""
 
-    def __init__(
-        self,
-        easel: Easel,
-        task: Task,
-        work: Path,
-        reduction: Reduction | None = None,
-        seal: Seal | None = None,
-    ) -> None:
-        super().__init__(easel, task, work, reduction, seal)
+    @property
+    def _path(self) -> Path:
         assert self._source
-        self._path, self._max_bytes = work / self._source.file, self._source.max_bytes
-        self._saved = self._draft = ""
+        return self._work / self._source.file
+
+    def _read(self) -> str:
+        assert self._source
+        return read_program(self._path, self._source.max_bytes)
 
     @property
     def tools(self) -> list[Tool]:
@@ -189,7 +180,7 @@ class SourceWorkspace(Workspace):
 
     def keep_draft(self) -> None:
         try:
-            source = read_program(self._path, self._max_bytes)
+            source = self._read()
         except RefusalError:
             return
         if source != self._draft and not self.easel.done:
@@ -210,7 +201,7 @@ class SourceWorkspace(Workspace):
         return None
 
     def _save(self) -> None:
-        source = read_program(self._path, self._max_bytes)
+        source = self._read()
         if source != self._saved:
             if error := self.easel.call(WriteProgram.tool, {"source": source}).error:
                 raise RefusalError(error)

@@ -1,9 +1,7 @@
 """Ask, journal the reply, carry out its calls, and again. All its state is in the journal."""
 
-import asyncio
 import time
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from impasto.agents.model.policies import Memory
 from impasto.agents.model.rounds import CUT_OFF, Round, is_cut_off, rounds_in, verdict_on
@@ -12,6 +10,7 @@ from impasto.core.caps import Caps
 from impasto.core.coordinates import remark_on_coordinates, to_pixels
 from impasto.core.easel import Easel, Reply
 from impasto.core.events import Remark, Request, Turn
+from impasto.core.interruption import in_thread
 from impasto.models.client import Client
 from impasto.models.faults import RefusedRequestError
 from impasto.models.messages import Prompt, ending_of
@@ -19,8 +18,6 @@ from impasto.models.messages import Prompt, ending_of
 SETTINGS = "settings"
 _SECONDS_UNINTERRUPTED = 1.0
 """A reply's calls get this long before a pause leaves the rest for the next run."""
-
-Result = TypeVar("Result")
 
 
 class Loop:
@@ -36,8 +33,8 @@ class Loop:
         self._settings_recorded: Any = None
 
     async def run(self) -> None:
-        await _in_thread(self._resume)
-        while prompt := await _in_thread(self._advance):
+        await in_thread(self._resume)
+        while prompt := await in_thread(self._advance):
             self._caps.check()
             try:
                 await self._client.ask(prompt, self._caps, self._keep)
@@ -46,7 +43,7 @@ class Loop:
                 if not self._policy.shorten(str(error)):
                     raise
         if not self._presenter.thousandths:
-            await _in_thread(lambda: remark_on_coordinates(self._presenter.task, self._easel))
+            await in_thread(lambda: remark_on_coordinates(self._presenter.task, self._easel))
 
     def _resume(self) -> None:
         events = list(self._easel.events())
@@ -92,7 +89,7 @@ class Loop:
         return self._easel.call_in_reply(call.tool, args, round_.steps, call_id=call.id)
 
     async def _keep(self, turn: Turn) -> None:
-        await _in_thread(lambda: self._record(turn))
+        await in_thread(lambda: self._record(turn))
 
     def _record(self, turn: Turn) -> None:
         turn = self._policy.add_turn(turn)
@@ -101,13 +98,3 @@ class Loop:
         if (sent := self._client.settings_sent) != self._settings_recorded:
             self._easel.record(Remark(topic=SETTINGS, data=sent))
             self._settings_recorded = sent
-
-
-async def _in_thread(work: Callable[[], Result]) -> Result:
-    """Cancelling waits for the work: a paid reply is kept, and no two threads share the easel."""
-    running = asyncio.ensure_future(asyncio.to_thread(work))
-    try:
-        return await asyncio.shield(running)
-    except asyncio.CancelledError:
-        await asyncio.wait([running])
-        raise
