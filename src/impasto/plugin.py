@@ -2,11 +2,12 @@
 
 from impasto.core.action import Action, Call, RefusalError
 from impasto.core.canvas import Canvas, Outcome
-from impasto.core.common_actions import Stop, ViewCanvas, ViewTarget
+from impasto.core.common_actions import Stop, Undo, ViewCanvas, ViewTarget
 from impasto.core.conformance import check_medium
 from impasto.core.grade import Scale
 from impasto.core.medium import Medium
 from impasto.core.metric import Measurement, Metric
+from impasto.core.options import Options
 from impasto.core.scorer import Scorer
 from impasto.core.suite import Selection, Suite
 from impasto.core.values import Colour, Number, Points
@@ -25,6 +26,7 @@ __all__ = [
     "Medium",
     "Metric",
     "Number",
+    "Options",
     "Outcome",
     "Picture",
     "Points",
@@ -35,6 +37,7 @@ __all__ = [
     "Sketch",
     "Stop",
     "Suite",
+    "Undo",
     "ViewCanvas",
     "ViewTarget",
     "check_medium",

@@ -139,7 +139,7 @@ def test_help_imports_nothing_heavy():
     done = impasto("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert imported.isdisjoint({"numpy", "pydantic", "PIL", "rich", "httpx", "jinja2", "asyncio"})
+    assert imported.isdisjoint({"numpy", "pydantic", "PIL", "rich", "httpx2", "jinja2", "asyncio"})
 
 
 def test_a_program_made_elsewhere_has_its_model_and_harness_and_no_known_cost(tmp_path, target):

@@ -6,7 +6,7 @@ import os
 import socket
 from dataclasses import replace
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -280,7 +280,7 @@ def test_the_server_itself_rejects_what_the_providers_do():
             "contents": [{"role": "model", "parts": [{"functionCall": {"name": "stop"}}]}]
         },
     }
-    with ModelServer([Say()]) as server, httpx.Client(headers={"anthropic-version": "1"}) as http:
+    with ModelServer([Say()]) as server, httpx2.Client(headers={"anthropic-version": "1"}) as http:
         for path, body in bodies.items():
             assert http.post(server.origin + path, json=body).is_client_error
     causes = ("only in user", "not persisted", "`signature`", "thought_signature")

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 import tenacity
 from filelock import FileLock
 
@@ -58,9 +58,9 @@ class Web:
         """With a `clock` file, the gap holds across all hosts, and all processes that share it."""
         self._gap, self._clock = gap, clock
         self._free_at: dict[str, float] = {}
-        self._client = httpx.Client(
+        self._client = httpx2.Client(
             headers={"User-Agent": user_agent(), **headers},
-            timeout=httpx.Timeout(30, connect=10),
+            timeout=httpx2.Timeout(30, connect=10),
             verify=_certificates(),
         )
 
@@ -69,7 +69,7 @@ class Web:
 
     def json(self, url: str, query: Mapping[str, Any], key: Mapping[str, str]) -> Any:
         """`key` holds headers for this address alone: no redirect is sent them."""
-        address = httpx.URL(url, params=query)
+        address = httpx2.URL(url, params=query)
         with self._open(address, {"Accept": "application/json"}, key) as response:
             _check_status(response, "record")
             body = b"".join(_chunks(response, MAX_REPLY_BYTES))
@@ -102,22 +102,22 @@ class Web:
 
     @contextmanager
     def _open(
-        self, url: httpx.URL | str, headers: Mapping[str, str], key: Mapping[str, str]
-    ) -> Iterator[httpx.Response]:
+        self, url: httpx2.URL | str, headers: Mapping[str, str], key: Mapping[str, str]
+    ) -> Iterator[httpx2.Response]:
         try:
             for _ in range(MAX_REDIRECTS + 1):
-                with closing(self._send(httpx.URL(url), {**headers, **key})) as response:
+                with closing(self._send(httpx2.URL(url), {**headers, **key})) as response:
                     if not response.has_redirect_location:
                         yield response
                         return
                 url, key = response.url.join(response.headers["Location"]), {}
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
             raise UnavailableError("the museum gave an address that is not a web address") from None
-        except (httpx.TransportError, httpx.DecodingError) as error:
+        except (httpx2.TransportError, httpx2.DecodingError) as error:
             raise UnavailableError(f"the download was cut short ({_cause(error)})") from None
         raise UnavailableError(f"the request was redirected more than {MAX_REDIRECTS} times")
 
-    def _send(self, url: httpx.URL, headers: Mapping[str, str]) -> httpx.Response:
+    def _send(self, url: httpx2.URL, headers: Mapping[str, str]) -> httpx2.Response:
         request = self._client.build_request("GET", url, headers=headers)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(BusyServiceError),
@@ -126,7 +126,7 @@ class Web:
         )
         return retrying(lambda: self._attempt(request, retrying.statistics["attempt_number"]))
 
-    def _attempt(self, request: httpx.Request, number: int) -> httpx.Response:
+    def _attempt(self, request: httpx2.Request, number: int) -> httpx2.Response:
         """It waits for its own turn, and sets that of the next request to the host."""
         host, pause = request.url.host, self._gap
         self._wait_for(host)
@@ -141,12 +141,12 @@ class Web:
             raise BusyServiceError(
                 f"{host} answered {response.status_code} {response.reason_phrase}".strip()
             )
-        except httpx.UnsupportedProtocol:
+        except httpx2.UnsupportedProtocol:
             raise
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             pause = min(pause, 1.0)
             raise UnreachableError(f"{host} cannot be reached ({_cause(error)})") from None
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise BusyServiceError(f"{host} did not answer ({_cause(error)})") from None
         finally:
             self._free_at[host] = time.monotonic() + pause
@@ -173,10 +173,10 @@ class Web:
 
 @cache
 def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()
 
 
-def _check_status(response: httpx.Response, what: str) -> None:
+def _check_status(response: httpx2.Response, what: str) -> None:
     status, host = response.status_code, response.url.host
     if status in (404, 410):
         raise UnavailableError(f"the {what} does not exist or has been withdrawn ({status})")
@@ -192,7 +192,7 @@ def _check_status(response: httpx.Response, what: str) -> None:
         raise ChallengeError(f"{host} sent a web page in place of the image")
 
 
-def _chunks(response: httpx.Response, limit: int, received: int = 0) -> Iterator[bytes]:
+def _chunks(response: httpx2.Response, limit: int, received: int = 0) -> Iterator[bytes]:
     too_large = UnavailableError(f"the download is larger than the limit of {limit / 2**20:.0f} MB")
     if received + int(response.headers.get("Content-Length", 0)) > limit:
         raise too_large
@@ -205,7 +205,7 @@ def _chunks(response: httpx.Response, limit: int, received: int = 0) -> Iterator
             raise OutageError(f"the download took over {MAX_TRANSFER_SECONDS // 60} minutes")
 
 
-def _retry_after(response: httpx.Response) -> float:
+def _retry_after(response: httpx2.Response) -> float:
     value = response.headers.get("Retry-After", "")
     if value.isdecimal():
         return float(value)
@@ -214,7 +214,7 @@ def _retry_after(response: httpx.Response) -> float:
     return 0
 
 
-def _validator(response: httpx.Response) -> str:
+def _validator(response: httpx2.Response) -> str:
     """What lets a server tell whether the rest of a file still belongs with its beginning."""
     tag: str = response.headers.get("ETag", "")
     return tag if tag.startswith('"') else response.headers.get("Last-Modified", "")
