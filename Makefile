@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 RECIPE := pyproject.toml constraints.txt hatch_build.py package-lock.json
 
-.PHONY: demo test test-all test-range lint bench validity pins
+.PHONY: demo test test-all test-range lint docs bench validity pins
 
 demo: .venv/.base
 	$(BIN)/impasto demo
@@ -33,6 +33,12 @@ lint: .venv/.group-lint .venv/.group-full
 	npm ci --silent --no-audit --no-fund
 	npm run --silent check
 
+# Any warning fails the build, such as a link to a page or a heading that does not exist.
+docs: .venv/.group-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs/site \
+		--doctree-dir .venv/doctrees . site
+	@echo "Open site/index.html"
+
 bench: .venv/.group-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -42,7 +48,7 @@ validity: .venv/.base
 # Add ARGS=--upgrade to move to the newest versions that pyproject.toml allows.
 pins: | $(UV)
 	echo . | $(UV) pip compile - --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--no-emit-package impasto --group full --group lint --group bench $(ARGS) \
+		--no-emit-package impasto --group full --group lint --group docs --group bench $(ARGS) \
 		--output-file constraints.txt >/dev/null
 
 .venv/.base: $(RECIPE) | $(UV)
