@@ -34,7 +34,7 @@ def children_cpu():
 
 
 def worker_megabytes():
-    (worker,) = (c for c in psutil.Process().children() if "worker.py" in " ".join(c.cmdline()))
+    (worker,) = (c for c in psutil.Process().children() if "canvas_worker" in c.cmdline())
     status = Path(f"/proc/{worker.pid}/status")
     if status.exists():
         return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024

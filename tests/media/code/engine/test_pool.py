@@ -24,7 +24,7 @@ def square(red):
 
 def workers(parent=None):
     children = psutil.Process(parent).children()
-    return [child for child in children if "worker.py" in " ".join(child.cmdline())]
+    return [child for child in children if "canvas_worker" in child.cmdline()]
 
 
 def wait_until(condition):

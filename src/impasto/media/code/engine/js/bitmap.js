@@ -22,6 +22,11 @@ import { violation } from "./report.js";
 export const bitmaps = [];
 let pixelsInUse = 0;
 
+export function forgetBitmaps() {
+  for (const bitmap of bitmaps.splice(0)) bitmap.resize(0, 0);
+  pixelsInUse = 0;
+}
+
 /** CanvasKit makes copy-on-write surfaces only from another surface. */
 const ancestor = /** @type {Surface} */ (skia.MakeSurface(1, 1));
 

@@ -15,24 +15,33 @@ function generator(seed) {
   };
 }
 
-/** @param {number} variation @param {() => number} waited Milliseconds spent in timers. */
-export function chanceGlobals(variation, waited) {
-  const next = generator(Math.imul(variation + 1, 0x85ebca6b));
-  const origin = FIRST_INSTANT + Math.floor(variation * 1.37 * YEAR + (next() * YEAR) / 4);
+let next = generator(0);
+let waited = () => 0;
+let [origin, tick, ticks] = [0, 0, 0];
+
+/** @param {number} variation @param {() => number} inTimers Milliseconds spent waiting. */
+export function vary(variation, inTimers) {
+  next = generator(Math.imul(variation + 1, 0x85ebca6b));
+  origin = FIRST_INSTANT + Math.floor(variation * 1.37 * YEAR + (next() * YEAR) / 4);
   // Every reading moves the clock on, so a loop that waits for it ends.
-  const tick = 0.01 + next() * 0.04;
-  let ticks = next() * 4000;
+  tick = 0.01 + next() * 0.04;
+  ticks = next() * 4000;
+  waited = inTimers;
+}
 
-  function random() {
-    report.used_random = true;
-    return next();
-  }
-  function now() {
-    report.used_clock = true;
-    return waited() + (ticks += tick);
-  }
-  const instant = () => Math.floor(origin + now());
+function random() {
+  report.used_random = true;
+  return next();
+}
 
+export function now() {
+  report.used_clock = true;
+  return waited() + (ticks += tick);
+}
+
+const instant = () => Math.floor(origin + now());
+
+export function chanceGlobals() {
   /** @param {unknown[]} args */
   function SimulatedDate(...args) {
     if (!new.target) return new Date(instant()).toString();

@@ -1,5 +1,6 @@
 // The page's event loop. Nothing really waits: callbacks run in the order in which they fall due.
 
+import { now } from "./chance.js";
 import { limits } from "./host.js";
 import { unhandledRejection, watch } from "./promises.js";
 import { report, unsupported, violation } from "./report.js";
@@ -85,8 +86,7 @@ const timer =
 /** @param {number} id */
 const cancel = (id) => void tasks.delete(id);
 
-/** @param {() => number} now */
-export const timerGlobals = (now) => ({
+export const timerGlobals = () => ({
   setTimeout: timer(false),
   setInterval: timer(true),
   requestAnimationFrame: (/** @type {(time: number) => unknown} */ callback) =>

@@ -12,6 +12,8 @@ const HOST = [
   ...["Deno", "Bun", "localStorage", "sessionStorage", "indexedDB", "caches"],
 ];
 
+export const program = { source: "" };
+
 /** The violation of loading from an address, by what it would give. */
 export function loading(
   /** @type {string} */ loader,
@@ -96,14 +98,14 @@ export const forbiddenGlobals = () => ({
 /**
  * Node's names are undefined to `typeof`, so that guards take the browser's branch. A getter
  * cannot see `typeof`, so it looks at the program's text from the place where V8 says it is.
- * @param {string} source
  */
-export function trapHostNames(source) {
+export function trapHostNames() {
   for (const name of HOST) {
     const nextUse = new RegExp(`(typeof[\\s(]*(?:\\w+\\.)?)?\\b${name}\\b`, "g");
     Object.defineProperty(globalThis, name, {
       configurable: true,
       get() {
+        const { source } = program;
         nextUse.lastIndex = callSites()[0]?.getPosition() ?? source.length;
         const use = nextUse.exec(source);
         const before = source.slice(Math.max(0, (use?.index ?? 0) - 24), use?.index);

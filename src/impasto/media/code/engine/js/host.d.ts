@@ -21,6 +21,8 @@ export const namedColours: Record<string, [number, number, number]>;
 export const fontData: ArrayBuffer;
 /** JSON that says where in `fontData` each file lies and what it covers. */
 export const fontIndex: string;
+/** Whether the engine or CanvasKit may read a property of this name. */
+export function mentions(name: string): boolean;
 export const limits: {
   canvas_side: number;
   canvas_pixels: number;

@@ -1,13 +1,21 @@
-// The program shares its built-ins with the engine, so they are frozen before it starts.
+// The program shares its built-ins with the engine, so it may not change the members that they have.
+// It may add new ones, but a realm that allows that loses some of V8's fast paths.
+
+import { mentions } from "./host.js";
+import { warn } from "./report.js";
 
 /** They read the real clock, the garbage collector or other threads, or run machine code. */
 const REMOVED = [
   ...["WebAssembly", "Temporal", "WeakRef", "FinalizationRegistry", "Atomics"],
-  ...["SharedArrayBuffer", "__timer_manager"],
+  "SharedArrayBuffer",
 ];
 
 /** A frozen property blocks assignment on all that inherits it. These must stay assignable. */
 const INHERITED = ["constructor", "toString", "toLocaleString", "valueOf", "name", "message"];
+
+/** Optional members that the language itself looks for on the engine's objects. */
+const HOOKS = ["toJSON", "then", "return", "get", "set", "value", "writable", "enumerable"];
+const ADDED_TO_OBJECT = /\bObject\s*\.\s*prototype\s*(?:\.\s*|[[,]\s*["'`])([\w$]+)/g;
 
 /** @param {any} prototype @param {string} name */
 function allowOverride(prototype, name) {
@@ -21,30 +29,77 @@ function allowOverride(prototype, name) {
   });
 }
 
-/** Leave room for helpers such as `Array.prototype.pick`. @param {string} source */
-function allowAdditions(source) {
-  for (const match of source.matchAll(
-    /\b(Array|String|Number)(\.prototype)?\.([a-z]\w*)\s*=(?!=)/g,
-  )) {
-    const owner = /** @type {any} */ (globalThis)[match[1]];
-    const [target, name] = [match[2] ? owner.prototype : owner, match[3]];
-    if (name in target || name === "toJSON" || name === "then") continue;
-    /** @type {unknown} */
-    let value;
-    Object.defineProperty(target, name, {
-      get: () => value,
-      set(to) {
-        value = to;
-      },
-    });
+/** The built-ins that the engine uses, with all that they inherit from. @returns {Set<object>} */
+function sharedObjects() {
+  const iterators = [[], "", new Map(), new Set()].map((value) => value[Symbol.iterator]());
+  const roots = [
+    ...[Object, Function, Array, String, Number, Boolean, Symbol, RegExp, Promise, Reflect, JSON],
+    ...[Map, Set, WeakMap, Error, TypeError, RangeError, ArrayBuffer, Uint8Array, Uint16Array],
+    ...[Int8Array, Int16Array, Int32Array, Uint32Array, Uint8ClampedArray, Float32Array],
+    ...[Float64Array, ...iterators, "".matchAll(/x/g)],
+  ];
+  const shared = new Set();
+  for (const root of roots) {
+    for (const start of [root, /** @type {any} */ (root).prototype]) {
+      for (let object = start; object; object = Object.getPrototypeOf(object)) shared.add(object);
+    }
   }
+  return shared;
 }
 
-/** @param {string} source */
-export function lockDown(source) {
-  const scope = /** @type {any} */ (globalThis);
-  for (const name of REMOVED) if (!Reflect.deleteProperty(scope, name)) scope[name] = undefined;
-  allowAdditions(source);
+/** Fix each member, and each inherited one so that nothing can hide it. @param {object} object */
+function lockMembers(object) {
+  let from = object;
+  do {
+    for (const key of Reflect.ownKeys(from)) {
+      if (from !== object && Object.hasOwn(object, key)) continue;
+      const member = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(from, key));
+      const fixed = "value" in member ? { writable: false } : {};
+      Object.defineProperty(object, key, { ...member, ...fixed, configurable: false });
+    }
+    from = Object.getPrototypeOf(from);
+  } while (from && from !== Object.prototype);
+}
+
+/** An object that can be extended can also be given another prototype. Undo that at once.
+ * @param {Set<object>} shared */
+function keepPrototypes(shared) {
+  const { setPrototypeOf } = Reflect;
+  const parents = [...shared].map((object) => [object, Object.getPrototypeOf(object)]);
+  /** @param {Function} change */
+  const guarded = (change) =>
+    /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
+      // A proxy can hide which object is changed, so all are looked at.
+      const result = Reflect.apply(change, this, args);
+      for (let i = 0; i < parents.length; i++) {
+        if (Object.getPrototypeOf(parents[i][0]) === parents[i][1]) continue;
+        setPrototypeOf(parents[i][0], parents[i][1]);
+        throw new TypeError("A built-in cannot be given another prototype.");
+      }
+      return result;
+    };
+  const member = Object.getOwnPropertyDescriptor(Object.prototype, "__proto__");
+  const set = guarded(/** @type {Function} */ (member?.set));
+  Object.defineProperty(Object.prototype, "__proto__", { set });
+  Object.assign(Object, { setPrototypeOf: guarded(Object.setPrototypeOf) });
+  Object.assign(Reflect, { setPrototypeOf: guarded(setPrototypeOf) });
+}
+
+/** Every object of the engine's would inherit an addition to `Object.prototype`. So there is room
+ * only for names that the program spells out and the engine never reads. @param {string} source */
+function makeRoomInObject(source) {
+  for (const [, name] of source.matchAll(ADDED_TO_OBJECT)) {
+    if (name in Object.prototype) continue;
+    if (HOOKS.includes(name) || /^\d/.test(name) || mentions(name)) {
+      warn(`Object.prototype.${name} cannot be added; choose another name.`);
+    } else Object.defineProperty(Object.prototype, name, { writable: true, configurable: true });
+  }
+  Object.preventExtensions(Object.prototype);
+}
+
+/** @param {string | null} extending The program, if it may add to the built-ins. */
+export function lockDown(extending) {
+  for (const name of REMOVED) Reflect.deleteProperty(globalThis, name);
   // Comments and names would otherwise be a place to hide data.
   Function.prototype.toString = () => "function () { [native code] }";
   const errors = [Error, TypeError, RangeError].map((kind) => kind.prototype);
@@ -52,17 +107,16 @@ export function lockDown(source) {
     for (const name of INHERITED)
       if (Object.hasOwn(prototype, name)) allowOverride(prototype, name);
   }
-  const iterators = [[], "", new Map(), new Set()].map((value) => value[Symbol.iterator]());
-  const shared = [
-    ...[Object, Function, Array, String, Number, Boolean, Symbol, RegExp, Promise, Reflect, JSON],
-    ...[Map, Set, WeakMap, Error, TypeError, RangeError, ArrayBuffer, Uint8Array, Uint16Array],
-    ...[Int8Array, Int16Array, Int32Array, Uint32Array, Uint8ClampedArray, Float32Array],
-    ...[Float64Array, ...iterators, "".matchAll(/x/g)],
-  ];
-  for (const root of shared) {
-    for (const start of [root, /** @type {any} */ (root).prototype]) {
-      for (let object = start; object; object = Object.getPrototypeOf(object))
-        Object.freeze(object);
-    }
+  const shared = sharedObjects();
+  if (extending === null) return shared.forEach(Object.freeze);
+  keepPrototypes(shared);
+  // These would be called with the engine's own lists, or, for `_ck`, mislead CanvasKit.
+  const { getPrototypeOf } = Object;
+  const iterators = getPrototypeOf(getPrototypeOf([].values()));
+  Object.defineProperty(iterators, "return", {});
+  for (const prototype of [Array.prototype, getPrototypeOf(Uint8Array.prototype)]) {
+    Object.defineProperties(prototype, { toJSON: {}, _ck: {} });
   }
+  shared.forEach(lockMembers);
+  makeRoomInObject(extending);
 }

@@ -1,23 +1,23 @@
-// What the worker calls: `start`, then the program, `step` until it is false, and `finish`.
+// What the worker calls: `prepare`, `start`, then the program, `step` until it is false, and `finish`.
 
-import { bitmaps } from "./bitmap.js";
+import { bitmaps, forgetBitmaps } from "./bitmap.js";
 import { HTMLCanvasElement, OffscreenCanvas, createImageBitmap } from "./canvas.js";
-import { chanceGlobals } from "./chance.js";
+import { chanceGlobals, vary } from "./chance.js";
 import { Context2D } from "./context.js";
 import { loop, step, timerGlobals, uncaught } from "./events.js";
-import { forbiddenGlobals, trapHostNames } from "./forbidden.js";
+import { forbiddenGlobals, program, trapHostNames } from "./forbidden.js";
 import { DOMMatrix, DOMPoint } from "./geometry.js";
 import { ImageBitmap, ImageData } from "./images.js";
-import { labels, labelsOf } from "./labels.js";
+import { forgetLabels, labels, labelsOf } from "./labels.js";
 import { lockDown } from "./lockdown.js";
-import { marks, surfaceOf } from "./marks.js";
+import { forgetMarks, marks, surfaceOf } from "./marks.js";
 import { attached, pageGlobals } from "./page.js";
 import { Path2D } from "./path.js";
 import { promiseGlobals, watch } from "./promises.js";
 import { report, warn } from "./report.js";
 import { installStackFormat } from "./stack.js";
 import { CanvasGradient, CanvasPattern } from "./styles.js";
-import { trace } from "./trace.js";
+import { forgetTrace, trace } from "./trace.js";
 import { utilityGlobals } from "./utilities.js";
 
 const INTERFACES = [
@@ -25,14 +25,12 @@ const INTERFACES = [
   ...[CanvasGradient, CanvasPattern, ImageData, ImageBitmap],
 ];
 
-/** @param {string} json */
-function start(json) {
-  const { source, width, height, variation, traced, marked, labelled } = JSON.parse(json);
-  trace.enabled = traced;
-  marks.enabled = marked;
-  labels.enabled = labelled;
+/** The size that was asked for. */
+let [width, height] = [0, 0];
+
+/** @param {string | null} extending The program, if it may add to the built-ins. */
+function prepare(extending) {
   installStackFormat();
-  const chance = chanceGlobals(variation, () => loop.time);
   Object.assign(globalThis, {
     ...Object.fromEntries(INTERFACES.map(({ name, Shell }) => [name, Shell])),
     OffscreenCanvasRenderingContext2D: Context2D.Shell,
@@ -41,22 +39,46 @@ function start(json) {
     DOMPoint,
     DOMPointReadOnly: DOMPoint,
     createImageBitmap,
-    ...chance,
-    ...timerGlobals(chance.performance.now),
-    ...pageGlobals(width, height),
+    ...chanceGlobals(),
+    ...timerGlobals(),
     ...promiseGlobals(),
     ...utilityGlobals(),
     ...forbiddenGlobals(),
   });
-  trapHostNames(source);
-  lockDown(source);
+  trapHostNames();
+  lockDown(extending);
+}
+
+/**
+ * @param {{ source: string, width: number, height: number, variation: number,
+ *   traced?: boolean, marked?: boolean, labelled?: boolean }} job
+ */
+function start(job) {
+  ({ width, height } = job);
+  program.source = job.source;
+  trace.enabled = Boolean(job.traced);
+  marks.enabled = Boolean(job.marked);
+  labels.enabled = Boolean(job.labelled);
+  vary(job.variation, () => loop.time);
+  Object.assign(globalThis, pageGlobals(width, height));
+}
+
+/** Forget the warm-up. This is no defence: a realm that has run a user's program is dropped. */
+function forget() {
+  forgetBitmaps();
+  forgetLabels();
+  forgetMarks();
+  forgetTrace();
+  attached.length = 0;
+  Object.assign(loop, { time: 0, made: 0, ran: 0 });
+  /^/.exec(""); // Clears `RegExp.lastMatch`.
 }
 
 /** The given canvas, unless the program left it alone and put its own on the page. */
 const shownBitmap = () => attached.find(({ painted }) => painted) ?? attached[0];
 
 /** RGBA bytes of the picture over white, at the size that was asked for. */
-function pixels(/** @type {number} */ width, /** @type {number} */ height) {
+function pixels() {
   const shown = shownBitmap();
   if (attached.some((other) => other.painted && other !== shown)) {
     warn("Only one canvas is the picture; copy the others onto it with drawImage.");
@@ -69,10 +91,9 @@ function pixels(/** @type {number} */ width, /** @type {number} */ height) {
   return shown.overWhite(width, height);
 }
 
-/** @param {number} width @param {number} height */
-function finish(width, height) {
+function finish() {
   const results = {
-    pixels: pixels(width, height),
+    pixels: pixels(),
     rows: trace.rows.bytes,
     marks: marks.rows.bytes,
     labels: labels.enabled ? labelsOf(shownBitmap()).overWhite(width, height) : new ArrayBuffer(0),
@@ -85,4 +106,4 @@ function finish(width, height) {
   return { ...results, summary: JSON.stringify({ ...report, ...details, ...surfaces }) };
 }
 
-export const api = { start, watch, uncaught, step, finish };
+export const api = { prepare, start, watch, uncaught, step, finish, forget };

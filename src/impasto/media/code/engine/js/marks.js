@@ -30,6 +30,10 @@ export const marks = {
   surfaces: [],
 };
 
+export function forgetMarks() {
+  marks.rows.count = marks.surfaces.length = 0;
+}
+
 /** @param {Bitmap} bitmap */
 export function surfaceOf(bitmap) {
   if (!bitmap.surface) {

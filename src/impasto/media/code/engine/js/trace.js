@@ -32,6 +32,11 @@ export const trace = {
 /** @type {Map<string, number>} */
 const stackIds = new Map();
 
+export function forgetTrace() {
+  trace.calls = trace.rows.count = trace.stacks.length = 0;
+  stackIds.clear();
+}
+
 function stackId() {
   const sites = callSites();
   let key = "";
