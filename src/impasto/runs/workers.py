@@ -1,21 +1,14 @@
 """Where episodes are drawn and graded: this machine's cores. `cluster` does the same on many."""
 
 import asyncio
-import os
-import signal
-import threading
-import time
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
-from loky import ProcessPoolExecutor
-
 from impasto.core.agent import AgentFactory
 from impasto.core.easel import Easel
-from impasto.cpus import cpu_count, share_cpus
+from impasto.cpus import cpu_count, process_pool
 from impasto.models.ledger import EpisodeCaps
 from impasto.runs.job import Job, run_episode, run_episode_here
 from impasto.scoring.grading import automatic_metrics
@@ -28,7 +21,7 @@ class Workers:
 
     def __init__(self, episodes: int) -> None:
         self.count = max(1, min(cpu_count(), episodes))
-        self._pool = self._new_pool() if episodes > 1 else None
+        self._pool = process_pool(self.count) if episodes > 1 else None
 
     async def start(self) -> None:
         """Load the metrics while the first episodes wait on their models."""
@@ -59,24 +52,13 @@ class Workers:
             return await asyncio.wrap_future(_submit(pool, function, args))
         except BrokenProcessPool:
             if self._pool is pool:
-                self._pool = self._new_pool()
+                self._pool = process_pool(self.count)
         # One death fails all work in the pool. Alone, a culprit cannot take the others again.
-        alone = self._new_pool()
+        alone = process_pool(self.count)
         try:
             return await asyncio.wrap_future(_submit(alone, function, args))
         finally:
             alone.shutdown(wait=False)
-
-    def _new_pool(self) -> ProcessPoolExecutor:
-        """Unlike the standard library's, these workers do not run the user's script again."""
-        # loky replaces a worker that has grown, as ours do by their caches, and warns of it.
-        warnings.filterwarnings("ignore", "A worker stopped", module="loky")
-        return ProcessPoolExecutor(
-            self.count,
-            initializer=_serve_parent,
-            initargs=(os.getpid(), self.count),
-            env={"OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1")},
-        )
 
 
 def _submit(pool: Executor, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
@@ -93,16 +75,3 @@ def _warm_up() -> None:
     page[:32] = 0
     Likeness(page)(page)
     Classic(page)
-
-
-def _serve_parent(parent: int, processes: int) -> None:
-    """Leave Ctrl-C to the parent, and die with it, so that no episode stays locked."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    share_cpus(processes)
-
-    def die_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.05)
-        os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()
