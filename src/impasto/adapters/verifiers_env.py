@@ -22,7 +22,7 @@ from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.core.views import is_of_target, shows_canvas
 from impasto.errors import describe
-from impasto.suites.figures import training_task
+from impasto.suites.training import SUITE
 from impasto.templates import fill
 
 
@@ -43,7 +43,7 @@ class DrawingData(vf.TaskData):
     max_actions: int | None
 
     def task(self) -> Task:
-        task = training_task(self.seed, self.index, self.medium, self.size)
+        task = SUITE.training_task(self.seed, self.index, self.medium, self.size)
         return replace(task, max_actions=self.max_actions or task.max_actions)
 
 

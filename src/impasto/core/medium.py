@@ -56,6 +56,8 @@ class Medium(MediumDefaults, ABC):
     source: SourceFile | None = None
     baseline: str | None = None
     """The name of a module with a `VERSION` and a generator, `calls(easel)`."""
+    training_suite: str = "figures"
+    """The suite whose `training_task` gives this medium's endless tasks."""
 
     @abstractmethod
     def actions(self, task: Task) -> Sequence[type[Action]]:

@@ -31,6 +31,7 @@ class PictureScorer(Scorer):
             "flat_rmse": Scale(label="RMSE of a flat colour", high=255, higher_is_better=None),
         }
     )
+    _prepared: "Likeness | None" = None
 
     @classmethod
     def applies(cls, task: Task) -> bool:
@@ -39,8 +40,14 @@ class PictureScorer(Scorer):
     def likeness(self, drawing: Drawing) -> float:
         return self.terms(drawing).likeness
 
+    def likeness_and_closeness(self, drawing: Drawing) -> tuple[float, float]:
+        terms = self.terms(drawing)
+        return terms.likeness, terms.ungated
+
     def terms(self, drawing: Drawing) -> "Terms":
-        return _likeness(self.task.target, self.task.start, self.task.mask).terms(drawing.pixels())
+        if self._prepared is None:
+            self._prepared = _likeness(self.task.target, self.task.start, self.task.mask)
+        return self._prepared.terms(drawing.pixels())
 
     def scores(self, drawing: Drawing) -> Mapping[str, float | None]:
         return self.terms(drawing).scores() | _classic(self.task.target)(drawing.pixels())

@@ -112,7 +112,9 @@ def one_shot_calls(text: str, source: SourceFile) -> list[Call]:
     blocks = [(t.info.strip().lower().partition(" ")[0], t.content) for t in fences]
     blocks = [(language, content) for language, content in blocks if content.strip()]
     own = [content for language, content in blocks if language in names]
-    pages = ["\n".join(_SCRIPT.findall(page)) for language, page in blocks if language == "html"]
+    pages = [content for language, content in blocks if language == "html"]
+    if source.language == "javascript":
+        pages = ["\n".join(_SCRIPT.findall(page)) for page in pages]
     written = [] if own else [call for call in calls_in(text) if call.tool == WriteProgram.tool]
     choices = own or [*filter(None, pages)] or [content for _, content in blocks] or [text]
     return [

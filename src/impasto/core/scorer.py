@@ -30,6 +30,14 @@ class Scorer(ABC):
     def likeness(self, drawing: Drawing) -> float:
         """From 0 to 1."""
 
+    def likeness_and_closeness(self, drawing: Drawing) -> tuple[float, float]:
+        """Closeness is the score before its floor is taken off, so it rises where likeness is 0.
+
+        It runs from 0 to 1, and gives training rewards their slope among poor drawings.
+        """
+        likeness = self.likeness(drawing)
+        return likeness, likeness
+
     def scores(self, drawing: Drawing) -> Mapping[str, float | None]:
         """A value for each of `scales`."""
         return {"likeness": self.likeness(drawing)}

@@ -52,6 +52,12 @@ class Suite(ABC):
     def tasks(self, selection: Selection) -> Iterator[Task]:
         """Yield tasks whose pictures are not yet decoded."""
 
+    def training_task(
+        self, seed: int, index: int = 0, medium: str = "ink", size: int | Size | None = None
+    ) -> Task:
+        """One of endless tasks, from seeds that neither a frozen list nor `--seed` can reach."""
+        raise InputError("This suite has no training tasks, only a list for evaluation.")
+
     def listing(self, selection: Selection) -> Iterator[dict[str, Any]]:
         """A flat row for each task, with `id`, `title` and its labels. Downloads nothing."""
         for task in self.tasks(selection):

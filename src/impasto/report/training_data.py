@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any
 
@@ -53,14 +53,20 @@ _SCHEMA = pa.schema(
 
 
 def write_dataset(examples: Iterable[dict[str, Any]], path: Path) -> int:
-    """Streams one episode at a time, and returns how many there were."""
+    return write_parquet(examples, _SCHEMA, path, rows_in_a_group=1)
+
+
+def write_parquet(
+    rows: Iterable[dict[str, Any]], schema: pa.Schema, path: Path, rows_in_a_group: int
+) -> int:
+    """Holds one group of rows in memory at a time, and returns how many rows there were."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft, count = path.with_name(f".{path.name}.part"), 0
+    draft, count, left = path.with_name(f".{path.name}.part"), 0, iter(rows)
     try:
-        with pq.ParquetWriter(draft, _SCHEMA) as writer:
-            for example in examples:
-                writer.write_table(pa.Table.from_pylist([example], _SCHEMA))
-                count += 1
+        with pq.ParquetWriter(draft, schema) as writer:
+            while group := list(islice(left, rows_in_a_group)):
+                writer.write_table(pa.Table.from_pylist(group, schema))
+                count += len(group)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

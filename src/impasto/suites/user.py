@@ -115,6 +115,12 @@ def load_user_suite(path: str | Path) -> Suite:
 
 
 def _from_folder(folder: Path) -> UserSuite:
+    pictures = pictures_in(folder)
+    entries = {str(file): _Entry.model_construct(target=f"./{file.name}") for file in pictures}
+    return UserSuite(folder, _File(name=slug(folder.resolve().name)), entries)
+
+
+def pictures_in(folder: Path) -> list[Path]:
     try:
         files = sorted(f for f in folder.iterdir() if not f.is_dir() and f.name[0] != ".")
     except OSError as error:
@@ -127,8 +133,7 @@ def _from_folder(folder: Path) -> UserSuite:
         logger.warning(
             f"In {folder}, these are not taken as pictures: {', '.join(others[:3])}{more}."
         )
-    entries = {str(file): _Entry.model_construct(target=f"./{file.name}") for file in pictures}
-    return UserSuite(folder, _File(name=slug(folder.resolve().name)), entries)
+    return pictures
 
 
 def _from_file(path: Path) -> UserSuite:
