@@ -1,4 +1,4 @@
-"""The error for anything that the user can mend, and help with wording it."""
+"""The errors for bad input and for a broken renderer, and help with wording them."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 
 class InputError(ValueError):
     """Bad usage or input. The message is one sentence that names the cause."""
+
+
+class EngineError(RuntimeError):
+    """A fault of a renderer or of the machine. It says nothing about the source."""
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

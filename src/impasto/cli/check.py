@@ -1,4 +1,4 @@
-"""`impasto check`: test programs against the seven invariants."""
+"""`impasto check`: test programs or SVG documents against their invariants."""
 
 import hashlib
 import json
@@ -10,7 +10,9 @@ import typer
 
 
 def command(
-    programs: Annotated[list[Path], typer.Argument(help="JavaScript canvas programs.")],
+    programs: Annotated[
+        list[Path], typer.Argument(help="Canvas programs (.js) or SVG documents (.svg).")
+    ],
     target: Annotated[Path, typer.Option(help="The picture that they paint.")],
     size: Annotated[
         str | None, typer.Option(help="The canvas, as WxH or its long side.  [default: 1024]")
@@ -21,19 +23,20 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Test canvas programs against the seven invariants."""
+    """Test canvas programs or SVG documents against the rules of their medium."""
+    from impasto.core.source_medium import medium_of_source
+    from impasto.errors import EngineError
     from impasto.files import cache_folder, read_text, slug, write_atomically
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import parse_size
-    from impasto.media.code.engine import EngineError, clean_source
-    from impasto.media.code.invariants import ProgramCheck, describe
 
     picture = Picture.from_file(target, None if size is None else parse_size(size))
     _ = picture.pixels  # A damaged target is bad input, whatever the programs do.
-    sources = [clean_source(read_text(path)) for path in programs]
+    sources = [read_text(path) for path in programs]
     rows = []
     for path, source in zip(programs, sources, strict=True):
-        check, shown = ProgramCheck(source, picture.size, picture), None
+        medium = medium_of_source(path)
+        check, shown = medium.check(medium.clean(source), picture.size, picture), None
         try:
             violations, error = check.violations, None
         except EngineError as fault:
@@ -57,7 +60,7 @@ def command(
         if not as_json and error is None:
             typer.echo(f"{'passed' if passed else 'FAILED'}  {path}")
             for violation in violations:
-                typer.echo(f"        {describe(violation)}")
+                typer.echo(f"        {violation}")
             if shown:
                 typer.echo(f"        The snapshot is shown beside the target in {shown}")
     if as_json:

@@ -8,16 +8,17 @@ from typer import Argument, Exit, Option, echo
 from impasto.cli import _judging as j
 from impasto.cli import _options as o
 from impasto.cli._options import flag
-from impasto.errors import InputError, describe
+from impasto.errors import EngineError, InputError, describe
 
 if TYPE_CHECKING:
-    from impasto.editability.medium import EditableMedium
     from impasto.imaging import Pixels
     from impasto.judge.rubric import Rubric
 
 
 def command(
-    program: Annotated[Path, Argument(metavar="PROGRAM.js", help="A JavaScript canvas program.")],
+    program: Annotated[
+        Path, Argument(metavar="FILE", help="A canvas program (.js) or an SVG document (.svg).")
+    ],
     size: o.SizeText = None,
     target: Annotated[
         Path | None, flag("--target", "FILE", "Take the elements from this picture's rubric.")
@@ -45,16 +46,18 @@ def command(
 
     from impasto.core.agent import AgentError
     from impasto.core.caps import PausedError
+    from impasto.core.source_medium import medium_of_source
+    from impasto.editability.medium import EditableMedium
     from impasto.editability.probe import probe
     from impasto.editability.record import SALIENT, record
     from impasto.files import read_text, write_atomically, write_json
     from impasto.imaging.picture import Picture
     from impasto.imaging.read import canvas_size, parse_size
-    from impasto.media.code.engine import EngineError
 
     source = read_text(program)
-    medium = _medium_of(program)
-    assert medium.source
+    medium = medium_of_source(program)
+    if not isinstance(medium, EditableMedium):
+        raise InputError(f"The medium of {program} has no edits to probe.")
     if out and out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, not a folder.")
     asked = None if size is None else parse_size(size)
@@ -104,17 +107,6 @@ def command(
     if result.problem:
         echo(f"impasto: {program} cannot be probed. {result.problem}", err=True)
         raise Exit(1)
-
-
-def _medium_of(path: Path) -> "EditableMedium":
-    """The editable medium whose source file has this suffix, or else the first by name."""
-    from impasto.core.medium import find_medium
-    from impasto.core.plugins import MEDIA
-    from impasto.editability.medium import EditableMedium
-
-    media = [each for each in map(find_medium, MEDIA.names()) if isinstance(each, EditableMedium)]
-    by_suffix = {Path(each.source.file).suffix: each for each in reversed(media) if each.source}
-    return by_suffix.get(path.suffix.lower(), media[0])
 
 
 def _rubric(path: Path | None, target: Path | None, pixels: "Pixels | None") -> "Rubric | None":

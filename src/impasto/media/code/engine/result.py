@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from impasto.snapshots.marks import Surface
+from impasto.core.source_render import Message as Message
+from impasto.core.source_render import SourceRender
+from impasto.core.source_render import Violation as Violation
+from impasto.errors import EngineError as EngineError
 
 OPERATIONS = (
     "fill",
@@ -19,28 +22,6 @@ OPERATIONS = (
     "drawImage",
     "putImageData",
 )
-
-
-class EngineError(RuntimeError):
-    """A fault of the engine or the machine. It says nothing about the program."""
-
-
-@dataclass(frozen=True)
-class Violation:
-    invariant: str
-    message: str
-    line: int | None = None
-
-
-@dataclass(frozen=True)
-class Message:
-    """A line of console output, or a warning, with the line of the program that caused it."""
-
-    text: str
-    line: int | None = None
-
-    def __str__(self) -> str:
-        return self.text if self.line is None else f"line {self.line}: {self.text}"
 
 
 class Position(NamedTuple):
@@ -80,17 +61,10 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Render:
-    pixels: NDArray[np.uint8] | None
-    """Height × width × 3, over white. After an error, what was painted; None after a limit."""
-    violations: tuple[Violation, ...] = ()
-    console: tuple[Message, ...] = ()
-    warnings: tuple[Message, ...] = ()
+class Render(SourceRender):
     used_random: bool = False
     used_clock: bool = False
     cpu_seconds: float = 0.0
     trace: Trace | None = None
     labels: NDArray[np.int32] | None = None
     """Height × width: the row of the trace that shows at each pixel, or -1."""
-    surfaces: tuple[Surface, ...] = ()
-    """The marks on each canvas, if they were asked for."""

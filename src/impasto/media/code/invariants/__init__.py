@@ -1,20 +1,14 @@
 """The seven invariants that a program keeps before it earns any score."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 from tree_sitter import Node
 
-from impasto.imaging import Size
-from impasto.imaging.picture import Picture
-from impasto.imaging.png import encode_png
+from impasto.core.source_check import SourceCheck
 from impasto.media.code.engine import LIMITS, Render, Violation, render
 from impasto.media.code.invariants.static import first_varying_line, static_violations
 from impasto.media.code.syntax import parse
-from impasto.snapshots.evidence import evidence_picture
-from impasto.snapshots.search import Snapshot, find_snapshot
 
 INVARIANTS = {
     "completes": "It ends within the limits, and paints something.",
@@ -28,78 +22,23 @@ INVARIANTS = {
 _VARIATIONS = 4
 
 
-class ProgramCheck:
-    """A program's picture and violations, each worked out when first asked for.
+class ProgramCheck(SourceCheck[Render]):
+    invariants = INVARIANTS
+    max_cpu_seconds = LIMITS.cpu_seconds
 
-    A fault of the engine raises `EngineError`, and is never a pass.
-    """
-
-    def __init__(self, source: str, size: Size, target: Picture | None) -> None:
-        self.source = source
-        self._size = size
-        self._target = target
-
-    @cached_property
-    def render(self) -> Render:
+    def run(self) -> Render:
         if not self.source.strip():
             return Render(None, (Violation("completes", "There is no program."),))
-        return render(self.source, self._size, marks=self._target is not None)
+        marks = self.target is not None
+        return render(self.source, self.size, marks=marks, cpu_seconds=self.cpu_seconds)
 
-    @cached_property
-    def violations(self) -> list[Violation]:
-        """The first of each invariant. A forbidden act comes before the crash that it caused."""
-        first: dict[str, Violation] = {}
-        for violation in self._find():
-            first.setdefault(violation.invariant, violation)
-        return sorted(first.values(), key=lambda violation: violation.invariant == "completes")
-
-    def states(self) -> list[dict[str, Any]]:
-        """All seven, each `passed`, `failed`, or `unchecked` because the program did not end."""
-        broken = {violation.invariant: violation for violation in self.violations}
-        otherwise = "unchecked" if "completes" in broken else "passed"
-        states = []
-        for name, rule in INVARIANTS.items():
-            violation = broken.get(name)
-            states.append(
-                {
-                    "invariant": name,
-                    "rule": rule,
-                    "state": "failed" if violation else otherwise,
-                    "message": violation and violation.message,
-                    "line": violation and violation.line,
-                }
-            )
-        return states
-
-    @cached_property
-    def evidence(self) -> bytes | None:
-        """A PNG of the snapshot that was found, beside the target."""
-        if not (self._snapshot and self._target):
-            return None
-        return encode_png(evidence_picture(self._snapshot, self._target.pixels))
-
-    @property
-    def _completed(self) -> bool:
-        return all(violation.invariant != "completes" for violation in self.render.violations)
-
-    @cached_property
-    def _snapshot(self) -> Snapshot | None:
-        if self._target is None or self.render.pixels is None or not self._completed:
-            return None
-        surfaces, picture = self.render.surfaces, self.render.pixels
-        return find_snapshot(surfaces, picture, self._target.pixels, self.source)
-
-    def _find(self) -> Iterator[Violation]:
-        yield from self.render.violations
+    def further_violations(self) -> Iterator[Violation]:
         if len(self.source.encode()) > LIMITS.source_bytes:
             return
         tree = parse(self.source)
         yield from static_violations(tree)
-        if not self._completed:
-            return
-        yield from self._variations(tree)
-        if self._snapshot:
-            yield Violation("no-replay", str(self._snapshot))
+        if self.completed:
+            yield from self._variations(tree)
 
     def _variations(self, tree: Node) -> Iterator[Violation]:
         # Chance and the clock are all that differs between renders.
@@ -110,7 +49,9 @@ class ProgramCheck:
             # Each render gets the whole limit, so that the budget never causes a violation.
             if spent + LIMITS.cpu_seconds > LIMITS.check_cpu_seconds:
                 return
-            other = render(self.source, self._size, variation=variation)
+            other = render(
+                self.source, self.size, variation=variation, cpu_seconds=self.cpu_seconds
+            )
             spent += other.cpu_seconds
             yield from other.violations
             if other.pixels is None:
@@ -120,9 +61,3 @@ class ProgramCheck:
                 message = f"{differing:,} pixels differ between renders; they depend on {cause}."
                 yield Violation("deterministic", message, first_varying_line(tree))
                 return
-
-
-def describe(violation: Violation) -> str:
-    """One sentence that names the invariant, the line and the evidence."""
-    where = f" at line {violation.line}" if violation.line else ""
-    return f"It breaks `{violation.invariant}`{where}: {violation.message.rstrip('.')}."
