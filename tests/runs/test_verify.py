@@ -102,7 +102,7 @@ def test_a_program_that_is_not_the_journals_is_found(tmp_path, target):
     folder = play(tmp_path / "run", task, "coder", calls, metrics=["pixels"])
     assert problems(folder) == ""
     replace_text(folder / "painting.js", "30", "31")
-    assert problems(folder) == "painting.js is not the source that the journal gives."
+    assert problems(folder) == "painting.js is not the file that the journal gives."
 
 
 def test_the_command_also_finds_an_episode_that_lost_its_journal(drawn):

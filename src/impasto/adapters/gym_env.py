@@ -18,8 +18,6 @@ from impasto.core.action import Call
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.imaging import Pixels
-from impasto.imaging.grid import with_grid
 from impasto.imaging.picture import white_page
 from impasto.imaging.read import canvas_size
 from impasto.suites.figures import training_task
@@ -53,7 +51,7 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         self._medium, self._size, self._dense = medium, canvas_size(size), reward == "dense"
         self._max_actions, self._options = max_actions, options
         paths = [targets] if isinstance(targets, str | Path) else targets
-        self._tasks = [Task.from_image(path, medium, size=self._size) for path in paths]
+        self._tasks = [Task.from_image(path, medium, size=self._size, **options) for path in paths]
         self._out = None if out is None else Path(out)
         self._session: Session | None = None
         self._rewarded = 0.0
@@ -127,13 +125,10 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
     def _observe(self) -> Observation:
         easel = self._started().easel
         task = easel.task
-
-        def seen(pixels: Pixels) -> Pixels:
-            return np.array(with_grid(pixels) if task.settings.grid else pixels)
-
+        target = easel.view_pixels("target") if task.target else white_page(task.size)
         return {
-            "target": seen(task.target.pixels if task.target else white_page(task.size)),
-            "canvas": seen(easel.pixels()),
+            "target": np.array(target),
+            "canvas": np.array(easel.view_pixels("canvas")),
             "budget_left": np.array([easel.actions_left / task.budget], np.float32),
         }
 

@@ -45,6 +45,7 @@ class Undo(Action):
     """Remove the last stroke that is still on the canvas. This uses one action."""
 
     tool = "undo"
+    noun: ClassVar[str] = "stroke"
 
 
 class Reset(Action):

@@ -45,7 +45,8 @@ def _looks_like_thousandths(task: Task, easel: Easel, steps: Sequence[Step]) -> 
     found: list[tuple[float, int]] = []
     _mapped([step.args for step in steps], lambda number, axis: found.append((number, axis)))
     is_alike = all(abs(side / THOUSAND - 1) < _NOTICEABLE for side in task.size)
-    if is_alike or not found or find_medium(task.medium).source:
+    medium = find_medium(task.medium)
+    if is_alike or not found or medium.source or not medium.pixel_coordinates:
         return False
     if not all(-THOUSAND * _NOTICEABLE <= number <= THOUSAND for number, _ in found):
         return False

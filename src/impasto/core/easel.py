@@ -148,16 +148,19 @@ class Easel:
     def png(self) -> bytes:
         return encode_png(self.pixels())
 
-    def view(self, view: View) -> bytes:
-        """A PNG as the agent sees it, which is with the grid if that option is set."""
-        if view in self._target_views:
-            return self._target_views[view]
+    def view_pixels(self, view: View) -> Pixels:
+        """A view as the agent sees it, which is with the grid if that option is set."""
         if is_of_target(view) and not any(map(is_of_target, self._state.views)):
             raise InputError("This task shows no target.")
         pixels = self._medium.render_view(view, self._whole_task, self._state.canvas)
-        if self.task.settings.grid and view in ("target", "canvas"):
-            pixels = with_grid(pixels)
-        target = self.task.target
+        is_ruled = self.task.settings.grid and view in ("target", "canvas")
+        return with_grid(pixels) if is_ruled else pixels
+
+    def view(self, view: View) -> bytes:
+        """The same, as a PNG."""
+        if view in self._target_views:
+            return self._target_views[view]
+        pixels, target = self.view_pixels(view), self.task.target
         png = target.png if target and pixels is target.pixels else encode_png(pixels)
         if is_of_target(view) and view in self._state.views:
             self._target_views[view] = png

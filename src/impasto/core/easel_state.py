@@ -54,9 +54,9 @@ class EaselState:
                 return action.outcome(self._task.size)
             case Undo():
                 if not self._undos:
-                    raise RefusalError("There is no stroke to undo.")
+                    raise RefusalError(f"There is no {action.noun} to undo.")
                 self._undos.pop()()
-                return Outcome("Took back the last stroke.", changed=True)
+                return Outcome(f"Took back the last {action.noun}.", changed=True)
             case Reset():
                 self.canvas = find_medium(self._task.medium).canvas(self._task)
                 self._undos.clear()

@@ -177,7 +177,7 @@ class _StoredDrawing(Drawing):
         return self._episode.final
 
     def files(self) -> dict[str, bytes]:
-        own = {SPEC, KEY, JOURNAL, RESULT, FINAL_PNG, BEST_PNG}
+        own = {SPEC, KEY, JOURNAL, RESULT, FINAL_PNG, BEST_PNG, *self._episode.spec.files}
         own |= {f"{role}.png" for role in self._episode.spec.pictures}
         paths = (path for path in self._episode.folder.glob("[!.]*") if path.name not in own)
         return {path.name: path.read_bytes() for path in paths if path.is_file()}

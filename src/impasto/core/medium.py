@@ -3,20 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from impasto.core.action import Action, Call
-from impasto.core.canvas import Canvas
-from impasto.core.options import MediumDefaults, medium_defaults
+from impasto.core.canvas import Canvas, Drawing
+from impasto.core.options import MediumDefaults, Options, medium_defaults
 from impasto.core.picture_scorer import PictureScorer
 from impasto.core.scorer import Scorer
 from impasto.core.task import Task
 from impasto.core.views import View
 from impasto.errors import InputError
 from impasto.imaging import Pixels
+from impasto.imaging.read import read_image
 from impasto.templates import fill
 
 Policy = Literal["stateless", "conversation"]
@@ -44,6 +46,14 @@ class DrawnStroke:
     """False once it is undone, erased or cleared."""
 
 
+@dataclass(frozen=True)
+class _PictureDrawing(Drawing):
+    picture: Pixels
+
+    def pixels(self) -> Pixels:
+        return self.picture
+
+
 class Medium(MediumDefaults, ABC):
     version: int | str
     """Change it whenever the same actions would give other pixels."""
@@ -51,13 +61,22 @@ class Medium(MediumDefaults, ABC):
     """Raise it whenever the same work could get another `Canvas.verdict`."""
     bytes_per_pixel: int = 32
     """The most memory that an episode takes, which limits how many run at once."""
+    pixel_coordinates: bool = True
+    """Whether its tools give positions in the pixels of its pictures."""
     default_policy: Policy = "conversation"
     scorer: type[Scorer] = PictureScorer
     source: SourceFile | None = None
     baseline: str | None = None
     """The name of a module with a `VERSION` and a generator, `calls(easel)`."""
+    panel: str | None = None
+    """The name of a module whose `panel(task, drawing)` gives a `Panel` for an episode's page."""
     training_suite: str = "figures"
     """The suite whose `training_task` gives this medium's endless tasks."""
+
+    @property
+    def work_file(self) -> str | None:
+        """The one of the canvas's files that is the work itself, if the picture is not."""
+        return self.source.file if self.source else None
 
     @abstractmethod
     def actions(self, task: Task) -> Sequence[type[Action]]:
@@ -74,10 +93,17 @@ class Medium(MediumDefaults, ABC):
     def examples(self) -> Sequence[Call]:
         """Valid calls that draw something on a 128 px canvas, for the conformance test."""
 
+    def check_task(self, task: Task) -> None:
+        """Raise `InputError` for a task that it cannot be set, before anything is spent."""
+
+    def read_drawing(self, path: Path | bytes, target: Path | bytes, options: Options) -> Drawing:
+        """Work that was made elsewhere, in the form that its scorer takes."""
+        return _PictureDrawing(read_image(path))
+
     def briefing(self, task: Task) -> str:
         """All that the agent is told: the brief, the canvas, the budget and `instructions`."""
         own = "" if task.is_question else self.instructions(task)
-        return fill(__package__, "briefing.md", task=task, medium=own)
+        return fill(__package__, "briefing.md", task=task, medium=own, flat=self.pixel_coordinates)
 
     def views(self, task: Task) -> tuple[View, ...]:
         """The views that open a turn. The easel leaves out those of a hidden target."""

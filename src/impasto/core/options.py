@@ -1,11 +1,18 @@
-"""What a task needs to know of its medium: the options and the default budget."""
+"""What a task needs to know of its medium: its options, its defaults and how it reads a target."""
 
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from pydantic import PositiveInt
 
-from impasto.core.action import Arguments
+from impasto.core.action import Arguments, RefusalError
 from impasto.core.plugins import MEDIA, as_instance
+from impasto.errors import InputError
+from impasto.imaging import Size
+from impasto.imaging.picture import Picture
+from impasto.imaging.read import DEFAULT_SIDE, image_size
 
 DEFAULT_MEDIUM = "ink"
 
@@ -25,10 +32,36 @@ class Options(Arguments):
 
 class MediumDefaults:
     default_budget: int
+    default_side: int = DEFAULT_SIDE
     options: type[Options] = Options
+    target_suffixes: tuple[str, ...] = ()
+    """Those of the files that it takes as targets, if they are not pictures."""
+
+    def target_from(
+        self, path: Path | bytes, size: int | Size | None, options: Options
+    ) -> dict[str, Any]:
+        """The fields of a task to reproduce a file: `target`, `size` and any others."""
+        target = Picture.from_file(path, self.default_side if size is None else size)
+        provenance = {"original_size": image_size(path)}
+        return {"target": target, "size": target.size, "provenance": provenance}
 
 
 @cache
 def medium_defaults(name: str) -> MediumDefaults:
     found: MediumDefaults = as_instance(MEDIA.find(name), MediumDefaults, name, "Medium")
     return found
+
+
+def parsed_options(medium: str, given: Mapping[str, Any]) -> Options:
+    try:
+        return medium_defaults(medium).options.parse(dict(given))
+    except RefusalError as error:
+        problem = str(error).replace("argument", "option")
+        raise InputError(f"In the options of {medium}: {problem}") from None
+
+
+def medium_for_target(name: str | Path) -> str:
+    """The medium to use for a target when the user names none."""
+    suffix = Path(name).suffix.lower()
+    takers = (each for each in MEDIA.names() if suffix in medium_defaults(each).target_suffixes)
+    return next(takers, DEFAULT_MEDIUM)

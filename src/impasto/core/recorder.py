@@ -73,7 +73,7 @@ class Recorder:
                 (folder / JOURNAL).touch()
             if is_new:
                 # The spec comes last: a folder that has one is complete.
-                self.spec = spec.with_pixel_digests(task)
+                self.spec = spec.with_stored_digests(task)
                 self._write_spec(task.as_shown() if self._withheld else task)
             self._journal = Journal(folder / JOURNAL, paid=spec.agent.model is not None)
         except BaseException:
@@ -140,20 +140,25 @@ def restore_task(task: Task, folder: Path) -> None:
     for role, picture in task.pictures().items():
         if is_missing(path := folder / f"{role}.png"):
             _store(picture, path)
+    for name, file in task.files.items():
+        if is_missing(folder / name):
+            write_atomically(folder / name, file.content)
     if task.key != AnswerKey() and is_missing(folder / KEY):
         write_atomically(folder / KEY, task.key.model_dump_json())
 
 
 def _must_withhold(spec: Spec, task: Task) -> bool:
-    hides = task.key != AnswerKey() or task.pictures() != task.as_shown().pictures()
+    shown = task.as_shown()
+    hides = (task.key, task.pictures(), task.files) != (shown.key, shown.pictures(), shown.files)
     return hides and spec.agent.harness in HARNESSES_WITH_OPEN_FILES
 
 
 def _withhold(task: Task, folder: Path) -> None:
     """The cache's folder is named by its content, so a run can be moved or copied."""
     description = to_json(_description_of(task))
-    pictures = {role: picture.digest for role, picture in task.pictures().items()}
-    name = digest_of([description.decode(), task.key.model_dump_json(), pictures, task.size])[:32]
+    digests = {name: each.digest for name, each in task.pictures().items()}
+    digests |= {name: file.digest for name, file in task.files.items()}
+    name = digest_of([description.decode(), task.key.model_dump_json(), digests, task.size])[:32]
     store = withheld_folder(name)
     store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     restore_task(task, store)

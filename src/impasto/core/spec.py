@@ -1,12 +1,13 @@
 """An episode's spec: all that shapes its drawing, as stored in spec.json."""
 
+import hashlib
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from impasto.core import format_1
 from impasto.core.action import Tool, as_tool
@@ -16,7 +17,8 @@ from impasto.core.events import Server
 from impasto.core.medium import find_medium
 from impasto.core.redaction import without_secrets
 from impasto.core.task import Task
-from impasto.files import digest_of, slug
+from impasto.core.task_file import TaskFile
+from impasto.files import MAX_STORED_BYTES, digest_of, read_bytes, slug
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture, white_page
 from impasto.imaging.read import read_image
@@ -37,6 +39,15 @@ class Identity(BaseModel, frozen=True):
     harness: str = "impasto"
     settings: dict[str, Any] = {}
     """Whatever else shapes the drawing: policy, effort, a digest of prompts or of a script."""
+
+
+class StoredFile(BaseModel, frozen=True):
+    """One of a task's files, which the episode's folder holds under its name."""
+
+    digest: str
+    shown: bool
+    sha256: str | None = None
+    """Of the content as it is stored."""
 
 
 class Spec(BaseModel, frozen=True):
@@ -72,6 +83,7 @@ class Spec(BaseModel, frozen=True):
     """The digest of the target, start and mask, where the task has them."""
     pixel_digests: dict[str, str] = {}
     """Of the same pictures as they are stored, which is at the canvas's size. Empty in format 1."""
+    files: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], StoredFile] = {}
     key_hash: str
     target_shown: bool
     labels: dict[str, Any]
@@ -106,6 +118,7 @@ class Spec(BaseModel, frozen=True):
             impasto_version=_impasto_version(),
             created=datetime.now(UTC).replace(microsecond=0),
             pictures={role: picture.digest for role, picture in task.pictures().items()},
+            files={n: StoredFile(digest=f.digest, shown=f.shown) for n, f in task.files.items()},
             key_hash=task.key.digest,
             target_shown=task.target_shown,
             labels=dict(task.labels),
@@ -118,11 +131,19 @@ class Spec(BaseModel, frozen=True):
         facts = [self._work(), self.options, self.agent.settings.get(IMPORTS), harness, repeat]
         return self.model_copy(update={"repeat": repeat, "id": digest_of(facts)[:16]})
 
-    def with_pixel_digests(self, task: Task) -> "Spec":
+    def with_stored_digests(self, task: Task) -> "Spec":
         """Apart from `of`, since planning a run decodes no picture."""
         stored = {role: Picture.from_pixels(each.pixels) for role, each in task.pictures().items()}
         digests = {role: picture.digest for role, picture in stored.items()}
-        return self.model_copy(update={"pixel_digests": digests})
+        files = {
+            name: StoredFile(
+                digest=file.digest,
+                shown=file.shown,
+                sha256=hashlib.sha256(file.content).hexdigest(),
+            )
+            for name, file in task.files.items()
+        }
+        return self.model_copy(update={"pixel_digests": digests, "files": files})
 
     def matches(self, stored: "Spec") -> bool:
         """Whether a stored episode was set the same work, in whatever words of Impasto's."""
@@ -151,13 +172,17 @@ class Spec(BaseModel, frozen=True):
         return out / "episodes" / f"{self.folder_prefix}_{self.id}"
 
     def task_in(self, folder: Path, key: AnswerKey) -> Task:
-        """The task again, with the pictures that the episode's folder holds."""
+        """The task again, with the pictures and files that the episode's folder holds."""
         pictures: dict[str, Any] = {
             role: Picture(digest, self.size, partial(read_image, folder / f"{role}.png"))
             for role, digest in self.pictures.items()
         }
         same = "title suite medium size max_actions options brief target_shown labels provenance"
         fields = {name: getattr(self, name) for name in [*same.split(), "headline"]}
+        fields["files"] = {
+            name: TaskFile(f.digest, partial(read_bytes, folder / name, MAX_STORED_BYTES), f.shown)
+            for name, f in self.files.items()
+        }
         built_in = tuple(self.brief.split(self.prompt)) if self.prompt else (self.brief,)
         return Task(id=self.task, key=key, built_in_wording=built_in, **fields, **pictures)
 
@@ -166,7 +191,8 @@ class Spec(BaseModel, frozen=True):
         settings = {k: v for k, v in self.agent.settings.items() if k not in ignored}
         agent = self.agent.name, self.agent.model, self.agent.harness, without_secrets(settings)
         task = self.task, self.prompt, self.pictures, self.key_hash, self.target_shown
-        return [*agent, *task, self.medium, self.size, self.max_actions]
+        files = sorted((name, file.digest) for name, file in self.files.items())
+        return [*agent, *task, self.medium, self.size, self.max_actions, *files]
 
 
 @cache

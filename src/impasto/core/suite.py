@@ -28,6 +28,8 @@ class Selection:
     """Labels that tasks must have."""
     only: str | None = None
     """The id of the one task that is wanted."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The caller sets them on each task. A suite needs them only to read a user's file."""
     offline: bool = False
     on_missing: Callable[[str], None] = refuse_missing
     """Told in one sentence of each task that cannot be had, so that the rest can go on."""

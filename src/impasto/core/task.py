@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from impasto.core.action import RefusalError
 from impasto.core.answer_key import AnswerKey
-from impasto.core.options import Options, medium_defaults
+from impasto.core.options import Options, medium_defaults, parsed_options
+from impasto.core.task_file import TaskFile
 from impasto.errors import InputError
 from impasto.files import digest_of, slug
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture
-from impasto.imaging.read import canvas_size, image_size, parse_size
+from impasto.imaging.read import canvas_size, parse_size
 from impasto.imaging.sources import ImageSource, path_or_bytes
 
 COPY_BRIEF = "Reproduce the target picture as faithfully as you can."
@@ -38,6 +38,8 @@ class Task:
     """What the canvas holds at first, if not white."""
     mask: Picture | None = None
     """White where `start` lacks something."""
+    files: Mapping[str, TaskFile] = field(default_factory=dict)
+    """By name: what the medium needs besides the pictures."""
     max_actions: int | None = None
     """None takes the medium's default."""
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -72,10 +74,11 @@ class Task:
     ) -> "Task":
         """A task to reproduce a picture. `size` is the long side, or width and height.
 
-        The picture is a path, the bytes of a file, a PIL image or an array.
+        The picture is a path, the bytes of a file, a PIL image or an array. A medium whose
+        targets are other files, such as meshes, takes a path.
         """
-        source = path_or_bytes(path)
-        task = file_task(source, medium, parse_size(size) if isinstance(size, str) else size)
+        wanted = parse_size(size) if isinstance(size, str) else size
+        task = file_task(path_or_bytes(path), medium, wanted, options)
         return replace(task, max_actions=max_actions, options=options).checked()
 
     @classmethod
@@ -92,6 +95,7 @@ class Task:
         prompt = unicodedata.normalize("NFC", prompt.strip().encode(errors="replace").decode())
         if not 0 < len(prompt) <= MAX_PROMPT_CHARACTERS:
             raise InputError(f"A prompt must have from 1 to {MAX_PROMPT_CHARACTERS:,} characters.")
+        size = medium_defaults(medium).default_side if size is None else size
         return cls(
             id=f"{slug(prompt, 32)}-{digest_of(prompt)[:6]}",
             title=prompt,
@@ -123,11 +127,7 @@ class Task:
     @cached_property
     def settings(self) -> Options:
         """The options, validated by the medium and with its defaults."""
-        try:
-            return medium_defaults(self.medium).options.parse(dict(self.options))
-        except RefusalError as error:
-            problem = str(error).replace("argument", "option")
-            raise InputError(f"In the options of {self.medium}: {problem}") from None
+        return parsed_options(self.medium, self.options)
 
     def pictures(self) -> dict[str, Picture]:
         return {role: picture for role in PICTURE_ROLES if (picture := getattr(self, role))}
@@ -140,22 +140,25 @@ class Task:
     def as_shown(self) -> Self:
         """The task without anything that an agent may not see."""
         target = self.target if self.target_shown else None
-        return replace(self, target=target, mask=None, key=AnswerKey(), labels={}, provenance={})
+        files = {name: file for name, file in self.files.items() if file.shown}
+        return replace(
+            self, target=target, mask=None, files=files, key=AnswerKey(), labels={}, provenance={}
+        )
 
     def _repr_png_(self) -> bytes | None:
         picture = self.target or self.start
         return picture.png if picture else None
 
 
-def file_task(path: Path | bytes, medium: str, size: int | Size | None) -> Task:
-    """A task to reproduce a file, whose picture is not decoded yet."""
-    target = Picture.from_file(path, size)
+def file_task(
+    path: Path | bytes, medium: str, size: int | Size | None, options: Mapping[str, Any] = {}
+) -> Task:
+    """A task to reproduce a file, which is not decoded yet. Options may say how to read it."""
+    fields = medium_defaults(medium).target_from(path, size, parsed_options(medium, options))
     name = path.stem if isinstance(path, Path) else "picture"
     return Task(
-        id=f"{slug(name)}-{target.digest[:6]}",
+        id=f"{slug(name)}-{fields['target'].digest[:6]}",
         title=name.encode(errors="replace").decode(),
         medium=medium,
-        size=target.size,
-        target=target,
-        provenance={"original_size": image_size(path)},
+        **fields,
     )

@@ -3,6 +3,8 @@
 import logging
 from dataclasses import dataclass
 
+from impasto.core.medium import find_medium
+from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.imaging import Size
 from impasto.imaging.png import encode_png
@@ -45,11 +47,12 @@ class PictureLimit:
     """A harness's own limit, which is above the default size."""
     _has_warned: bool = False
 
-    def reduction_for(self, canvas: Size) -> Reduction:
+    def reduction_for(self, task: Task) -> Reduction:
         """A canvas above the default size is the user's choice, so it is refused instead."""
+        canvas = task.size
         width, height = shown = size_seen(self.endpoint.kind, self.endpoint.model, canvas)
         side = min(max(shown), self.longest_side or max(shown))
-        if side == max(canvas):
+        if side == max(canvas) or not find_medium(task.medium).pixel_coordinates:
             return Reduction(canvas, canvas)
         problem = f"{self.agent} would see a {canvas[0]}x{canvas[1]} canvas shrunk"
         if max(canvas) > DEFAULT_SIDE:

@@ -47,7 +47,7 @@ async def _run_sweep(sweep: Sweep, jobs: Sequence[Job], listener: Listener) -> l
     to_draw = [job for job in jobs if sweep.result(job).status not in FINAL]
     rows = {job.spec.id: row for job in jobs if (row := _finished_row(sweep, job))}
     to_do = [job for job in jobs if job.spec.id not in rows]
-    _check_users_pictures(to_draw)
+    _check_users_files(to_draw)
     for sentence in (
         _outdated_sentence(sweep, jobs),
         estimate_sentence([sweep.estimate(job) for job in to_draw], "episode", cap),
@@ -143,9 +143,10 @@ def _fitting_in_memory(jobs: Sequence[Job]) -> int:
     return max(1, spare_memory() // max(needs, default=1))
 
 
-def _check_users_pictures(jobs: Sequence[Job]) -> None:
+def _check_users_files(jobs: Sequence[Job]) -> None:
     """A truncated file shows only when it is decoded, which should be before anything is spent."""
-    files = {job.task.target: job.task for job in jobs if "original_size" in job.task.provenance}
+    marks = {"original_size", "original_format"}
+    files = {job.task.target: job.task for job in jobs if marks & job.task.provenance.keys()}
     for task in files.values():
         task.checked()
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from impasto.core.medium import find_medium
-from impasto.core.options import DEFAULT_MEDIUM
+from impasto.core.options import DEFAULT_MEDIUM, medium_for_target
 from impasto.core.suite import Selection, Suite
 from impasto.core.task import Task
 from impasto.errors import InputError, suggest
@@ -23,9 +23,7 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
         raise InputError("There is nothing to draw: name a suite, a --target or a --prompt.")
     if plan.mask and not plan.targets:
         raise InputError("A --mask needs a --target to hide part of.")
-    media = plan.media or [
-        find_suite(plan.suites[0])[0].default_medium if plan.suites else DEFAULT_MEDIUM
-    ]
+    media = plan.media or [_default_medium(plan)]
     known = {medium: find_medium(medium).options.model_fields.keys() for medium in media}
     if unknown := sorted(plan.options.keys() - set().union(*known.values())):
         hint = suggest(unknown[0], set().union(*known.values()))
@@ -42,14 +40,22 @@ def tasks_of(plan: Plan, on_missing: Callable[[str], None]) -> list[Task]:
             seed=plan.seed,
             limit=plan.limit,
             where=plan.where,
+            options=options,
             offline=plan.offline or not is_first,
             on_missing=on_missing if is_first else lambda _: None,
         )
         for task in islice(_tasks_in(plan, selection), plan.limit):
+            find_medium(medium).check_task(task)
             budget = plan.max_actions or task.max_actions
             tasks.append(replace(task, max_actions=budget, options={**task.options, **options}))
     _warn_of_enlargement(tasks)
     return tasks
+
+
+def _default_medium(plan: Plan) -> str:
+    if plan.suites:
+        return find_suite(plan.suites[0])[0].default_medium
+    return medium_for_target(plan.targets[0]) if plan.targets else DEFAULT_MEDIUM
 
 
 def _tasks_in(plan: Plan, selection: Selection) -> Iterator[Task]:

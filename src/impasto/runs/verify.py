@@ -129,6 +129,11 @@ def _check_task(episode: Episode, found: Verification) -> None:
             found.unchecked.append(f"{path.name} against a hash: the episode is too old for one.")
         if role == "target" and role not in spec.pixel_digests:
             found.problems += _changes_in_pixel_error(episode, stored)
+    for name, file in episode.task.files.items():
+        if (digest := hashlib.sha256(file.load()).hexdigest()) != spec.files[name].sha256:
+            found.problems.append(f"{name} is not the file that the episode was set.")
+        files = {**episode.task.files, name: replace(file, digest=digest)}
+        episode.task = replace(episode.task, files=files)
     if episode.is_withheld and episode.recorded.status not in FINAL:
         found.unchecked.append("The task's hidden parts: they are withheld until the episode ends.")
     elif episode.is_withheld:
@@ -167,11 +172,11 @@ def _check_drawing(episode: Episode, found: Verification) -> Easel | None:
         return None
     if not np.array_equal(easel.pixels(), episode.final):
         found.problems.append(f"{FINAL_PNG} is not the picture that the journal gives.")
-    if source := episode.medium and episode.medium.source:
-        content, path = easel.drawing.files().get(source.file, b""), episode.folder / source.file
+    if name := episode.medium and episode.medium.work_file:
+        content, path = easel.drawing.files().get(name, b""), episode.folder / name
         stored = b"" if is_missing(path) else path.read_bytes()
         if stored != (content.encode() if isinstance(content, str) else content):
-            found.problems.append(f"{source.file} is not the source that the journal gives.")
+            found.problems.append(f"{name} is not the file that the journal gives.")
     return easel
 
 

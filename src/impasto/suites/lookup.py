@@ -31,7 +31,7 @@ def target_task(target: str, selection: Selection, mask: Path | None = None) -> 
     if is_work_reference(target) and not Path(target).exists():
         task = work_task(target, selection)
     else:
-        task = file_task(Path(target), selection.medium, selection.size)
+        task = file_task(Path(target), selection.medium, selection.size, selection.options)
     if mask is None:
         return task
     from impasto.suites.inpainting import inpainting

@@ -84,7 +84,8 @@ class UserSuite(Suite):
     def _task(self, entry: _Entry, selection: Selection) -> Task:
         size = selection.size or _size(entry.size) or _size(self.settings.size)
         if entry.target:
-            task = file_task(located(entry.target, self.folder), selection.medium, size)
+            path = located(entry.target, self.folder)
+            task = file_task(path, selection.medium, size, selection.options)
         else:
             task = Task.from_prompt(entry.prompt, selection.medium, size=size)
         if entry.mask:

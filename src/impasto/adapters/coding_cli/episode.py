@@ -39,7 +39,7 @@ async def run_cli(cli: CliProgram, task: Task, caps: Caps, easel: Easel) -> None
         is_program = find_medium(task.medium).source and not task.is_question
         seal = Seal() if is_program and not _gets_the_file(cli, easel) else None
         workspace = (SourceWorkspace if is_program else Workspace)(
-            easel, task, sandbox.work, cli.pictures.reduction_for(task.size), seal
+            easel, task, sandbox.work, cli.pictures.reduction_for(task), seal
         )
         began = {"name": cli.harness, "version": version, "confined": confined}
         await workspace.do(workspace.remark, "cli", began)

@@ -74,7 +74,7 @@ class CodingCli(CliProgram):
             raise InputError(
                 f"{self.title} cannot take a task of one reply without tools; use {endpoint.name}."
             )
-        self.pictures.reduction_for(task.size)
+        self.pictures.reduction_for(task)
 
 
 @cache

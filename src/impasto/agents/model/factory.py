@@ -32,7 +32,7 @@ class ModelAgentFactory(AgentFactory):
         self._pictures = PictureLimit(spec.name, self._client.endpoint)
 
     def identity(self, task: Task) -> Identity:
-        self._pictures.reduction_for(task.size)
+        self._pictures.reduction_for(task)
         self._uses_thousandths(task)
         shaping = {"effort", "coordinates", "max_output_tokens", "extra_body"}
         chosen = without_secrets(self.spec.model_dump(include=shaping, exclude_defaults=True))
@@ -65,7 +65,7 @@ class ModelAgentFactory(AgentFactory):
         await self._client.close()
 
     def agent(self, task: Task, caps: Caps) -> Agent:
-        reduction = self._pictures.reduction_for(task.size)
+        reduction = self._pictures.reduction_for(task)
         presenter = Presenter(task, reduction, self._uses_thousandths(task))
         policy = Stateless if self._policy(task) == "stateless" else Conversation
         return lambda easel: Loop(self._client, policy, presenter, easel, caps).run()
@@ -73,7 +73,7 @@ class ModelAgentFactory(AgentFactory):
     def _uses_thousandths(self, task: Task) -> bool:
         if self.spec.coordinates != "pixels" and find_medium(task.medium).source:
             raise InputError(f"--coordinates cannot convert the positions in {task.medium} text.")
-        return self.spec.coordinates != "pixels"
+        return self.spec.coordinates != "pixels" and find_medium(task.medium).pixel_coordinates
 
     def _policy(self, task: Task) -> Policy:
         return self.spec.policy or find_medium(task.medium).default_policy

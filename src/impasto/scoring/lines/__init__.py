@@ -16,4 +16,5 @@ def strict_tolerance_of(task: Task) -> float:
 
 
 def has_true_strokes(task: Task) -> bool:
-    return bool(task.target and task.key.answer is None and task.key.strokes_to_draw())
+    has_calls = task.target and task.key.answer is None and task.key.strokes_to_draw()
+    return bool(has_calls) and not task.files
