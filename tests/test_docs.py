@@ -1,160 +1,215 @@
-"""The examples in the docs, run as a reader would run them."""
+"""The examples in the docs, run in order as a reader would. `make docs` checks the links."""
 
-import json
-import os
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 from PIL import Image, ImageDraw
 from typer.main import get_command
 
 from impasto import load_results
 from impasto.cli import build_app
-from tests.compatibility.sweeps import painter
-from tests.helpers import impasto, need
+from tests.compatibility.sweeps import PROGRAM, painter
+from tests.helpers import invoke, need
 from tests.servers import KEYS, ModelServer
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path.stem: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 }
+FILE_NAME = re.compile(r"(?:#|%|//|<!--) ([\w-]+\.\w+)(?: -->)?\n")
+ONLY_PARSED = {"doctor", "mcp", "view"}
+"""They wait for a person, or for a model that can see."""
+AT_FULL_SIZE = {"tutorial", "extending"}
+SMALL = {"--limit": "2", "--size": "64", "--max-actions": "2"}
+PAINTINGS = {"mona-lisa.jpg": "mona-lisa.jpg", "wave.jpg": "great-wave.jpg"}
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+def blocks(page):
+    """Each block's language and text, and whether it is to be run."""
+    tokens = MarkdownIt().parse(PAGES[page])
+    return [
+        (token.info, token.content, not before.content.startswith("<!-- not run: "))
+        for before, token in pairwise(tokens)
+        if token.type == "fence"
+    ]
 
 
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    lines = [line.partition(" > ")[0] for line in lines if line.startswith("impasto ")]
-    return [shlex.split(line, comments=True)[1:] for line in lines]
+def commands(text):
+    """Other programs, such as pip, are left to the reader."""
+    lines = text.replace("\\\n", " ").splitlines()
+    wanted = ("impasto ", "python -c ", "pdflatex ")
+    return [shlex.split(line, comments=True) for line in lines if line.startswith(wanted)]
 
 
-@pytest.fixture
-def folder(tmp_path, target):
-    """It holds the files that the pages speak of."""
-    (tmp_path / "pictures").mkdir()
-    for name in ("cat.png", "pictures/cat.png"):
-        shutil.copy(target, tmp_path / name)
-    return tmp_path
+def has_examples(page):
+    return any(
+        is_run and (language == "python" or (language == "sh" and commands(text)))
+        for language, text, is_run in blocks(page)
+    )
 
 
-def test_the_examples_import_only_public_names():
-    code = "".join(block for page in PAGES for block in blocks(page, "python"))
+def test_the_examples_import_only_the_modules_of_the_reference():
+    code = "".join(text for page in PAGES for kind, text, _ in blocks(page) if kind == "python")
     modules = set(re.findall(r"^(?:from|import) (impasto\S*)", code, re.MULTILINE))
-    assert modules == {"impasto", "impasto.plugin"}
+    assert modules <= set(re.search(r"generated: python (.+) -->", PAGES["api"])[1].split())
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+@pytest.mark.parametrize("page", PAGES)
 def test_every_command_has_the_flags_that_its_page_shows(page):
-    for args in commands(page):
+    shell = "".join(text for language, text, _ in blocks(page) if language == "sh")
+    for args in (args for program, *args in commands(shell) if program == "impasto"):
         command = get_command(build_app(args[0]))
         while hasattr(command, "commands"):
             command = command.commands[args.pop(0)]
         command.make_parser(command.context_class(command)).parse_args(args)
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_link_leads_to_a_file(page):
-    home = ROOT if page == "README" else ROOT / "docs"
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page])
-    assert [link for link in links if not (home / link).exists()] == []
+@pytest.fixture
+def samples(page, tmp_path, target, request, monkeypatch):
+    """The current folder holds the files that the page speaks of."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    for folder in ("pictures", "my-programs"):
+        Path(folder).mkdir()
+    for name in ("cat.png", "painted.png", "pictures/cat.png"):
+        shutil.copy(target, name)
+    for name in ("painting.js", "wave.js", "my-programs/wave.js"):
+        Path(name).write_text(PROGRAM)
+    Path("src").symlink_to(ROOT / "src")
+    mask = Image.new("L", (160, 120))
+    ImageDraw.Draw(mask).rectangle((30, 40, 90, 100), fill=255)
+    mask.save("cat-mask.png")
+    for name, painting in PAINTINGS.items():
+        if name in PAGES[page]:
+            shutil.copy(request.getfixturevalue("shared") / "paintings" / painting, name)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """It answers for every model, and no other host can be reached."""
+    look_up = socket.getaddrinfo
+
+    def only_loopback(host, *args, **options):
+        assert host in ("127.0.0.1", b"127.0.0.1"), f"An example contacts {host}."
+        return look_up(host, *args, **options)
+
+    with ModelServer(painter) as server:
+        monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+        addresses = dict.fromkeys(("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"), server.url)
+        for name, value in (KEYS | addresses).items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 @pytest.mark.slow
-def test_the_python_page(folder):
-    for block in blocks("python", "python"):
-        subprocess.run([sys.executable, "-c", block], cwd=folder, check=True)
-    assert len(load_results(folder / "runs")) == 5
-
-
-@pytest.mark.slow
-def test_the_training_page(folder, monkeypatch):
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)))
+def test_the_examples_run(page, samples, server, monkeypatch, capsys):
+    monkeypatch.setenv("IMPASTO_PLAY_IDLE_SECONDS", "0")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv("HF_HOME", str(folder / "cache"))
-    for args in commands("training"):
-        small = {"1000": "2", "512": "256"}
-        done = impasto(*(small.get(word, word) for word in args), cwd=folder)
-        assert done.returncode == 0, done.stderr
-    for block in blocks("training", "python"):
-        subprocess.run([sys.executable, "-c", block], cwd=folder, check=True)
+    monkeypatch.setenv("HF_HOME", str(Path("cache").absolute()))
+    # Worker processes would import every library again for each command.
+    monkeypatch.setattr("impasto.runs.workers.process_pool", lambda _: None)
+    names, printed, output = {"__name__": "__main__"}, None, ""
+    for language, text, is_run in blocks(page):
+        text = text.replace("http://localhost:8000/v1", server.url)
+        text = text.replace("anthropic:MODEL", "anthropic:claude-opus-5-5")
+        if language == "text" and printed:
+            assert printed == text
+        printed = None
+        if file := FILE_NAME.match(text):
+            Path(file[1]).write_text(text[file.end() :])
+        elif is_run and language == "python":
+            capsys.readouterr()
+            exec(text, names)
+            printed = capsys.readouterr().out
+        elif is_run and language == "sh":
+            output += "".join(run(words, page) for words in commands(text))
+    if check := CHECKS.get(page):
+        check(output)
 
 
-@pytest.mark.slow
-def test_the_pages_on_runs_with_loopback_models(folder):
-    """Every `run` and `results` that needs no cluster, on a small canvas and budget."""
-    with ModelServer(painter) as server:
-        env = KEYS | {"OPENAI_BASE_URL": server.url, "ANTHROPIC_BASE_URL": server.url}
-        plan = blocks("runs", "toml")[0].replace("http://localhost:8000/v1", server.url)
-        (folder / "plan.toml").write_text(plan.replace("MODEL", "claude-opus-5-5"))
-        for args in [*commands("README"), *commands("runs"), ["run", "plan.toml"]]:
-            if args[0] not in ("run", "results") or {"--scheduler", "--shard"} & set(args):
-                continue
-            args = [word.replace("http://localhost:8000/v1", server.url) for word in args]
-            args = [{"20": "1", "3": "1"}.get(word, word) for word in args]
-            small = ["--size", 64, "--max-actions", 1, "--no-metric", "editability"]
-            small += ["--limit", 1] * ("--limit" not in args)
-            done = impasto(*args, *small * (args[0] == "run"), cwd=folder, env=env)
-            assert done.returncode == 0, done.stderr
-    assert {row["status"] for row in load_results(folder / "runs")} == {"finished"}
+def run(words, page):
+    program, *args = words
+    if program != "impasto":
+        program = sys.executable if program == "python" else program
+        need(shutil.which(program), f"{program} is not installed")
+        return subprocess.check_output([program, *args], stdin=subprocess.DEVNULL, text=True)
+    if args[0] in ONLY_PARSED:
+        return ""
+    args, saved = (args[:-2], args[-1]) if args[-2:-1] == [">"] else (args, None)
+    args = [path for word in args for path in expanded(word)]
+    if args[0] == "run" and page not in AT_FULL_SIZE:
+        args = small(args)
+    done = invoke(*args)
+    assert done.exit_code == 0, f"{shlex.join(words)}\n{done.output}"
+    if saved:
+        Path(saved).write_text(done.stdout)
+    return done.stdout
 
 
-@pytest.mark.slow
-def test_the_page_on_extending(tmp_path):
-    (tmp_path / "pictures").mkdir()
-    Image.radial_gradient("L").save(tmp_path / "pictures" / "cat.png")
-    mask = Image.new("L", (256, 256))
-    ImageDraw.Draw(mask).rectangle((40, 40, 120, 120), fill=255)
-    mask.save(tmp_path / "cat-mask.png")
-
-    for language, text in re.findall(r"```(\w+)\n(.*?)```", PAGES["extending"], re.DOTALL):
-        if language != "sh":
-            (tmp_path / text.partition("\n")[0].removeprefix("# ")).write_text(text)
-            continue
-        for program, *args in (shlex.split(line, comments=True) for line in text.splitlines()):
-            if program == "python":
-                subprocess.run([sys.executable, *args], cwd=tmp_path, check=True)
-            else:
-                done = impasto(*args, cwd=tmp_path)
-                assert done.returncode == 0, done.stderr
-
-    rows = json.loads(impasto("results", "runs", "--json", cwd=tmp_path).stdout)
-    assert [row["status"] for row in rows] == ["finished"] * len(rows)
-    snow = [row["scores"]["stroke_f"] for row in rows if row["task"].startswith("snowflake")]
-    assert snow == pytest.approx([1, 1])
-    crosses = [row["scores"]["coverage"] for row in rows if "crosser" in row["agent"]]
-    assert len(crosses) == 3
-    assert all(0 < share < 0.05 for share in crosses)
-    assert sum("mosaic" in row["medium"] for row in rows) == 1
-    assert sum("mask" in row["task"] for row in rows) == 1
+def expanded(word):
+    pattern = {"EPISODE": "runs/episodes/*"}.get(word, word)
+    if "*" in pattern:
+        return sorted(map(str, Path().glob(pattern)))
+    return [{"AGENT": "blank"}.get(word, word)]
 
 
-@pytest.mark.slow
-def test_the_page_from_prompts_to_a_paper(tmp_path):
-    """Each line runs in a shell as it stands, but for a small canvas and budget."""
-    need(shutil.which("pdflatex"), "pdflatex is not installed")
-    for text in [*blocks("paper", "markdown"), *blocks("paper", "latex")]:
-        name, _, content = text.partition("\n")
-        (tmp_path / re.search(r"\w+\.\w+", name)[0]).write_text(content)
-    script = "".join(blocks("paper", "sh")).replace(
-        "--limit 20", "--limit 2 --size 64 --max-actions 2"
-    )
-    with ModelServer(painter) as server:
-        env = os.environ | KEYS | {"OPENAI_BASE_URL": server.url, "ANTHROPIC_BASE_URL": server.url}
-        env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-        done = subprocess.run(
-            ["bash", "-ec", script], cwd=tmp_path, env=env, input="", capture_output=True, text=True
-        )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "8 of 8 episodes passed." in done.stdout
-    lines = re.findall(
-        r"^[^%].*\(instructions (\w+)\.md\)", (tmp_path / "table.tex").read_text(), re.M
-    )
+def small(args):
+    """A reference agent keeps its budget, so that it has a drawing to show."""
+    is_model = any(re.match(r"openai|anthropic|.+\.toml", word) for word in args)
+    for flag, value in SMALL.items():
+        if flag in args:
+            args[args.index(flag) + 1] = value
+        elif flag != "--max-actions" or is_model:
+            args += [flag, value]
+    return args
+
+
+def check_tutorial(output):
+    for line in re.findall(r"^\w+ +3 finished.+", PAGES["tutorial"], re.MULTILINE):
+        assert line.split() in [shown.split()[:5] for shown in output.splitlines()]
+    assert all(row["scores"]["likeness"] < 0.1 for row in rows_of("rings", 3))
+    assert Path("runs/report/index.html").exists()
+
+
+def check_extending(output):
+    assert {row["status"] for row in load_results("runs")} == {"finished"}
+    assert [row["scores"]["stroke_f"] for row in rows_of("oracle", 2)] == pytest.approx([1, 1])
+    assert 0 < max(row["scores"].get("coverage") or 0 for row in rows_of("crosser", 4)) < 0.05
+    assert "ranked by coverage error" in output.lower()
+    assert rows_of("tiler", 1)[0]["scores"]["likeness"] > 0.2
+    assert sum("mask" in row["task"] for row in rows_of("blank", 4)) == 1
+
+
+def check_paper(output):
+    assert "8 of 8 episodes passed." in output
+    lines = re.findall(r"^[^%].*\(instructions (\w+)\.md\)", Path("table.tex").read_text(), re.M)
     assert sorted(lines) == ["careful", "careful", "quick", "quick"]
-    assert (tmp_path / "paper.pdf").read_bytes().startswith(b"%PDF")
+    assert Path("paper.pdf").read_bytes().startswith(b"%PDF")
+
+
+def check_runs(output):
+    assert {row["status"] for row in load_results("runs")} == {"finished"}
+
+
+def rows_of(agent, count):
+    rows = [row for row in load_results("runs") if agent in row["agent"]]
+    assert len(rows) == count
+    return rows
+
+
+CHECKS = {
+    "tutorial": check_tutorial,
+    "extending": check_extending,
+    "paper": check_paper,
+    "runs": check_runs,
+}

@@ -90,11 +90,19 @@ def _options(fields: dict[str, Any], inherited: dict[str, Any] | None = None) ->
         [
             f"`{name}`",
             words.get(str(field.default), str(field.default)),
-            field.description or getattr((inherited or {}).get(name), "description", ""),
+            (field.description or getattr((inherited or {}).get(name), "description", ""))
+            + _range(field),
         ]
         for name, field in fields.items()
     )
     return _table(["Option", "Default", "Meaning"], rows)
+
+
+def _range(field: Any) -> str:
+    bounds = [getattr(rule, "ge", None) or getattr(rule, "le", None) for rule in field.metadata]
+    return (
+        " It can be from {:,} to {:,}.".format(*bounds) if len(bounds) == 2 and all(bounds) else ""
+    )
 
 
 def python(*modules: str) -> Iterator[str]:
@@ -134,5 +142,13 @@ def fill_in(app: Sphinx, page: str, source: list[str]) -> None:
     source[0] = re.sub(r"<!-- generated: (.+?) -->", generated, source[0])
 
 
+def drop_automatic(app: Sphinx, what: str, name: str, *rest: Any) -> None:
+    """Python writes its own docstrings for dataclasses and named tuples that have none."""
+    lines = rest[-1]
+    if lines and lines[0].startswith((f"{name.rpartition('.')[2]}(", "Alias for field")):
+        lines.clear()
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", drop_automatic)
     app.connect("source-read", fill_in)

@@ -50,7 +50,7 @@ def out_of_credit(wire):
 
 # By the first words of each row: its replies on a route, and what the model must then be told.
 ROWS = {
-    "HTTP 408": lambda *_: [Fault(status) for status in (408, 409, 425, 500, 503, 529)],
+    "HTTP 408": lambda *_: list(map(Fault, (408, 409, 424, 425, 499, 500, 503, 529))),
     "A connection that drops": lambda *_: [
         Fault("drop"),
         *(Fault("garbage", body=body) for body in (b"<html>", b"", b"{}", b"null")),

@@ -21,11 +21,11 @@ class Options(Arguments):
     """The options of every medium. A medium with more of its own subclasses this."""
 
     grid: bool = False
-    """Lay a labelled grid over what the agent sees."""
+    """Lay a labelled grid, about 32 cells long, over what the agent sees. It is not scored."""
     feedback: bool = False
     """Tell the agent its likeness whenever it sees the canvas."""
     actions_per_turn: PositiveInt | None = None
-    """How many calls that use the budget a model may make in one reply."""
+    """How many calls that use the budget a model or a coding CLI may make in one reply."""
     max_consecutive_notes: PositiveInt | None = None
     """Refuse more notes than this in a row."""
 

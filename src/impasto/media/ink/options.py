@@ -16,12 +16,15 @@ class InkOptions(Options):
     reset: bool = False
     """Offer `reset`."""
     fixed_style: bool = False
-    """Draw every stroke in the default colour and width."""
+    """Draw every stroke black and 2 pixels wide."""
     ban_white: bool = True
-    """Refuse white strokes, which would erase."""
+    """Refuse a stroke whose three channels are all 250 or more, because it would erase."""
     max_width: float = Field(default=32, ge=2, le=256)
+    """The widest stroke, in pixels."""
     max_polyline_points: int = Field(default=64, ge=2, le=MOST_POINTS)
+    """The most points in a polyline."""
     max_spline_points: int = Field(default=64, ge=2, le=MOST_POINTS)
+    """The most points in a spline."""
 
 
 def ink_options(task: Task) -> InkOptions:
