@@ -186,8 +186,10 @@ def check_extending(output):
     assert [row["scores"]["stroke_f"] for row in rows_of("oracle", 2)] == pytest.approx([1, 1])
     assert 0 < max(row["scores"].get("coverage") or 0 for row in rows_of("crosser", 4)) < 0.05
     assert "ranked by coverage error" in output.lower()
-    assert rows_of("tiler", 1)[0]["scores"]["likeness"] > 0.2
-    assert sum("mask" in row["task"] for row in rows_of("blank", 4)) == 1
+    [tiled] = rows_of("tiler", 1)
+    assert tiled["actions"] == 32 * 24
+    assert tiled["scores"]["rmse"] < tiled["scores"]["flat_rmse"] / 2
+    assert sum("mask" in row["task"] for row in rows_of("blank", 3)) == 1
 
 
 def check_paper(output):
