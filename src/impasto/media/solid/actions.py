@@ -34,7 +34,10 @@ def _to_vector(value: Any) -> Vector:
 
 
 def _to_lengths(value: Any) -> Vector:
-    lengths = (to_number(value),) * 3 if isinstance(value, int | float) else _to_vector(value)
+    try:
+        lengths = (to_number(value),) * 3
+    except ValueError:
+        lengths = _to_vector(value)
     if not SMALLEST <= min(lengths) <= max(lengths) <= 2 * FARTHEST:
         raise ValueError(f"must hold only lengths from {SMALLEST} to {2 * FARTHEST}")
     return lengths
@@ -95,14 +98,8 @@ class AddSphere(AddShape):
     tool = "add_sphere"
 
     center: Triple
-    radius: Length | Lengths
+    radius: Annotated[Lengths, WithJsonSchema({"anyOf": [{"type": "number"}, _TRIPLE.json_schema]})]
     """One number, or [x, y, z] for an ellipsoid."""
-
-    @classmethod
-    def _describe(cls, problem: Mapping[str, Any]) -> str:
-        if problem["loc"][:1] != ("radius",) or problem["type"] == "missing":
-            return super()._describe(problem)
-        return f"`radius` must be one number or three, each from {SMALLEST} to {FARTHEST}."
 
 
 class AddCylinder(AddShape):

@@ -54,8 +54,7 @@ def _unturned(action: a.AddShape) -> list[Manifold]:
     match action:
         case a.AddBox(center=center, size=size):
             return [Manifold.cube(size, True).translate(center)]
-        case a.AddSphere(center=center, radius=radius):
-            reach = radius if isinstance(radius, tuple) else (radius,) * 3
+        case a.AddSphere(center=center, radius=reach):
             return [_unit_sphere(_sides(max(reach))).scale(reach).translate(center)]
         case a.AddCone(radius=radius, end_radius=end_radius):
             return [_cone(action.start, action.end, radius, end_radius)]

@@ -36,6 +36,7 @@ def shade(
     """Paint the model over `picture`. The lights move with the camera."""
     height, width, _ = picture.shape
     occlusion = _occlusion(depths)
+    facing = _facing(nearest, points, faces, normals)
     for row in range(height):
         for column in range(width):
             red = green = blue = 0.0
@@ -50,10 +51,14 @@ def shade(
                 if ambient < 0:
                     ambient = 1 - 0.6 * _mean_round(occlusion, row, column)
                 if face != last:
-                    nx, ny, nz = _normal(points, faces, normals, face, y, x)
+                    nx, ny, nz = facing[y, x, 0], facing[y, x, 1], facing[y, x, 2]
                     light, gloss = _lighting(nx, ny, nz, basis)
                     last = face
-                tone = ambient * _edge(depths, nearest, points, faces, normals, y, x)
+                tone = ambient
+                if 0 < y < 2 * height - 1 and 0 < x < 2 * width - 1:
+                    is_inside = nearest[y - 1, x] == nearest[y + 1, x] == face
+                    if not (is_inside and nearest[y, x - 1] == nearest[y, x + 1] == face):
+                        tone *= _edge(depths, nearest, facing, y, x)
                 red += min(tone * (colours[face, 0] * light + gloss), _BRIGHTEST)
                 green += min(tone * (colours[face, 1] * light + gloss), _BRIGHTEST)
                 blue += min(tone * (colours[face, 2] * (0.06 + 0.93 * light) + gloss), _BRIGHTEST)
@@ -66,27 +71,36 @@ def shade(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _normal(
+def _facing(
+    nearest: NDArray[np.int32],
     points: NDArray[np.float64],
     faces: NDArray[np.int32],
     normals: NDArray[np.float32],
-    face: int,
-    row: int,
-    column: int,
-) -> tuple[float, float, float]:
-    """Turned towards the camera, whichever way the face is wound."""
-    a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-    bx, by = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1]
-    cx, cy = points[c, 0] - points[a, 0], points[c, 1] - points[a, 1]
-    x, y = column + 0.5 - points[a, 0], row + 0.5 - points[a, 1]
-    area = bx * cy - cx * by
-    v, w = x * cy - cx * y, bx * y - x * by
-    u = area - v - w
-    return unit(
-        -(u * normals[face, 0, 0] + v * normals[face, 1, 0] + w * normals[face, 2, 0]),
-        -(u * normals[face, 0, 1] + v * normals[face, 1, 1] + w * normals[face, 2, 1]),
-        -(u * normals[face, 0, 2] + v * normals[face, 1, 2] + w * normals[face, 2, 2]),
-    )
+) -> NDArray[np.float32]:
+    """The normal at each covered sample, turned to the camera whichever way its face is wound."""
+    height, width = nearest.shape
+    facing = np.empty((height, width, 3), np.float32)
+    for row in range(height):
+        for column in range(width):
+            if nearest[row, column] == NOTHING:
+                continue
+            face = np.uint32(nearest[row, column])
+            a, b, c = (
+                np.uint32(faces[face, 0]),
+                np.uint32(faces[face, 1]),
+                np.uint32(faces[face, 2]),
+            )
+            bx, by = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1]
+            cx, cy = points[c, 0] - points[a, 0], points[c, 1] - points[a, 1]
+            x, y = column + 0.5 - points[a, 0], row + 0.5 - points[a, 1]
+            v, w = cx * y - x * cy, x * by - bx * y
+            u = cx * by - bx * cy - v - w
+            facing[row, column, 0], facing[row, column, 1], facing[row, column, 2] = unit(
+                u * normals[face, 0, 0] + v * normals[face, 1, 0] + w * normals[face, 2, 0],
+                u * normals[face, 0, 1] + v * normals[face, 1, 1] + w * normals[face, 2, 1],
+                u * normals[face, 0, 2] + v * normals[face, 1, 2] + w * normals[face, 2, 2],
+            )
+    return facing
 
 
 @njit(cache=True, nogil=True)
@@ -147,16 +161,11 @@ def _mean_round(occlusion: NDArray[np.float32], row: int, column: int) -> float:
 def _edge(
     depths: NDArray[np.float32],
     nearest: NDArray[np.int32],
-    points: NDArray[np.float64],
-    faces: NDArray[np.int32],
-    normals: NDArray[np.float32],
+    facing: NDArray[np.float32],
     row: int,
     column: int,
 ) -> float:
     """How much darker a sample is for lying on an outline or a crease."""
-    height, width = depths.shape
-    if not (0 < row < height - 1 and 0 < column < width - 1):
-        return 1.0
     face, depth, tone = nearest[row, column], depths[row, column], 1.0
     for down, across in (0, 1), (1, 0), (0, -1), (-1, 0):
         y, x = row + down, column + across
@@ -167,8 +176,7 @@ def _edge(
         step = abs(depths[y, x] - depth)
         if step > 2 + 3 * abs(depth - depths[row - down, column - across]):
             return _OUTLINE
-        ax, ay, az = _normal(points, faces, normals, face, row, column)
-        bx, by, bz = _normal(points, faces, normals, nearest[y, x], y, x)
-        if ax * bx + ay * by + az * bz < 0.88:
+        cosine = facing[y, x, 0] * facing[row, column, 0] + facing[y, x, 1] * facing[row, column, 1]
+        if cosine + facing[y, x, 2] * facing[row, column, 2] < 0.88:
             tone = _CREASE
     return tone
