@@ -14,6 +14,7 @@ from impasto.errors import InputError
 from impasto.imaging import Pixels
 from impasto.media.solid import actions as a
 from impasto.media.solid.camera import Camera, view_name
+from impasto.media.solid.score import SolidScorer
 from impasto.media.solid.tasks import DEFAULT_SIDE, FINAL_FILE, TARGET_FILE, target_of
 from impasto.templates import fill
 
@@ -35,6 +36,7 @@ class Solid(Medium):
     pixel_coordinates = False
     training_suite = "solids"
     options = SolidOptions
+    scorer = SolidScorer
     target_suffixes = (".glb", ".stl", ".obj", ".ply")
 
     @property
