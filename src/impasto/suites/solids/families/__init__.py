@@ -1,0 +1,1 @@
+"""Each family is a function that adds one random object to an `Assembly`."""
