@@ -62,10 +62,10 @@ def load_results(
 
 
 def score(target: ImageSource, picture: ImageSource) -> dict[str, Any]:
-    """Likeness and the other scores of a picture, or of a program's file, against a target."""
-    from impasto.scoring.candidates import score_candidate
+    """Likeness and the other scores of a picture, a program or a mesh, against a target."""
+    from impasto.scoring.candidates import scored_picture
 
-    return score_candidate(path_or_bytes(target), path_or_bytes(picture))
+    return scored_picture(path_or_bytes(target), path_or_bytes(picture))[0]
 
 
 def _as_files(given: Any, out: Path) -> Any:

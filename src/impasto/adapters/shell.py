@@ -14,7 +14,7 @@ from impasto.core.episode import JOURNAL, SPEC, Episode
 from impasto.core.spec import Identity
 from impasto.core.task import Task
 from impasto.errors import InputError
-from impasto.files import write_atomically
+from impasto.files import slug, write_atomically
 from impasto.templates import fill
 
 HARNESS = "shell"
@@ -111,6 +111,8 @@ def _output(session: Session, replies: list[Reply], as_json: bool, skipped: int 
         state |= {"text": text, "error": error, "images": images}
         state |= {"replies": told, "skipped": skipped}
     else:
+        others = [view for view in easel.opening_views() if view not in ("target", "canvas")]
+        state["other_views"] = [saved(slug(view), easel.view(view)) for view in others]
         state |= {"instructions": easel.instructions, "tools": [*map(asdict, easel.tools)]}
     if as_json:
         return json.dumps(state, indent=1), int(bool(error))

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,13 +31,17 @@ _JUDGED_COLUMNS = {
 
 
 def command(
-    target: Annotated[Path, Argument(help="The picture that was to be drawn.")],
+    target: Annotated[Path, Argument(help="The picture or the mesh that was to be copied.")],
     candidates: Annotated[
-        list[Path], Argument(metavar="CANDIDATE...", help="Pictures, or programs such as a.js.")
+        list[Path],
+        Argument(
+            metavar="CANDIDATE...", help="Pictures, meshes, or programs such as a.js or a.svg."
+        ),
     ],
     size: Annotated[
         str | None, flag("--size", "PX|WxH", "A program's canvas; 1024 px long by default.")
     ] = None,
+    options: o.MediumOptions = None,
     judge: j.Judges = None,
     rubric: j.Rubrics = None,
     batch_size: j.BatchSize = None,
@@ -52,11 +57,11 @@ def command(
     dry_run: j.DryRun = False,
     as_json: o.AsJson = False,
 ) -> None:
-    """Score pictures or programs against a target, and have a model judge them.
+    """Score pictures, programs or meshes against a target, and have a model judge them.
 
     Likeness runs from 0 to 1. SSIM and RMSE are shown beside what one flat colour scores. A
     picture of other proportions is stretched to the target's. A program that breaks a rule of its
-    medium scores 0.
+    medium scores 0. A mesh must be in the same units and place as its target.
     """
     from impasto.cli._tables import print_json
     from impasto.imaging.read import parse_size
@@ -67,7 +72,7 @@ def command(
     canvas = parse_size(size) if size else None
     rows, pictures = [], []
     for path in candidates:
-        scores, picture = scored_picture(target, path, canvas)
+        scores, picture = scored_picture(target, path, canvas, o.options_from(options))
         rows.append({"image": str(path), **scores})
         pictures.append(picture if judge else None)
     if judge:
@@ -91,8 +96,19 @@ def command(
     if as_json:
         print_json(rows)
     else:
-        _print(rows, _COLUMNS | (_JUDGED_COLUMNS if judge else {}))
+        _print(rows, _columns_for(target) | (_JUDGED_COLUMNS if judge else {}))
     j.fail_with([error for row in rows for error in row.get("errors", ())])
+
+
+def _columns_for(target: Path) -> dict[str, tuple[str, str]]:
+    from impasto.core.medium import find_medium
+    from impasto.core.options import medium_for_target
+
+    scales = find_medium(medium_for_target(target)).scorer.scales
+    if _COLUMNS.keys() <= scales.keys():
+        return _COLUMNS
+    shown = (name for name, each in scales.items() if each.listed or each.higher_is_better is None)
+    return {name: (name, ".3f") for name in shown}
 
 
 def _judged(loose: "LoosePictures", cap: "Spend", dry_run: bool) -> list[dict[str, Any]]:
@@ -113,14 +129,18 @@ def _judged(loose: "LoosePictures", cap: "Spend", dry_run: bool) -> list[dict[st
 
 
 def _print(rows: list[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> None:
+    def line(cells: Iterable[str]) -> str:
+        widths = (max(len(heading) + 2, 8) for heading, _ in columns.values())
+        return "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
+
     def numbers(scores: dict[str, Any], absent: str) -> str:
         cells = (
             absent if scores.get(name) is None else format(scores[name], form)
             for name, (_, form) in columns.items()
         )
-        return "".join(f"{cell:>8}" for cell in cells)
+        return line(cells)
 
-    print("".join(f"{heading:>8}" for heading, _ in columns.values()) + "  Image")
+    print(line(heading for heading, _ in columns.values()) + "  Image")
     for row in rows:
         terms = (f"{name} {row[key]:.2f}" for name in _TERMS if (key := f"likeness_{name}") in row)
         why = f"  {row.get('disqualified') or ', '.join(terms)}"

@@ -62,6 +62,10 @@ def parsed_options(medium: str, given: Mapping[str, Any]) -> Options:
 
 def medium_for_target(name: str | Path) -> str:
     """The medium to use for a target when the user names none."""
-    suffix = Path(name).suffix.lower()
+    return _medium_for_suffix(Path(name).suffix.lower())
+
+
+@cache
+def _medium_for_suffix(suffix: str) -> str:
     takers = (each for each in MEDIA.names() if suffix in medium_defaults(each).target_suffixes)
     return next(takers, DEFAULT_MEDIUM)

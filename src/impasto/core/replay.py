@@ -8,7 +8,7 @@ from impasto.core.easel import Easel
 from impasto.core.episode import FINAL_PNG, Episode
 from impasto.core.events import Step
 from impasto.errors import InputError
-from impasto.files import write_atomically
+from impasto.files import is_missing, write_atomically
 
 
 def replay(episode: Episode) -> Iterator[tuple[Step, Easel]]:
@@ -39,12 +39,16 @@ def is_untouched(episode: Episode) -> bool:
 
 
 def restore_picture(episode: Episode) -> None:
-    """If the final picture is missing or damaged, draw it and the canvas's files again."""
+    """If the final picture is missing or damaged, or the work's file is missing, draw it again."""
+    name = episode.medium.work_file if episode.medium and episode.replays_exactly else None
     try:
         _ = episode.final
     except InputError:
         if not episode.replays_exactly:
             raise
         easel = replayed(episode)
-        for name, content in {**easel.drawing.files(), FINAL_PNG: easel.png()}.items():
-            write_atomically(episode.folder / name, content)
+        for lost, content in {**easel.drawing.files(), FINAL_PNG: easel.png()}.items():
+            write_atomically(episode.folder / lost, content)
+    is_lost = name and is_missing(episode.folder / name)
+    if name and is_lost and (work := replayed(episode).drawing.files().get(name)):
+        write_atomically(episode.folder / name, work)

@@ -13,6 +13,7 @@ from PIL import Image
 
 from impasto.core.agent_spec import AgentSpec
 from impasto.core.caps import Caps
+from impasto.core.options import medium_for_target
 from impasto.core.task import Task
 from impasto.files import cache_folder, slug
 from impasto.imaging import Pixels
@@ -38,7 +39,7 @@ class LoosePictures:
         rubric: Path | None = None,
         batch_size: int | None = None,
     ) -> None:
-        self._task = task = Task.from_image(target)
+        self._task = task = Task.from_image(target, medium_for_target(target))
         self._rubric = chosen_rubric(rubric, task, str(target))
         self._judges = [Judge(spec, Caps(), batch_size) for spec in judges]
         self._keys: list[str | None] = []

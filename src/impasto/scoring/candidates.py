@@ -1,48 +1,43 @@
-"""Scoring a picture or a source file that was made outside a run."""
+"""Scoring a picture, a source file or a mesh that was made outside a run."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from impasto.core.canvas import Drawing
 from impasto.core.easel import Easel
 from impasto.core.grade import Grade
 from impasto.core.medium import find_medium, scorer_for
-from impasto.core.options import DEFAULT_MEDIUM
-from impasto.core.picture_scorer import PictureScorer
+from impasto.core.options import DEFAULT_MEDIUM, medium_for_target, parsed_options
 from impasto.core.plugins import MEDIA
 from impasto.core.source_actions import WriteProgram
 from impasto.core.task import Task, file_task
 from impasto.files import read_text
-from impasto.imaging import Pixels
-from impasto.imaging.read import DEFAULT_SIDE, MAX_SIDE, MIN_SIDE, image_size, read_image
-
-
-@dataclass(frozen=True)
-class _Picture(Drawing):
-    image: Pixels
-
-    def pixels(self) -> Pixels:
-        return self.image
-
-
-def score_candidate(
-    target: Path | bytes, candidate: Path | bytes, size: int | tuple[int, int] | None = None
-) -> dict[str, Any]:
-    """A source file runs on a canvas of `size`, or as in a run. A picture is taken as it is."""
-    return scored_picture(target, candidate, size)[0]
+from impasto.imaging import Pixels, Size
+from impasto.imaging.read import MAX_SIDE, MIN_SIDE, image_size
 
 
 def scored_picture(
-    target: Path | bytes, candidate: Path | bytes, size: int | tuple[int, int] | None = None
+    target: Path | bytes,
+    candidate: Path | bytes,
+    size: int | Size | None = None,
+    options: Mapping[str, Any] = {},
 ) -> tuple[dict[str, Any], Pixels | None]:
-    """The scores, with the picture that they are of. Work that breaks the rules has none."""
-    if isinstance(candidate, Path) and (medium := _medium_of(candidate.suffix.lower())):
-        return _score_source(file_task(target, medium, size or DEFAULT_SIDE), candidate)
-    task = file_task(target, DEFAULT_MEDIUM, min(max(*image_size(target), MIN_SIDE), MAX_SIDE))
-    picture = read_image(candidate)
-    return dict(PictureScorer(task).scores(_Picture(picture))), picture
+    """The scores, with the picture that they are of. Work that breaks the rules has none.
+
+    A source file runs on a canvas of `size`, or as in a run. A picture is taken as it is.
+    """
+    name = medium_for_target(target) if isinstance(target, Path) else DEFAULT_MEDIUM
+    medium = find_medium(name)
+    if medium.target_suffixes:
+        task = file_task(target, name, None, options)
+    elif isinstance(candidate, Path) and (name_of_source := _medium_of(candidate.suffix.lower())):
+        return _score_source(file_task(target, name_of_source, size, options), candidate)
+    else:
+        side = min(max(*image_size(target), MIN_SIDE), MAX_SIDE)
+        task = file_task(target, name, side, options)
+    drawing = medium.read_drawing(candidate, target, parsed_options(name, options))
+    return dict(medium.scorer(task).scores(drawing)), drawing.pixels()
 
 
 def _score_source(task: Task, path: Path) -> tuple[dict[str, Any], Pixels | None]:

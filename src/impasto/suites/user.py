@@ -1,4 +1,4 @@
-"""A user's own suite: a folder of pictures, or a TOML file of `[[task]]` tables."""
+"""A user's own suite: a folder of pictures or meshes, or a TOML file of `[[task]]` tables."""
 
 import logging
 import re
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from impasto.core.medium import find_medium
+from impasto.core.options import DEFAULT_MEDIUM, medium_for_target
 from impasto.core.suite import Selection, Suite
 from impasto.core.task import MAX_PROMPT_CHARACTERS, PROMPT_BRIEF, Task, file_task
 from impasto.errors import InputError, suggest
@@ -66,7 +67,7 @@ class UserSuite(Suite):
 
     def tasks(self, selection: Selection) -> Iterator[Task]:
         seen: set[str] = set()
-        for place, entry in self.entries.items():
+        for place, entry in self._entries_for(selection).items():
             with _blaming(place):
                 task = self._task(entry, selection)
                 if task.id in seen:
@@ -76,10 +77,13 @@ class UserSuite(Suite):
 
     def listing(self, selection: Selection) -> Iterator[dict[str, Any]]:
         """Listing is how a suite is validated, so every picture is decoded."""
-        for place, task in zip(self.entries, self.tasks(selection), strict=True):
+        for place, task in zip(self._entries_for(selection), self.tasks(selection), strict=True):
             with _blaming(place):
                 task.checked()
             yield {"id": task.id, "title": task.title, "size": task.size, **task.labels}
+
+    def _entries_for(self, selection: Selection) -> Mapping[str, _Entry]:
+        return self.entries
 
     def _task(self, entry: _Entry, selection: Selection) -> Task:
         size = selection.size or _size(entry.size) or _size(self.settings.size)
@@ -109,6 +113,16 @@ class UserSuite(Suite):
         )
 
 
+class FolderSuite(UserSuite):
+    def _entries_for(self, selection: Selection) -> Mapping[str, _Entry]:
+        """A folder may hold targets of several kinds, such as meshes and their textures."""
+        suffixes = find_medium(selection.medium).target_suffixes or PICTURE_SUFFIXES
+        entries = {p: entry for p, entry in self.entries.items() if p.lower().endswith(suffixes)}
+        if not entries:
+            raise InputError(f"{self.folder} holds no target for the medium {selection.medium}.")
+        return entries
+
+
 def load_user_suite(path: str | Path) -> Suite:
     """Raises `InputError` that names the file and the entry at fault, now or as tasks are made."""
     path = Path(path)
@@ -116,25 +130,32 @@ def load_user_suite(path: str | Path) -> Suite:
 
 
 def _from_folder(folder: Path) -> UserSuite:
-    pictures = pictures_in(folder)
-    entries = {str(file): _Entry.model_construct(target=f"./{file.name}") for file in pictures}
-    return UserSuite(folder, _File(name=slug(folder.resolve().name)), entries)
+    targets = pictures_in(folder, or_other_targets=True)
+    entries = {str(file): _Entry.model_construct(target=f"./{file.name}") for file in targets}
+    media = [medium_for_target(file) for file in targets]
+    medium = DEFAULT_MEDIUM if DEFAULT_MEDIUM in media else media[0]
+    return FolderSuite(folder, _File(name=slug(folder.resolve().name), medium=medium), entries)
 
 
-def pictures_in(folder: Path) -> list[Path]:
+def pictures_in(folder: Path, *, or_other_targets: bool = False) -> list[Path]:
     try:
         files = sorted(f for f in folder.iterdir() if not f.is_dir() and f.name[0] != ".")
     except OSError as error:
         raise InputError(f"{folder} cannot be read: {error.strerror}.") from None
-    pictures = [file for file in files if file.suffix.lower() in PICTURE_SUFFIXES]
-    if not pictures:
+    targets = [
+        file
+        for file in files
+        if file.suffix.lower() in PICTURE_SUFFIXES
+        or (or_other_targets and medium_for_target(file) != DEFAULT_MEDIUM)
+    ]
+    if not targets:
         raise InputError(f"{folder} holds no PNG, JPEG, WebP, TIFF, GIF or BMP pictures.")
-    if others := [file.name for file in files if file.suffix.lower() not in PICTURE_SUFFIXES]:
+    if others := [file.name for file in sorted(set(files) - set(targets))]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
         logger.warning(
             f"In {folder}, these are not taken as pictures: {', '.join(others[:3])}{more}."
         )
-    return pictures
+    return targets
 
 
 def _from_file(path: Path) -> UserSuite:

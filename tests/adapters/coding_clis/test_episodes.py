@@ -12,6 +12,7 @@ from impasto.core.events import Tokens, Turn
 from impasto.models.prices import list_cost
 from tests.adapters.coding_clis.rig import BIN, KEY, PROGRAM, WRITE, ClaudeCode, OpenWeightCodex
 from tests.adapters.script import CALLS, expected
+from tests.media.solid.objects import TABLE, table
 from tests.servers import Fault, ModelServer, Say, Usage
 
 pytestmark = pytest.mark.slow
@@ -74,6 +75,17 @@ def test_pencil_gives_the_same_pixels_as_every_adapter(studio, cli):
     assert len(server.requests) == len(CALLS["pencil"]) == studio.episode.result.turns
     assert len(server.requests[-1].images) == 2
     assert "Bash" not in server.requests[0].tools
+
+
+def test_a_solid_is_built_from_sealed_renders(studio, cli):
+    studio.target = studio.folder / "table.glb"
+    studio.target.write_bytes(table().files["target.glb"].content)
+    calls = [*TABLE, ("look", {"azimuth": 90}), ("stop", {})]
+    with ModelServer([cli.easel(*call) for call in calls]) as server:
+        row = studio.run(cli, server, medium="solid")
+    assert row["scores"]["likeness"] > 0.98
+    assert [len(server.requests[turn].images) for turn in (0, -1)] == [3, 5]
+    assert np.array_equal(*(pixels(png)[20:] for png in server.requests[-1].images[-2:]))
 
 
 def test_an_open_weight_model_needs_no_key_and_has_no_price(studio):

@@ -1,17 +1,18 @@
 """Solid: an object in three dimensions, built from shapes and seen only in renders."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal, cast
 
 from impasto.core.action import Action, Call
-from impasto.core.canvas import Canvas
+from impasto.core.canvas import Canvas, Drawing
 from impasto.core.common_actions import Stop, UpdateNotes, ViewCanvas, ViewTarget
 from impasto.core.medium import Medium
 from impasto.core.options import Options
 from impasto.core.task import Task
 from impasto.core.views import View, is_of_target
 from impasto.errors import InputError
-from impasto.imaging import Pixels
+from impasto.imaging import Pixels, Size
 from impasto.media.solid import actions as a
 from impasto.media.solid.camera import Camera, view_name
 from impasto.media.solid.score import SolidScorer
@@ -54,6 +55,18 @@ class Solid(Medium):
         from impasto.media.solid.canvas import SolidCanvas
 
         return SolidCanvas(task)
+
+    def target_from(
+        self, path: Path | bytes, size: int | Size | None, options: Options
+    ) -> dict[str, Any]:
+        from impasto.media.solid.users_meshes import mesh_target
+
+        return mesh_target(path, size, cast(SolidOptions, options).up)
+
+    def read_drawing(self, path: Path | bytes, target: Path | bytes, options: Options) -> Drawing:
+        from impasto.media.solid.users_meshes import mesh_drawing
+
+        return mesh_drawing(path, target, cast(SolidOptions, options).up)
 
     def check_task(self, task: Task) -> None:
         if task.target and TARGET_FILE not in task.files:
