@@ -10,8 +10,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from impasto import Episode, Task
+from impasto.adapters.mcp_connection import McpConnection
 from impasto.adapters.mcp_results import MAX_RESULT_BYTES, fitted
-from impasto.adapters.mcp_visit import Visit
 from impasto.core.easel import Reply
 from impasto.core.spec import Identity
 from impasto.imaging.read import image_size, read_image
@@ -90,7 +90,9 @@ def test_a_second_client_does_not_get_the_first_ones_score(target, tmp_path):
 def test_only_its_own_code_takes_a_client_back(target, tmp_path):
     def connect():
         task = Task.from_image(target, size=SIZE)
-        return Visit(task, Identity(name="mcp", harness="mcp"), tmp_path / "out", resume=False)
+        return McpConnection(
+            task, Identity(name="mcp", harness="mcp"), tmp_path / "out", resume=False
+        )
 
     first, second = connect(), connect()
     code = code_in(first.call(*CALLS["ink"][0]).text)

@@ -10,7 +10,7 @@ import pytest
 
 from impasto import Easel, Episode, InputError
 from impasto.adapters.exposure import EXPOSED
-from impasto.adapters.mcp_visit import Visit
+from impasto.adapters.mcp_connection import McpConnection
 from impasto.cli._one_task import one_task
 from impasto.core.spec import Identity
 from impasto.report.site import Site
@@ -81,10 +81,10 @@ def test_play_withholds_until_the_end(tmp_path, kind):
 
 def test_mcp_withholds_until_the_end(tmp_path):
     task = figure("inpainting-hidden")
-    visit = Visit(task, Identity(name="mcp", harness="mcp"), tmp_path, resume=False)
-    visit.call("draw_line", LINE)
+    connection = McpConnection(task, Identity(name="mcp", harness="mcp"), tmp_path, resume=False)
+    connection.call("draw_line", LINE)
     assert_holds_nothing_hidden(tmp_path, task)
-    visit.call("stop", {})
+    connection.call("stop", {})
     assert_is_whole(next(tmp_path.glob("episodes/*")), task)
 
 

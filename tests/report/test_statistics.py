@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, spearmanr
 
-from impasto.report.preferences import Match, bradley_terry
+from impasto.report.preferences import VotedPair, bradley_terry
 from impasto.report.statistics import estimate, paired, rank_correlation, rate, task_means
 
 
@@ -65,7 +65,7 @@ def simulated_votes(chance, votes, tasks):
     for number in range(votes):
         left, right = map(str, chance.choice(list(RATINGS), 2, replace=False))
         won = chance.random() < 1 / (1 + 10 ** ((RATINGS[right] - RATINGS[left]) / 400))
-        matches.append(Match(str(number % tasks), left, right, float(won)))
+        matches.append(VotedPair(str(number % tasks), left, right, float(won)))
     return tuple(matches)
 
 
@@ -84,8 +84,8 @@ def test_ratings_intervals_cover_the_truth():
 
 
 def test_an_unbeaten_agent_is_finite_and_uncertain_and_strangers_are_not_ranked_together():
-    sweep = [Match(str(task), "a", "b", 1.0) for task in range(6)]
-    first, second = bradley_terry((*sweep, Match("0", "c", "d", 0.5)))
+    sweep = [VotedPair(str(task), "a", "b", 1.0) for task in range(6)]
+    first, second = bradley_terry((*sweep, VotedPair("0", "c", "d", 0.5)))
     low, high = first["a"].interval
     assert low < first["a"].mean < high < 1000
     assert high - low > 200

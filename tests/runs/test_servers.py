@@ -49,7 +49,7 @@ def test_other_weights_at_the_same_address_are_noticed(run):
     with serving(weights="org/first") as server:
         run(server)
         server.pages["/v1/models"]["data"][0]["root"] = "org/second"
-        with pytest.raises(InputError, match="Another model"):
+        with pytest.raises(InputError, match="a different model"):
             run(server)
 
 
@@ -57,7 +57,7 @@ def test_a_server_that_says_nothing_can_finish_work_but_is_not_given_a_score(run
     with serving() as first, serving() as second, serving() as third:
         run(first, max_cost=0.6)
         assert run(second)["status"] == "finished"
-        assert "taken to have moved" in caplog.text
+        assert "assumes that it moved" in caplog.text
         assert run(second)["status"] == "finished"
         with pytest.raises(InputError, match="does not say which model"):
             run(third)

@@ -10,8 +10,8 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from impasto.adapters.mcp_connection import McpConnection
 from impasto.adapters.mcp_results import fitted
-from impasto.adapters.mcp_visit import Visit
 from impasto.core.action import Tool
 from impasto.core.easel import Reply
 from impasto.models.pictures import media_type
@@ -54,9 +54,11 @@ def easel_server(
     )
 
 
-def serve_on_stdio(visit: Visit) -> None:
+def serve_on_stdio(connection: McpConnection) -> None:
     server = easel_server(
-        visit.instructions, visit.tools, lambda tool, args: fitted(visit.call(tool, args))
+        connection.instructions,
+        connection.tools,
+        lambda tool, args: fitted(connection.call(tool, args)),
     )
 
     async def serve() -> None:
@@ -66,4 +68,4 @@ def serve_on_stdio(visit: Visit) -> None:
     try:
         asyncio.run(serve())
     finally:
-        visit.close()
+        connection.close()

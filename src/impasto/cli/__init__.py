@@ -61,7 +61,7 @@ _VERSION = typer.Option("--version", callback=_print_version, help="Print the ve
 
 
 def _about(version: Annotated[bool, _VERSION] = False) -> None:
-    """Measure how well AI agents can draw: in ink, in coloured pencil and in code."""
+    """Measure how well AI agents can draw. To start, try `impasto demo`."""
 
 
 def main() -> None:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from impasto.models.ledger import EpisodeCaps, Spend
 
 Judges = Annotated[
-    list[str] | None, flag("--judge", "MODEL", "Judge against a rubric. Several make a panel.")
+    list[str] | None,
+    flag("--judge", "MODEL", "Have this model judge. Repeat the flag for a panel."),
 ]
 Rubrics = Annotated[
     Path | None, flag("--rubric", "FILE|DIR", "Judge by this rubric, or by those in a folder.")
@@ -23,7 +24,12 @@ Rubrics = Annotated[
 Label = Annotated[str | None, flag("--label", "NAME", "The model's name in results.")]
 BatchSize = Annotated[
     int | None,
-    Option(metavar="N", min=1, help="Criteria in one request; 45 by default.", show_default=False),
+    Option(
+        metavar="N",
+        min=1,
+        help="The most criteria in one request; 45 by default.",
+        show_default=False,
+    ),
 ]
 DryRun = Annotated[bool, flag("--dry-run", None, "Show the estimate, and pay for nothing.")]
 

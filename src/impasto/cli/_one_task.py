@@ -14,9 +14,13 @@ if TYPE_CHECKING:
 SuiteName = Annotated[str | None, Argument(metavar="[SUITE]", help="A suite to take a task from.")]
 TaskId = Annotated[str | None, flag("--task", "ID", "The suite's task; its first by default.")]
 Target = Annotated[str | None, flag("--target", "FILE", "A picture to reproduce.")]
-Prompt = Annotated[str | None, flag("--prompt", "TEXT", "Something to draw.")]
-Mask = Annotated[Path | None, flag("--mask", "FILE", "Hide this part, to be filled in.")]
-MediumName = Annotated[str | None, flag("--medium", "NAME", "ink, pencil or code.")]
+Prompt = Annotated[str | None, flag("--prompt", "TEXT", "Words that say what to draw.")]
+Mask = Annotated[
+    Path | None, flag("--mask", "FILE", "A picture that is white where the agent must fill in.")
+]
+MediumName = Annotated[
+    str | None, flag("--medium", "NAME", "What to draw with, such as ink, pencil or code.")
+]
 Label = Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")]
 Out = Annotated[Path, flag("--out", "DIR", "The run's folder; runs by default.")]
 

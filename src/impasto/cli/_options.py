@@ -18,33 +18,45 @@ def flag(name: str, metavar: str | None, text: str) -> Any:
 AsJson = Annotated[bool, flag("--json", None, "Print one JSON array.")]
 BaseUrl = Annotated[str | None, flag("--base-url", "URL", "The model server's address.")]
 ApiKeyEnv = Annotated[
-    str | None, flag("--api-key-env", "VARIABLE", "The variable that holds that server's key.")
+    str | None,
+    flag("--api-key-env", "VARIABLE", "The environment variable that holds the server's key."),
 ]
 Effort = Annotated[str | None, flag("--effort", "LEVEL", "Reasoning effort, such as low or high.")]
 PriceText = Annotated[
     str | None,
-    flag("--price", "IN,OUT[,CACHED[,WRITE]]", "Dollars for a million tokens, if not known."),
-]
-Retries = Annotated[int | None, flag("--retries", "N", "Retries of a failed request.")]
-MaxOutputTokens = Annotated[int | None, flag("--max-output-tokens", "N", "The longest reply.")]
-MaxCost = Annotated[float | None, flag("--max-cost", "USD", "Pause at this spend; 10 by default.")]
-MaxTokens = Annotated[
-    int | None,
     flag(
-        "--max-tokens", "N", "Pause when models of unknown price have used N; 5,000,000 by default."
+        "--price", "IN,OUT[,CACHED[,WRITE]]", "The model's price, in dollars for a million tokens."
     ),
 ]
-SizeText = Annotated[str | None, flag("--size", "PX|WxH", "The canvas; 1024 px long by default.")]
-MaxActions = Annotated[int | None, flag("--max-actions", "N", "Each episode's action budget.")]
+Retries = Annotated[
+    int | None, flag("--retries", "N", "How often to retry a failed request; 6 by default.")
+]
+MaxOutputTokens = Annotated[
+    int | None, flag("--max-output-tokens", "N", "The most tokens in one reply.")
+]
+MaxCost = Annotated[
+    float | None,
+    flag("--max-cost", "USD", "Pause when the work has cost this much; 10 by default."),
+]
+MaxTokens = Annotated[
+    int | None,
+    flag("--max-tokens", "N", "The cap for models whose price is unknown; 5,000,000 by default."),
+]
+SizeText = Annotated[
+    str | None, flag("--size", "PX|WxH", "The canvas's long side, or both sides; 1024 by default.")
+]
+MaxActions = Annotated[
+    int | None, flag("--max-actions", "N", "How many actions each episode may use.")
+]
 Seed = Annotated[
-    int | None, flag("--seed", "N", "Generate fresh tasks instead of the frozen list.")
+    int | None, flag("--seed", "N", "Generate new tasks instead of the suite's standard ones.")
 ]
 Limit = Annotated[int | None, flag("--limit", "N", "Take only the first N tasks.")]
 Where = Annotated[
     list[str] | None, flag("--where", "LABEL=VALUE", "Take only tasks with this label.")
 ]
 MediumOptions = Annotated[
-    list[str] | None, flag("--option", "NAME[=VALUE]", "A medium's option, such as grid.")
+    list[str] | None, flag("--option", "NAME[=VALUE]", "Set an option of the medium, such as grid.")
 ]
 Metrics = Annotated[list[str] | None, flag("--metric", "NAME", "Also compute this metric.")]
 NoMetrics = Annotated[list[str] | None, flag("--no-metric", "NAME", "Skip this metric.")]

@@ -55,4 +55,4 @@ def print_dry_run(sweep: Sweep, jobs: Sequence[Job], as_json: bool) -> None:
     print_table(["Task", "Medium", "Agent", "Status", "Repeat", "Rough cost"], lines, 4)
     cap = cap_of(sweep.plan.max_cost, sweep.plan.max_tokens)
     estimate = estimate_sentence([row["estimated_cost"] for row in listed], "episode", cap)
-    return print(f"\n{counted(len(listed), 'episode')}. {estimate or 'Impasto pays for none.'}")
+    return print(f"\n{counted(len(listed), 'episode')}. {estimate or 'Impasto pays nothing.'}")

@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from impasto.runs.results import Row
 
 OneJudge = Annotated[
-    str | None, flag("--judge", "MODEL", "Use this judge's grades, instead of the most complete.")
+    str | None,
+    flag("--judge", "MODEL", "Show this judge's grades; by default, whoever graded most."),
 ]
 RankBy = Annotated[
     str | None, flag("--rank-by", "SCORE", "Rank by this score, instead of the suite's headline.")
 ]
-Folders = Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders, or episodes.")]
+Folders = Annotated[
+    list[Path], Argument(metavar="DIR...", help="The folders of runs or of episodes.")
+]
 ByLabels = Annotated[
-    list[str] | None, flag("--by", "LABEL", "A table for each value of a label, such as tier.")
+    list[str] | None, flag("--by", "LABEL", "Make a table for each value of a label, such as tier.")
 ]
 Columns = Annotated[
     list[str] | None, flag("--column", "SCORE", "Show this score, instead of the usual ones.")

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from impasto.cli._tables import print_table
-from impasto.judge.agreement import Agreement, agreement
+from impasto.judge.agreement import RaterAgreement, agreement
 from impasto.judge.ontology import DIMENSIONS
 from impasto.judge.verdicts import CREDIT
 from impasto.text import counted, printable
@@ -32,7 +32,7 @@ def print_judges(rows: Sequence[dict[str, Any]]) -> None:
     ]
     lines += [_agreement_line("all", overall)] if len(ratings) > 2 else []
     print()
-    print_table(["Judges", "Verdicts compared", "Agreement", "Alpha"], lines, 1)
+    print_table(["Judges", "Verdicts compared", "RaterAgreement", "Alpha"], lines, 1)
     disputes = Counter(item[1:] for item in overall.disputed)
     if disputes:
         print("\nMost disputed:")
@@ -59,7 +59,7 @@ def _score(rows: Sequence[dict[str, Any]], dimension: str) -> float:
     return 100 * fmean([CREDIT[row["verdict"]] for row in own], [row["weight"] for row in own])
 
 
-def _agreement_line(judges: str, agreed: Agreement) -> list[str]:
+def _agreement_line(judges: str, agreed: RaterAgreement) -> list[str]:
     share = "none" if agreed.share is None else f"{agreed.share:.0%}"
     return [
         judges,

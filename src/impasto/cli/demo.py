@@ -8,7 +8,7 @@ from typer import Exit, Option
 def command(
     out: Annotated[Path, Option("--out", metavar="DIR", help="The run's folder.")] = Path("demo"),
 ) -> None:
-    """Draw in all three media, with no key and no network."""
+    """Make an example run and its gallery. It needs no API key and no network."""
     from impasto.cli._running import run_with_progress
     from impasto.cli._signals import INTERRUPTED
     from impasto.cli._site import write_report
@@ -25,5 +25,5 @@ def command(
     print_summary(rows)
     front = write_report(out)
     view = f"impasto view {shlex.quote(str(out))}"
-    print(f"\nTo vote blind, run `{view}`. To see the gallery, open:\n{front}")
+    print(f"\nTo vote on unnamed drawings, run `{view}`. To see the gallery, open:\n{front}")
     raise Exit(worst)

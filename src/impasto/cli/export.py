@@ -21,10 +21,10 @@ def command(
         bool, flag("--cut-at-peak", None, "End each episode at its best likeness.")
     ] = False,
     glances: Annotated[
-        int, Option(min=0, metavar="N", help="Show the canvas after up to N strokes of each.")
+        int, Option(min=0, metavar="N", help="Show the canvas after up to N strokes of an episode.")
     ] = 16,
     include_evaluation: Annotated[
-        bool, flag("--include-evaluation", None, "Keep tasks of the frozen evaluation lists.")
+        bool, flag("--include-evaluation", None, "Also export the tasks of evaluation suites.")
     ] = False,
     overwrite: Overwrite = False,
 ) -> None:

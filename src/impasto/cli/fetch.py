@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from impasto.core.suite import Selection
     from impasto.suites.museums.suite import MuseumSuite
-    from impasto.suites.museums.work import Record
+    from impasto.suites.museums.work import MuseumRecord
 
 _SEARCHED = ["met", "cleveland", "aic"]
 _FOUND_EACH = 10
@@ -38,7 +38,7 @@ def command(
         Path | None, o.flag("--scan", "FILE", "Use your own image of the work.")
     ] = None,
     search: Annotated[
-        str | None, o.flag("--search", "WORDS", "Make a suite of --limit paintings a museum.")
+        str | None, o.flag("--search", "WORDS", "Make a suite from a search of museums.")
     ] = None,
     museums: Annotated[
         list[str] | None, o.flag("--museum", "NAME", "Search met, cleveland, aic or tepapa.")
@@ -47,13 +47,15 @@ def command(
     replace: Annotated[bool, o.flag("--replace", None, "Replace what is already there.")] = False,
     offline: Annotated[bool, o.flag("--offline", None, "Use only the cache.")] = False,
 ) -> None:
-    """Download a suite's paintings. Export, import or verify their bundles."""
+    """Download a suite's paintings, or copy them between machines as bundles."""
     from impasto.core.suite import Selection
 
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}.")
     if [name, search, import_].count(None) != 2:
-        raise InputError("Give one of a suite (such as core), a work, --search or --import.")
+        raise InputError(
+            "Give exactly one of: a suite (such as core), a work, --search or --import."
+        )
     given = {"--where": where, "--limit": limit, "--export": export, "--verify": verify}
     given |= {"--scan": scan, "--museum": museums, "--out": out, "--replace": replace}
     used = {flag for flag, value in {**given, "--offline": offline}.items() if value}
@@ -116,7 +118,7 @@ def _fetch(
     *,
     offline: bool = False,
     replace: bool = False,
-    records: "Sequence[Record]" = (),
+    records: "Sequence[MuseumRecord]" = (),
 ) -> list[str]:
     from impasto.suites.museums.fetching import fetch
     from impasto.suites.museums.portable import check_export, export_bundles
@@ -125,15 +127,15 @@ def _fetch(
     if export:
         check_export(export)
     if offline or suite.store:
-        holdings = suite.holdings(works, offline=True)
+        fetched = suite.obtain(works, offline=True)
     else:
-        holdings = fetch(works, replace=replace, records=records)
-    counts = f"{len(holdings.bundles)} of {len(works)} works ready, {holdings.downloaded} new"
+        fetched = fetch(works, replace=replace, records=records)
+    counts = f"{len(fetched.bundles)} of {len(works)} works ready, {fetched.downloaded} new"
     print(f"{counts}, in {suite.folder}")
-    if export and (holdings.bundles or not works):
+    if export and (fetched.bundles or not works):
         export_bundles(suite.manifest, suite.folder, export)
         print(f"Exported to {export}")
-    return holdings.problems(works)
+    return fetched.problems(works)
 
 
 def _search(
@@ -175,7 +177,7 @@ def _use_scan(reference: str, scan: Path) -> list[str]:
     from impasto.suites.museums.manifest import find_work
 
     bundle = use_scan(find_work(reference), scan)
-    print(f"{scan} now stands in for {bundle.work}.")
+    print(f"{scan} is now used as the picture of {bundle.work}.")
     return []
 
 

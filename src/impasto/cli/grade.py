@@ -23,7 +23,10 @@ def command(
         str | None, flag("--editor", "MODEL", "Let a model propose the editability probe's edits.")
     ] = None,
     redo_outdated: Annotated[
-        bool, flag("--redo-outdated", None, "Judge again wherever there is a newer rubric.")
+        bool,
+        flag(
+            "--redo-outdated", None, "Judge again where there is a newer rubric. This pays again."
+        ),
     ] = False,
     batch_size: j.BatchSize = None,
     label: j.Label = None,

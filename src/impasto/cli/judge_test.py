@@ -17,15 +17,17 @@ def command(
     judge: Annotated[str, flag("--judge", "MODEL", "The judge to test.")],
     rubric: j.Rubrics = None,
     repeats: Annotated[
-        int, Option(metavar="N", min=1, max=100, help="Judgings of each picture.")
+        int, Option(metavar="N", min=1, max=100, help="How many times each picture is judged.")
     ] = 2,
     criteria: Annotated[
         int | None, Option(metavar="N", min=3, help="Ask about only N criteria, to spend less.")
     ] = None,
-    concurrency: Annotated[int, Option(metavar="N", min=1, help="Requests at once.")] = 4,
-    out: Annotated[Path, Option(metavar="DIR", help="Keeps the pictures and verdicts.")] = Path(
-        "judge-tests"
-    ),
+    concurrency: Annotated[
+        int, Option(metavar="N", min=1, help="How many requests run at once.")
+    ] = 4,
+    out: Annotated[
+        Path, Option(metavar="DIR", help="The folder for the pictures and verdicts.")
+    ] = Path("judge-tests"),
     batch_size: j.BatchSize = None,
     label: j.Label = None,
     base_url: o.BaseUrl = None,

@@ -27,11 +27,11 @@ def command(
     """Serve one task to an MCP client. It speaks over standard input and output."""
     if find_spec("mcp") is None:
         raise missing_extra("The MCP server", "mcp")
+    from impasto.adapters.mcp_connection import McpConnection
     from impasto.adapters.mcp_server import serve_on_stdio
-    from impasto.adapters.mcp_visit import Visit
     from impasto.core.spec import Identity
 
     settings = {"mask": mask, "seed": seed, "size": size, "max_actions": max_actions}
     task = one.one_task(suite, task_id, target, prompt, medium, options, **settings)
     agent = Identity(name=label or "mcp", harness="mcp")
-    serve_on_stdio(Visit(task, agent, out, resume=resume))
+    serve_on_stdio(McpConnection(task, agent, out, resume=resume))

@@ -12,7 +12,7 @@ from impasto.errors import InputError
 Folder = Annotated[Path, Argument(metavar="EPISODE", help="The folder that `start` printed.")]
 AsJson = Annotated[bool, o.flag("--json", None, "Print one JSON object.")]
 
-command = Typer(help="Draw from a shell.", no_args_is_help=True)
+command = Typer(help="Draw by typing commands in a shell.", no_args_is_help=True)
 
 
 @command.command()
@@ -59,7 +59,7 @@ def call(
 
 @command.command()
 def discard(folder: Folder, as_json: AsJson = False) -> None:
-    """Give up an episode. It stays in the results as a forfeit, scored as the page stands."""
+    """Give up an episode. It counts as a forfeit, and is scored on what was drawn."""
     from impasto.adapters.shell import ShellEpisode
 
     _conclude(*ShellEpisode(folder.absolute()).discard(as_json))

@@ -9,7 +9,7 @@ from impasto.errors import InputError
 def command(
     folders: Folders,
     summary: Annotated[
-        bool, flag("--summary", None, "With --json or --csv, a row for each line of the tables.")
+        bool, flag("--summary", None, "With --json or --csv, print the leaderboard's rows.")
     ] = False,
     by: ByLabels = None,
     rank_by: RankBy = None,

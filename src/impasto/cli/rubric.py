@@ -18,20 +18,24 @@ if TYPE_CHECKING:
 
 def command(
     target: Annotated[
-        Path | None, Argument(metavar="[PICTURE]", help="Any scan of the work.", show_default=False)
+        Path | None,
+        Argument(metavar="[PICTURE]", help="The picture that is to be drawn.", show_default=False),
     ] = None,
     prompt: Annotated[
         str | None, flag("--prompt", "TEXT", "A prompt, in place of a picture.")
     ] = None,
     suite: Annotated[
-        str | None, flag("--suite", "SUITE", "Every task of a suite, into the folder --out.")
+        str | None, flag("--suite", "SUITE", "Get a rubric for each task, in the folder --out.")
     ] = None,
     model: Annotated[
-        str | None, flag("--model", "MODEL", "Writes the rubric, if there is none yet.")
+        str | None, flag("--model", "MODEL", "The model that writes a missing rubric.")
     ] = None,
-    again: Annotated[bool, flag("--again", None, "Write a new one even so.")] = False,
+    again: Annotated[
+        bool, flag("--again", None, "Write a new rubric even if there is one.")
+    ] = False,
     check: Annotated[
-        Path | None, flag("--check", "FILE", "Validate this rubric, and that it fits the picture.")
+        Path | None,
+        flag("--check", "FILE", "Check that this rubric is valid and fits the picture."),
     ] = None,
     out: Annotated[
         Path | None, Option("--out", "-o", metavar="PATH", help="Also save the rubric here.")
@@ -62,7 +66,7 @@ def command(
 
     subjects = sum(given is not None for given in (target, prompt, suite))
     if subjects > 1 or not (subjects or check):
-        raise InputError("Give one of a picture, --prompt and --suite.")
+        raise InputError("Give exactly one of: a picture, --prompt or --suite.")
     if check and (model or again or suite):
         raise InputError("--check writes nothing, so it takes no --model, --again or --suite.")
     if suite and (not out or out.is_file() or as_json):

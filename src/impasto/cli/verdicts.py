@@ -8,7 +8,9 @@ from impasto.errors import InputError
 
 
 def command(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders, or episodes.")],
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR...", help="The folders of runs or of episodes.")
+    ],
     csv: Annotated[bool, flag("--csv", None, "Print a line of CSV for each verdict.")] = False,
     as_json: AsJson = False,
 ) -> None:

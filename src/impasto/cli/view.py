@@ -22,7 +22,7 @@ def command(
             metavar="N",
             min=0,
             max=65535,
-            help=f"{_USUAL_PORT}, or any free one, by default.",
+            help=f"The port; by default {_USUAL_PORT}, or any free one.",
         ),
     ] = None,
     browse: Annotated[bool, flag("--open", None, "Open it in a browser.")] = False,
@@ -30,7 +30,7 @@ def command(
     judge: OneJudge = None,
     rank_by: RankBy = None,
 ) -> None:
-    """Serve a run's report live, and take blind votes."""
+    """Show a run's report in a browser as it grows, and collect blind votes."""
     from impasto.report.boards import Choices
     from impasto.report.server import Viewer
     from impasto.report.site import Site

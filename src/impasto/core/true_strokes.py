@@ -18,7 +18,7 @@ def true_strokes(task: Task, *, noisy: bool) -> Iterator[Call]:
     if not (strokes := task.key.strokes_to_draw()):
         raise InputError(
             f"The oracle cannot draw {task.id!r}, which has no true strokes; "
-            "it plays suites such as figures."
+            "try a suite such as figures."
         )
     calls = (Call(**stroke) for stroke in strokes)
     return map(NoisyHand(task).redraw, calls) if noisy else calls

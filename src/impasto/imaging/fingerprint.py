@@ -37,7 +37,7 @@ FORMAT = (
 
 
 @dataclass(frozen=True)
-class Match:
+class FingerprintMatch:
     """How alike two scans are, and where the fingerprinted one lies in the other."""
 
     similarity: float
@@ -60,7 +60,7 @@ class Scan:
         levels = np.clip(np.round(7.5 + 5 * pattern), 0, 15).astype(int)
         return f"pattern:{self._aspect:.6f}:{''.join(f'{level:x}' for level in levels.flat)}"
 
-    def match(self, fingerprint: str) -> Match | None:
+    def match(self, fingerprint: str) -> FingerprintMatch | None:
         """Say where the fingerprinted picture lies in this one, if this is a scan of it."""
         kind, aspect, data = fingerprint.split(":")
         if not 1 / MAX_STRETCH < float(aspect) / self._aspect < MAX_STRETCH:
@@ -68,7 +68,7 @@ class Scan:
         if kind == "thumbnail":
             known = np.frombuffer(base64.b64decode(data), np.uint8).astype(int)
             error = np.abs(known - np.frombuffer(self._thumbnail, np.uint8)).max()
-            return Match(1 - int(error) / 255) if error <= MAX_THUMBNAIL_ERROR else None
+            return FingerprintMatch(1 - int(error) / 255) if error <= MAX_THUMBNAIL_ERROR else None
         pattern = np.array([int(digit, 16) for digit in data], np.float32).reshape(CELLS, CELLS)
         found = self._search(pattern)
         if found.similarity < MIN_CORRELATION:
@@ -77,7 +77,7 @@ class Scan:
         mirrored = max(self._search(np.flip(pattern, axis)).similarity for axis in (0, 1))
         return found if found.similarity > mirrored - 0.005 else None
 
-    def _search(self, pattern: Floats) -> Match:
+    def _search(self, pattern: Floats) -> FingerprintMatch:
         """Find the best window: on a coarse grid, and then finely around the best point."""
         centred = pattern - pattern.mean()
         unit = centred / (np.linalg.norm(centred) + 1e-6)
@@ -89,7 +89,7 @@ class Scan:
         similarity, (left, top, right, bottom) = fine.best(unit)
         rim = MARGIN / (1 - 2 * MARGIN)
         dx, dy = rim * (right - left), rim * (bottom - top)
-        return Match(similarity, (left - dx, top - dy, right + dx, bottom + dy))
+        return FingerprintMatch(similarity, (left - dx, top - dy, right + dx, bottom + dy))
 
     @cached_property
     def _coarse_windows(self) -> "_Windows":

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 
-class Agreement(NamedTuple):
+class RaterAgreement(NamedTuple):
     share: float | None
     """How often two raters of one item give it the same label. None if no item has two."""
     alpha: float | None
@@ -18,7 +18,7 @@ class Agreement(NamedTuple):
     disputed: list[Any]
 
 
-def agreement(ratings: Mapping[str, Mapping[Any, Hashable]]) -> Agreement:
+def agreement(ratings: Mapping[str, Mapping[Any, Hashable]]) -> RaterAgreement:
     """`ratings` holds each rater's label for each item that they rated."""
     by_item: dict[Any, Counter[Hashable]] = defaultdict(Counter)
     for labels in ratings.values():
@@ -26,13 +26,13 @@ def agreement(ratings: Mapping[str, Mapping[Any, Hashable]]) -> Agreement:
             by_item[item][label] += 1
     shared = {item: counts for item, counts in by_item.items() if counts.total() > 1}
     if not shared:
-        return Agreement(None, None, 0, [])
+        return RaterAgreement(None, None, 0, [])
     overall: Counter[Hashable] = sum(shared.values(), Counter())
     share = sum(c.total() * _equal_share(c) for c in shared.values()) / overall.total()
     chance = _equal_share(overall)
     alpha = (share - chance) / (1 - chance) if len(overall) > 1 else None
     disputed = [item for item, counts in shared.items() if len(counts) > 1]
-    return Agreement(share, alpha, len(shared), disputed)
+    return RaterAgreement(share, alpha, len(shared), disputed)
 
 
 def _equal_share(counts: Counter[Hashable]) -> float:

@@ -21,7 +21,7 @@ from impasto.files import digest_of, write_atomically
 from impasto.judge.question import JudgeQuestion, criteria_text, crops_for
 from impasto.judge.question import shown as shown
 from impasto.judge.rubric import Leaf
-from impasto.judge.verdicts import Finding, read_findings
+from impasto.judge.verdicts import CriterionVerdict, read_findings
 from impasto.models.client import Client
 from impasto.models.messages import CHARACTERS_IN_A_TOKEN, Prompt, ending_of
 from impasto.models.servers import StoredWork, checked_server
@@ -38,7 +38,7 @@ class Judgement(BaseModel):
 
     question: str
     """A digest of the judge, its instructions, the rubric and the pictures."""
-    findings: dict[str, Finding] = {}
+    findings: dict[str, CriterionVerdict] = {}
     cost: float | None = 0.0
     server: Server | None = None
     served: list[str] = []

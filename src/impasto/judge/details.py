@@ -9,14 +9,14 @@ from impasto.files import read_stored_json
 from impasto.imaging import Pixels
 from impasto.judge.agreement import agreement
 from impasto.judge.rubric import Rubric, read_rubric
-from impasto.judge.verdicts import CREDIT, Finding
+from impasto.judge.verdicts import CREDIT, CriterionVerdict
 
 RUBRIC = "rubric.json"
 Scores = Mapping[str, float | None]
 
 
 def details_of(
-    judge: str, rubric: Rubric, target: Pixels | None, findings: Mapping[str, Finding]
+    judge: str, rubric: Rubric, target: Pixels | None, findings: Mapping[str, CriterionVerdict]
 ) -> dict[str, Any]:
     placed, missing = rubric.placed_on(target), {"verdict": None, "reason": None}
     return {

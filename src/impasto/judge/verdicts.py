@@ -14,7 +14,7 @@ CREDIT = {"met": 1.0, "partly": 0.5, "unmet": 0.0}
 MAX_REASON_CHARACTERS = 500
 
 
-class Finding(BaseModel, frozen=True):
+class CriterionVerdict(BaseModel, frozen=True):
     verdict: Literal["met", "partly", "unmet"]
     reason: str
 
@@ -38,12 +38,12 @@ def object_schema(**properties: Any) -> dict[str, Any]:
     }
 
 
-def read_findings(reply: str, ids: Collection[str]) -> dict[str, Finding]:
+def read_findings(reply: str, ids: Collection[str]) -> dict[str, CriterionVerdict]:
     """Keep every sound verdict, even of a reply that is cut off or wrapped in prose.
 
     A criterion that is given two different verdicts has none.
     """
-    found: dict[str, Finding] = {}
+    found: dict[str, CriterionVerdict] = {}
     contradicted = set()
     for entry in json_objects(reply, having="verdict"):
         name, reason = str(entry.get("id")).strip(), entry.get("reason")
@@ -51,7 +51,7 @@ def read_findings(reply: str, ids: Collection[str]) -> dict[str, Finding]:
             continue
         reason = reason.strip()[:MAX_REASON_CHARACTERS].encode(errors="replace").decode()
         try:
-            finding = Finding.model_validate(
+            finding = CriterionVerdict.model_validate(
                 {"verdict": str(entry["verdict"]).strip().lower(), "reason": reason}
             )
         except ValidationError:
@@ -75,7 +75,9 @@ def json_objects(text: str, *, having: str) -> Iterator[dict[str, Any]]:
             yield value
 
 
-def scores_of(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> dict[str, float | None]:
+def scores_of(
+    leaves: Sequence[Leaf], findings: Mapping[str, CriterionVerdict]
+) -> dict[str, float | None]:
     """Each dimension's weighted share of credit, of 100, and their mean as `visual`.
 
     There is no score until every criterion has a verdict: those left out are no fair sample.
@@ -89,6 +91,6 @@ def scores_of(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> dict[s
     return {**scores, "visual": fmean(scores.values())}
 
 
-def _score(leaves: Sequence[Leaf], findings: Mapping[str, Finding]) -> float:
+def _score(leaves: Sequence[Leaf], findings: Mapping[str, CriterionVerdict]) -> float:
     credits = [CREDIT[findings[leaf.id].verdict] for leaf in leaves]
     return 100 * fmean(credits, [leaf.criterion.weight for leaf in leaves])

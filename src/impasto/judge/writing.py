@@ -27,7 +27,7 @@ from impasto.judge.ontology import ONTOLOGY
 from impasto.judge.question import JudgeQuestion, shown
 from impasto.judge.rubric import MAX_CROPS, Rubric, first_problem
 from impasto.judge.rubric_library import cache_rubric
-from impasto.judge.verdicts import Finding
+from impasto.judge.verdicts import CriterionVerdict
 from impasto.models.client import Client
 from impasto.models.messages import Content, Prompt, UserMessage, ending_of
 from impasto.templates import fill
@@ -157,7 +157,7 @@ class _RubricWriter:
                 if found.verdict != wanted:
                     yield f"{key} was judged {found.verdict} on the {name}: {found.reason}"
 
-    def _verdicts(self, question: JudgeQuestion, name: str) -> dict[str, Finding]:
+    def _verdicts(self, question: JudgeQuestion, name: str) -> dict[str, CriterionVerdict]:
         store = self.folder / f"{slug(name)}-{digest_of(question.rubric.id)[:12]}.json"
         paid_before = store in self._counted
         judged = self.author.judge(question, store)

@@ -43,7 +43,7 @@ class NameColours(Action):
 
 
 @dataclass(frozen=True)
-class Checkup:
+class DoctorReport:
     shown: list[str]
     """The colours of the picture's left and right halves."""
     dot: tuple[int, int]
@@ -90,7 +90,7 @@ class Checkup:
         return self.named == self.shown
 
 
-async def examine(spec: AgentSpec) -> Checkup:
+async def examine(spec: AgentSpec) -> DoctorReport:
     shown = random.sample(list(COLOURS), 2)
     halves = np.array([[COLOURS[name] for name in shown]], np.uint8)
     pixels = halves.repeat(SIZE[1], axis=0).repeat(SIZE[0] // 2, axis=1)
@@ -106,6 +106,6 @@ async def examine(spec: AgentSpec) -> Checkup:
         turn = await client.ask(
             Prompt("", [UserMessage([question, picture])], [as_tool(NameColours)])
         )
-        return Checkup(shown, dot, turn, client.settings_sent)
+        return DoctorReport(shown, dot, turn, client.settings_sent)
     finally:
         await client.close()

@@ -122,7 +122,7 @@ class Pacer:
         )
         if now - since >= patience and not is_being_served:
             # Those in the queue end too, or each would wait for a refusal of its own.
-            self._given_up = AgentError(f"{error} It took no request for {now - since:.0f} s.")
+            self._given_up = AgentError(f"{error} It accepted no request for {now - since:.0f} s.")
             self._pace, self._unanswered_since = Pace(), None
             raise self._given_up from None
         self._pace.refuse(started, now, asked)

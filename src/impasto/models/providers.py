@@ -163,7 +163,7 @@ class Endpoint:
         if not key and (self.named_key or (required and self.is_own and self.provider.needs_key)):
             raise InputError(f"{self.name} needs a key: set {' or '.join(self._key_variables())}.")
         if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{self.key_variable} holds characters that no key has.")
+            raise InputError(f"{self.key_variable} has characters that cannot be part of a key.")
         return key
 
     def credentials(self) -> dict[str, str]:

@@ -61,6 +61,6 @@ class PictureLimit:
             self._has_warned = True
             logger.warning(
                 f"{problem}, so it is shown {width}x{height} and told the scale. "
-                f"--size {side} spares it that."
+                f"--size {side} avoids this."
             )
         return Reduction(canvas, shown)

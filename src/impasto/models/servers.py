@@ -45,9 +45,7 @@ async def checked_server(
         now = Server(address=address, listing=listing and digest_of(listing)[:12])
         advice = "give it a name of its own with --label."
         if any(now.listing and then.listing not in (None, now.listing) for then, _ in known):
-            raise InputError(
-                f"Another model than this server's did the stored work of {name}; {advice}"
-            )
+            raise InputError(f"The stored work of {name} was done by a different model; {advice}")
         if not known or any(then.address == address for then, _ in known):
             return now
         earlier = {served for _, names in known for served in names}
@@ -66,7 +64,7 @@ async def checked_server(
                 f"say which model it serves; to use it too, {advice}"
             )
         logger.warning(
-            f"{name} was at another address before, and is taken to have moved. "
+            f"{name} was at another address before, so Impasto assumes that it moved. "
             f"If it is another model, {advice}"
         )
         return now

@@ -31,7 +31,7 @@ _NOT_STORED = {"usage", "provider_url", "request_timestamp", "duration"}
 _BEFORE_PICTURES = "I will look at the pictures."
 
 
-class _Picture(ai.BinaryContent):
+class _EncodedPicture(ai.BinaryContent):
     """A target is sent on every turn of many episodes, which share one encoding of it."""
 
     @property
@@ -167,7 +167,7 @@ def _part_of(message: UserMessage | ToolResult) -> ai.UserPromptPart | ai.ToolRe
 def _item_of(content: Content) -> str | ai.BinaryContent:
     if isinstance(content, str):
         return content
-    return _Picture(content, media_type=media_type(content))
+    return _EncodedPicture(content, media_type=media_type(content))
 
 
 def _number_calls(response: ai.ModelResponse, position: int) -> None:

@@ -24,7 +24,9 @@ logger = logging.getLogger(__name__)
 def picture_after(episode: Episode, steps: int | None = None) -> Pixels:
     """The canvas after some steps, or all of them, drawn again from the journal."""
     if not episode.replays_exactly:
-        logger.warning("Another version of its medium drew this episode, so replay is not exact.")
+        logger.warning(
+            "Another version of the medium drew this episode, so the replay is not exact."
+        )
         if steps is None:
             return episode.final
     easel, recorded = Easel(episode.task), list(episode.steps())

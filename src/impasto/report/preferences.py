@@ -10,21 +10,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from impasto.judge.agreement import Agreement, agreement
+from impasto.judge.agreement import RaterAgreement, agreement
 from impasto.report.boards import Board
 from impasto.report.scores import Score
 from impasto.report.statistics import MIN_TASKS, Estimate, percentiles, rate, task_means
 from impasto.report.votes import Vote
 
 RATING = Score("rating", "Rating", 0)
-AGREEMENT = Score("agreement", "Agreement, %", 0, factor=100)
+AGREEMENT = Score("agreement", "RaterAgreement, %", 0, factor=100)
 _POINTS = 400 / math.log(10)
 """As in Elo ratings, a lead of 400 means odds of ten to one."""
 _RESAMPLES = 400
 _LEFT_SHARE = {"left": 1.0, "tie": 0.5, "right": 0.0}
 
 
-class Match(NamedTuple):
+class VotedPair(NamedTuple):
     task: str
     left: str
     right: str
@@ -52,7 +52,7 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
     if not votes:
         return None
     matches = tuple(
-        Match(v.task, drawn[v.left][0], drawn[v.right][0], _LEFT_SHARE[v.choice]) for v in votes
+        VotedPair(v.task, drawn[v.left][0], drawn[v.right][0], _LEFT_SHARE[v.choice]) for v in votes
     )
     metrics = []
     for name in board.listed:
@@ -79,7 +79,7 @@ def preferences_of(board: Board, votes: Sequence[Vote]) -> Preferences | None:
     )
 
 
-def agreement_of_voters(votes: Sequence[Vote]) -> Agreement:
+def agreement_of_voters(votes: Sequence[Vote]) -> RaterAgreement:
     """Among those who gave a name. Of one voter's votes on a pair, the last counts."""
     choices: dict[str, dict[tuple[str, ...], float]] = {}
     for vote in sorted((vote for vote in votes if vote.voter), key=lambda v: v.at.timestamp()):
@@ -89,7 +89,7 @@ def agreement_of_voters(votes: Sequence[Vote]) -> Agreement:
 
 
 @lru_cache(maxsize=64)
-def bradley_terry(matches: tuple[Match, ...]) -> list[dict[str, Estimate]]:
+def bradley_terry(matches: tuple[VotedPair, ...]) -> list[dict[str, Estimate]]:
     """Ratings about a mean of zero, best first, for each group of agents that have met."""
     groups: list[set[str]] = []
     for match in matches:
@@ -103,7 +103,7 @@ def bradley_terry(matches: tuple[Match, ...]) -> list[dict[str, Estimate]]:
     ]
 
 
-def _ratings(agents: list[str], matches: list[Match]) -> dict[str, Estimate]:
+def _ratings(agents: list[str], matches: list[VotedPair]) -> dict[str, Estimate]:
     """A Bayesian bootstrap: each resample weights the tasks, and one imagined tie for each pair.
 
     The tie keeps an unbeaten agent's rating finite, and its interval wide. With few tasks, single

@@ -14,7 +14,7 @@ from impasto.text import counted
 
 
 @dataclass
-class Line:
+class AgentResults:
     """An agent's results. Averages are of `counted`, and counts are of all its `entries`."""
 
     name: str
@@ -79,7 +79,7 @@ class Standings:
         done = [tasks for tasks in board.done.values() if tasks]
         self.shared = set.intersection(*done) if done else set()
         self.lines = [
-            Line(agent, own, [e for e in own if e.scored and e.row.task in self.shared])
+            AgentResults(agent, own, [e for e in own if e.scored and e.row.task in self.shared])
             for agent, own in board.agents.items()
         ]
         self._means: dict[str, dict[str, dict[str, float]]] = {}
@@ -101,7 +101,7 @@ class Standings:
         entries = [entry for line in self.lines for entry in line.counted]
         self.flat = {s: estimate(means_of(entries, f"flat_{s}")) for s in ("ssim", "rmse")}
 
-    def mean(self, line: Line, score: Score) -> Estimate | None:
+    def mean(self, line: AgentResults, score: Score) -> Estimate | None:
         """The mean over tasks of the mean over repeats. Every line's is over the same tasks."""
         return score.estimate(self._by_task(score.name)[line.name])
 

@@ -3,7 +3,7 @@
 import math
 
 from impasto.report.charts import Axis, Chart, Point, Series
-from impasto.report.standings import Line, Standings
+from impasto.report.standings import AgentResults, Standings
 from impasto.report.statistics import Estimate
 
 
@@ -36,10 +36,10 @@ def cost_chart(standings: Standings) -> Chart | None:
     return Chart(Axis("Cost of an episode", ticks, True), up, series, levels=levels)
 
 
-def _results(standings: Standings) -> list[tuple[Line, Estimate]]:
+def _results(standings: Standings) -> list[tuple[AgentResults, Estimate]]:
     name = standings.score.name if standings.score else ""
     return [(line, result) for line in standings.lines if (result := line.scores.get(name))]
 
 
-def _heights(results: list[tuple[Line, Estimate]]) -> list[float]:
+def _heights(results: list[tuple[AgentResults, Estimate]]) -> list[float]:
     return [result.interval[1] if result.interval else result.mean for _, result in results]

@@ -6,7 +6,7 @@ from typing import Any
 from impasto.files import digest_of
 from impasto.report.boards import Choices, boards_of
 from impasto.report.entries import Entry
-from impasto.report.standings import Line, Standings
+from impasto.report.standings import AgentResults, Standings
 from impasto.runs.results import Row
 
 
@@ -50,7 +50,7 @@ def prompts_digest(entries: Sequence[Entry]) -> str:
     return hashes[0] if len(hashes) == 1 else digest_of(hashes)[:12]
 
 
-def _row(number: int, table: Standings, line: Line) -> dict[str, Any]:
+def _row(number: int, table: Standings, line: AgentResults) -> dict[str, Any]:
     board, first = table.board, line.entries[0].row
     results = {name: table.mean(line, score) for name, score in board.scores.items()}
     return {

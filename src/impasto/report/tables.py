@@ -10,7 +10,7 @@ from typing import Any
 
 from impasto.report.entries import Entry
 from impasto.report.scores import Score
-from impasto.report.standings import Line, Standings
+from impasto.report.standings import AgentResults, Standings
 from impasto.report.statistics import Estimate
 from impasto.report.summary import provenance_of, summary_rows
 from impasto.runs.results import Row
@@ -114,7 +114,7 @@ def _markdown(standings: Standings) -> str:
     )
 
 
-def _cells(line: Line, columns: Sequence[Score]) -> list[str]:
+def _cells(line: AgentResults, columns: Sequence[Score]) -> list[str]:
     row, cached = line.entries[0].row, line.cached_share
     return [
         line.rank or ("ref." if line.is_reference else "–"),

@@ -16,7 +16,7 @@ from impasto.errors import InputError
 from impasto.judge.choosing import is_drawing, keep_rubric, rubric_of, target_of
 from impasto.judge.details import details_of, stored_details, stored_rubric
 from impasto.judge.rubric import Rubric
-from impasto.judge.verdicts import CREDIT, Finding, scores_of
+from impasto.judge.verdicts import CREDIT, CriterionVerdict, scores_of
 from impasto.scoring.grading import store_grade
 from impasto.scoring.judge import JudgeMetric
 
@@ -84,7 +84,7 @@ class _AnswersMetric(JudgeMetric):
 
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         findings = {
-            key: Finding.model_validate({"verdict": verdict, "reason": ""})
+            key: CriterionVerdict.model_validate({"verdict": verdict, "reason": ""})
             for key, verdict in self.answers.items()
         }
         total = len(self.rubric.leaves)

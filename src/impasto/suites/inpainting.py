@@ -23,7 +23,7 @@ _NEARLY_WHITE = 245
 def inpainting(task: Task, mask_path: Path, *, show_target: bool = True) -> Task:
     """The target is wiped wherever the mask is white or transparent."""
     if task.target is None or task.files:
-        raise InputError(f"The mask {mask_path} needs a target picture to lie on.")
+        raise InputError(f"The mask {mask_path} needs a target picture.")
     width, height = image_size(mask_path)
     wide, high = task.provenance.get("original_size", task.size)
     if abs(width * high / (height * wide) - 1) > 0.02:

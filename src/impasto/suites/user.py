@@ -152,9 +152,7 @@ def pictures_in(folder: Path, *, or_other_targets: bool = False) -> list[Path]:
         raise InputError(f"{folder} holds no PNG, JPEG, WebP, TIFF, GIF or BMP pictures.")
     if others := [file.name for file in sorted(set(files) - set(targets))]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-        logger.warning(
-            f"In {folder}, these are not taken as pictures: {', '.join(others[:3])}{more}."
-        )
+        logger.warning(f"In {folder}, these files are skipped: {', '.join(others[:3])}{more}.")
     return targets
 
 

@@ -11,7 +11,7 @@ import pytest
 import impasto
 from impasto import Task
 from impasto.adapters.coding_cli import sandbox as module
-from impasto.adapters.coding_cli.process import Invocation, Process
+from impasto.adapters.coding_cli.process import CliProcess, Invocation
 from impasto.adapters.coding_cli.sandbox import Sandbox
 from impasto.core.agent_spec import AgentSpec
 from impasto.errors import InputError
@@ -24,7 +24,7 @@ def confined(script, *hidden):
 
     async def run():
         with Sandbox.fresh(Path(shutil.which("bash")).resolve(), True, *hidden) as sandbox:
-            async with Process.waiting_in(sandbox) as process:
+            async with CliProcess.waiting_in(sandbox) as process:
                 process.start(Invocation(["-c", script]))
                 return [line async for line in process.lines()]
 

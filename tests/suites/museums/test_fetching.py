@@ -49,8 +49,8 @@ def test_a_fault_costs_one_work_and_the_next_fetch_tries_only_that(museums, reas
     met = museums["met"]
     wanted = works(met, [1, 2, 3])
     met.faults[FAULTS[reason][0]] = [FAULTS[reason][1]]
-    holdings = fetch(wanted)
-    (problem,) = holdings.problems(wanted)
+    fetched = fetch(wanted)
+    (problem,) = fetched.problems(wanted)
     assert problem.startswith("met:2 is missing: ")
     assert reason in problem
     assert sorted(path.name for path in works_folder().glob("met-*")) == ["met-1", "met-3"]
@@ -72,11 +72,11 @@ def test_a_museum_that_is_down_is_soon_left_alone(museums, monkeypatch, closed_p
     monkeypatch.setenv("IMPASTO_AIC_URL", closed_port)
     museums["met"].faults["/"] = [Reply(status=503)] * 100
     wanted = [w for name in ("met", "aic", "cleveland") for w in works(museums[name], range(1, 9))]
-    holdings = fetch(wanted)
-    assert sorted(holdings.bundles) == [f"cleveland-{number}" for number in range(1, 9)]
+    fetched = fetch(wanted)
+    assert sorted(fetched.bundles) == [f"cleveland-{number}" for number in range(1, 9)]
     assert len(museums["met"].requests) == MAX_OUTAGES * web.ATTEMPTS
-    assert "503" in holdings.missing["met-8"]
-    assert "cannot be reached" in holdings.missing["aic-8"]
+    assert "503" in fetched.missing["met-8"]
+    assert "cannot be reached" in fetched.missing["aic-8"]
 
 
 def test_works_that_always_fail_do_not_block_the_rest_for_ever(museums):
@@ -99,7 +99,7 @@ def test_museums_are_fetched_side_by_side(museums):
 def test_two_fetches_at_once_download_each_work_once(museums):
     wanted = works(museums["met"], [1, 2, 3])
     with ThreadPoolExecutor() as pool:
-        assert [len(holdings.bundles) for holdings in pool.map(fetch, [wanted] * 2)] == [3, 3]
+        assert [len(fetched.bundles) for fetched in pool.map(fetch, [wanted] * 2)] == [3, 3]
     assert len(museums["met"].requests) == 6
 
 
@@ -174,9 +174,9 @@ def test_chicagos_core_works_come_from_commons_when_it_challenges(stocked):
     for name in COMMONS_COPIES.values():
         stocked["commons"].add(name, JPEG)
     stocked["aic"].faults["/images"] = [page(403)] * 4
-    holdings = fetch([*core[1:], Work.from_reference("aic:9"), core[0]])
-    assert "bot challenge" in holdings.missing.pop("aic-9")
-    assert holdings.missing == {}
+    fetched = fetch([*core[1:], Work.from_reference("aic:9"), core[0]])
+    assert "bot challenge" in fetched.missing.pop("aic-9")
+    assert fetched.missing == {}
     copy, own = (work_task(work.reference, Selection(offline=True)) for work in core[1::-1])
     assert (copy.provenance["source"], own.provenance["source"]) == ("Commons copy", "download")
     assert copy.provenance["image_sha256"] == hashlib.sha256(JPEG).hexdigest()

@@ -113,8 +113,8 @@ def test_a_search_makes_a_suite_from_the_museums_that_answer(museums, fetch_comm
 @pytest.mark.parametrize(
     ("args", "reason"),
     [
-        ([], "Give one of"),
-        (["core", "--search", "sea"], "Give one of"),
+        ([], "Give exactly one of"),
+        (["core", "--search", "sea"], "Give exactly one of"),
         (["masterpiece"], "did you mean 'masterpieces'"),
         (["core", "--scan", "a.jpg"], "names no work"),
         (["core", "--offline", "--replace"], "--replace does not go with --offline"),

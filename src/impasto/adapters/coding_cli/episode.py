@@ -4,11 +4,11 @@ import asyncio
 import json
 from itertools import count
 
-from impasto.adapters.coding_cli.bridge import Bridge
-from impasto.adapters.coding_cli.meter import Meter
-from impasto.adapters.coding_cli.process import Process
+from impasto.adapters.coding_cli.api_proxy import ApiProxy
+from impasto.adapters.coding_cli.process import CliProcess
 from impasto.adapters.coding_cli.program import CliProgram, Launch
 from impasto.adapters.coding_cli.sandbox import Sandbox
+from impasto.adapters.coding_cli.sandbox_server import SandboxServer
 from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.transcript import readable
 from impasto.adapters.coding_cli.workspace import SourceWorkspace, Workspace
@@ -66,42 +66,42 @@ async def _run(cli: CliProgram, sandbox: Sandbox, workspace: Workspace, caps: Ca
     prompt, pictures = await workspace.do(workspace.prepare)
     async with (
         HttpClient(cli.api.endpoint, cli.api.timeout) as http,
-        Process.waiting_in(sandbox) as process,
+        CliProcess.waiting_in(sandbox) as process,
     ):
-        meter = Meter(cli.api, http, workspace, caps)
-        bridge = Bridge(process.listener, workspace, meter)
-        urls = f"{bridge.url}/mcp", f"{bridge.url}/api"
+        proxy = ApiProxy(cli.api, http, workspace, caps)
+        server = SandboxServer(process.listener, workspace, proxy)
+        urls = f"{server.url}/mcp", f"{server.url}/api"
         process.start(cli.invocation(Launch(sandbox, prompt, pictures, workspace.has_shell, *urls)))
         transcribing = asyncio.create_task(_transcribe(cli, process, workspace))
-        async with bridge.serving():
+        async with server.serving():
             try:
-                await _watch(cli, process, bridge, workspace, caps)
+                await _watch(cli, process, server, workspace, caps)
             finally:
                 await process.end()
                 complaint = await transcribing
-    if bridge.stopped_by:
-        raise bridge.stopped_by
-    if workspace.easel.done or workspace.is_idle or (meter.own_failure and not meter.failure):
-        return meter.own_failure
+    if server.stopped_by:
+        raise server.stopped_by
+    if workspace.easel.done or workspace.is_idle or (proxy.own_failure and not proxy.failure):
+        return proxy.own_failure
     if process.exit_code or complaint:
-        cause = meter.failure or complaint or process.errors or "It gave no reason."
-        raise AgentError(f"{cli.title} failed. {readable(cause)}", permanent=meter.is_permanent)
-    if meter.failure:
+        cause = proxy.failure or complaint or process.errors or "It gave no reason."
+        raise AgentError(f"{cli.title} failed. {readable(cause)}", permanent=proxy.is_permanent)
+    if proxy.failure:
         raise AgentError(
-            f"{cli.title} gave up. {readable(meter.failure)}", permanent=meter.is_permanent
+            f"{cli.title} gave up. {readable(proxy.failure)}", permanent=proxy.is_permanent
         )
-    if not bridge.was_listed:
+    if not server.was_listed:
         raise AgentError(f"{cli.title} never connected to the easel. {process.errors}")
     return None
 
 
 async def _watch(
-    cli: CliProgram, process: Process, bridge: Bridge, workspace: Workspace, caps: Caps
+    cli: CliProgram, process: CliProcess, server: SandboxServer, workspace: Workspace, caps: Caps
 ) -> None:
     """Returns when the CLI has ended, or has nothing more to do."""
     for poll in count():
-        is_served = bridge.quiet_seconds > 0
-        if process.exit_code is not None or workspace.easel.done or bridge.stopped_by:
+        is_served = server.quiet_seconds > 0
+        if process.exit_code is not None or workspace.easel.done or server.stopped_by:
             return
         if workspace.is_idle and is_served:
             return
@@ -109,16 +109,16 @@ async def _watch(
             caps.check()
         except PausedError:
             is_overdue = (caps.seconds_left() or 0) < -_SECONDS_PAST_THE_CAP
-            if is_overdue or bridge.quiet_seconds > _SECONDS_TO_ACT:
+            if is_overdue or server.quiet_seconds > _SECONDS_TO_ACT:
                 raise
-        if bridge.quiet_seconds > cli.api.timeout:
+        if server.quiet_seconds > cli.api.timeout:
             raise AgentError(f"{cli.title} did nothing for {cli.api.timeout:g} s, and was ended.")
         if poll % _POLLS_BETWEEN_DRAFTS == 0 and is_served:
             await workspace.do(workspace.keep_draft)
         await asyncio.sleep(_POLL_SECONDS)
 
 
-async def _transcribe(cli: CliProgram, process: Process, workspace: Workspace) -> str | None:
+async def _transcribe(cli: CliProgram, process: CliProcess, workspace: Workspace) -> str | None:
     """Journal the CLI's events. Returns its last word on a failure."""
     complaint = None
     async for line in process.lines():

@@ -72,7 +72,7 @@ class CodingCli(CliProgram):
         endpoint = self.api.endpoint
         if not task.is_question and find_medium(task.medium).is_one_shot(task):
             raise InputError(
-                f"{self.title} cannot take a task of one reply without tools; use {endpoint.name}."
+                f"{self.title} does not work with the option one_shot; use {endpoint.name}."
             )
         self.pictures.reduction_for(task)
 

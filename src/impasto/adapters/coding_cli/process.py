@@ -25,7 +25,7 @@ class Invocation:
     input: str = ""
 
 
-class Process:
+class CliProcess:
     listener: socket.socket
     """On the sandbox's own loopback."""
 
@@ -37,7 +37,7 @@ class Process:
 
     @classmethod
     @asynccontextmanager
-    async def waiting_in(cls, sandbox: Sandbox) -> AsyncIterator["Process"]:
+    async def waiting_in(cls, sandbox: Sandbox) -> AsyncIterator["CliProcess"]:
         """Leaving ends the program and all its children."""
         process = cls(sandbox)
         with process._channel, process._far_end, process._input:

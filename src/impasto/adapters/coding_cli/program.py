@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from impasto.adapters.coding_cli.api import Api
-from impasto.adapters.coding_cli.process import Invocation, Process
+from impasto.adapters.coding_cli.process import CliProcess, Invocation
 from impasto.adapters.coding_cli.sandbox import Sandbox
 from impasto.core.agent import AgentFactory
 from impasto.core.agent_spec import AgentSpec
@@ -88,7 +88,7 @@ class CliProgram(AgentFactory):
     async def _version_of(self, program: Path) -> str:
         said = ""
         with Sandbox.fresh(program, not self.spec.unconfined) as sandbox:
-            async with Process.waiting_in(sandbox) as process:
+            async with CliProcess.waiting_in(sandbox) as process:
                 process.start(Invocation(["--version"]))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_SECONDS_FOR_THE_VERSION):

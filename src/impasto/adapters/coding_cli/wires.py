@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 
 @dataclass
-class Reading:
+class ParsedReply:
     turn: Turn = field(default_factory=Turn)
     usage: Json = field(default_factory=dict)
     ending: Ending | None = None
@@ -23,9 +23,9 @@ class Reading:
     """An error that came in the stream."""
 
 
-def read_reply(wire: Wire, body: bytes) -> Reading:
+def read_reply(wire: Wire, body: bytes) -> ParsedReply:
     """As much as can be made of it."""
-    reading = Reading()
+    reading = ParsedReply()
     with suppress(AttributeError, LookupError, TypeError, ValueError):
         (_read_responses if wire == "responses" else _read_messages)(_events(body), reading)
     if reading.error:
@@ -53,7 +53,7 @@ def _events(body: bytes) -> list[Json]:
     return events
 
 
-def _read_responses(events: list[Json], reading: Reading) -> None:
+def _read_responses(events: list[Json], reading: ParsedReply) -> None:
     replies = (event.get("response", event) for event in reversed(events))
     reply: Json = next((each for each in replies if "output" in each or "usage" in each), {})
     kinds = {event.get("type") for event in events} | {f"response.{reply.get('status')}"}
@@ -88,7 +88,7 @@ def _read_responses(events: list[Json], reading: Reading) -> None:
             turn.calls.append(Request(id=item["call_id"], tool=tool, args=args))
 
 
-def _read_messages(events: list[Json], reading: Reading) -> None:
+def _read_messages(events: list[Json], reading: ParsedReply) -> None:
     blocks: dict[int, Json] = {}
     usage, turn = reading.usage, reading.turn
     for event in events:

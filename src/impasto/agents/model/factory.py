@@ -72,7 +72,7 @@ class ModelAgentFactory(AgentFactory):
 
     def _uses_thousandths(self, task: Task) -> bool:
         if self.spec.coordinates != "pixels" and find_medium(task.medium).source:
-            raise InputError(f"--coordinates cannot convert the positions in {task.medium} text.")
+            raise InputError(f"--coordinates does not work in the medium {task.medium}.")
         return self.spec.coordinates != "pixels" and find_medium(task.medium).pixel_coordinates
 
     def _policy(self, task: Task) -> Policy:

@@ -32,7 +32,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Gap:
+class InferableGap:
     """Pieces that can be left out, and the rule that still determines them."""
 
     rule: str
@@ -49,7 +49,7 @@ class Sketch:
         """Three that go together, darkest first."""
         self.pieces: list[Piece] = []
         self.question: Question | None = None
-        self.gaps: list[Gap] = []
+        self.gaps: list[InferableGap] = []
 
     def number(self, plain: int, rich: int) -> int:
         """A number between two, which goes with the detail but is not fixed by it."""
@@ -89,7 +89,7 @@ class Sketch:
     def gap(self, rule: str, pieces: Sequence[Piece]) -> None:
         """Say that `rule` and the rest of the figure determine these pieces exactly."""
         if pieces:
-            self.gaps.append(Gap(rule, list(pieces)))
+            self.gaps.append(InferableGap(rule, list(pieces)))
 
     def gap_in_series(self, rule: str, series: Sequence[Piece]) -> None:
         """Both ends stay, and so does one pair of neighbours, which shows the spacing."""

@@ -39,7 +39,9 @@ class FigureTasks:
 
     def perception(self) -> Task:
         if (question := self.figure.sketch.question) is None:
-            raise InputError(f"The family {self.figure.family!r} asks no question.")
+            raise InputError(
+                f"The family {self.figure.family!r} has no question for the perception suite."
+            )
         locations = [self.frame.point(location) for location in question.locations]
         answer = {"count": len(locations), "locations": locations}
         return self._task("perception", _brief("perception", question=question), answer=answer)

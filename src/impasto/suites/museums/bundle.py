@@ -49,7 +49,7 @@ class Source(BaseModel, frozen=True):
     date: Line
 
 
-class Scan(BaseModel, frozen=True):
+class BundleImage(BaseModel, frozen=True):
     file: str = Field(pattern=r"^reference-[0-9a-f]{12}\.(jpg|png)$")
     sha256: Digest
     original_sha256: Digest
@@ -61,7 +61,7 @@ class Bundle(BaseModel, frozen=True):
     format: Literal[1] = 1
     work: Work
     source: Source
-    image: Scan
+    image: BundleImage
     brief: str = Field(default=COPY_BRIEF, max_length=MAX_PROMPT_CHARACTERS)
     canvas: tuple[Side, Side]
     rubric: Rubric | None = None
@@ -82,7 +82,7 @@ class Bundle(BaseModel, frozen=True):
         bundle = cls(
             work=work.model_copy(update={"labels": {}, "name": None}),
             source=source,
-            image=Scan(
+            image=BundleImage(
                 file=_file_name(data),
                 sha256=digest,
                 original_sha256=original_digest,

@@ -17,9 +17,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from impasto.errors import InputError
 from impasto.suites.museums import MUSEUM_NAMES
 from impasto.suites.museums.bundle import Bundle, Source, SourceKind, stored_bundle, works_folder
-from impasto.suites.museums.clients import Client, connect
+from impasto.suites.museums.clients import MuseumClient, connect
 from impasto.suites.museums.web import ChallengeError, OutageError, UnreachableError
-from impasto.suites.museums.work import Record, UnavailableError, Work, one_line
+from impasto.suites.museums.work import MuseumRecord, UnavailableError, Work, one_line
 
 MAX_OUTAGES = 5
 """After this many in a row a museum is left alone until the next fetch."""
@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Holdings:
+class FetchResult:
     """What became of some works, by their ids."""
 
     bundles: dict[str, Bundle] = field(default_factory=dict)
@@ -63,24 +63,24 @@ class Holdings:
         return sentences
 
 
-def take_stock(works: Sequence[Work], store: Path) -> Holdings:
-    holdings = Holdings()
+def take_stock(works: Sequence[Work], store: Path) -> FetchResult:
+    fetched = FetchResult()
     for work in works:
         try:
-            holdings.bundles[work.id] = stored_bundle(work, store)
+            fetched.bundles[work.id] = stored_bundle(work, store)
         except UnavailableError as error:
-            holdings.missing[work.id] = str(error)
-    return holdings
+            fetched.missing[work.id] = str(error)
+    return fetched
 
 
 def fetch(
-    works: Sequence[Work], *, replace: bool = False, records: Sequence[Record] = ()
-) -> Holdings:
+    works: Sequence[Work], *, replace: bool = False, records: Sequence[MuseumRecord] = ()
+) -> FetchResult:
     """Download what the cache lacks. `records` are fresh ones, which save a look-up each."""
-    holdings = Holdings() if replace else take_stock(works, works_folder())
+    fetched = FetchResult() if replace else take_stock(works, works_folder())
     queues: dict[str, list[Work]] = {}
     for work in works:
-        if work.id not in holdings.bundles:
+        if work.id not in fetched.bundles:
             queues.setdefault(work.museum, []).append(work)
     known = {record.work.id: record for record in records}
     for work, outcome in _side_by_side(
@@ -88,23 +88,21 @@ def fetch(
         lambda client: _fetch_in_turn(client, queues[client.name], known, replace),
     ):
         if isinstance(outcome, UnavailableError):
-            holdings.missing[work.id] = (
-                f"{outcome}{'; any earlier copy is kept' if replace else ''}"
-            )
+            fetched.missing[work.id] = f"{outcome}{'; any earlier copy is kept' if replace else ''}"
             if isinstance(outcome, UnreachableError):
-                holdings.unreachable.add(work.id)
+                fetched.unreachable.add(work.id)
         else:
-            holdings.bundles[work.id] = outcome
-            holdings.missing.pop(work.id, None)
-            holdings.downloaded += 1
-    return holdings
+            fetched.bundles[work.id] = outcome
+            fetched.missing.pop(work.id, None)
+            fetched.downloaded += 1
+    return fetched
 
 
-def search(words: str, museums: Sequence[str], limit: int) -> tuple[list[Record], list[str]]:
+def search(words: str, museums: Sequence[str], limit: int) -> tuple[list[MuseumRecord], list[str]]:
     """Up to `limit` open paintings from each museum, and a sentence for each search that failed."""
     problems = []
 
-    def results(client: Client) -> Iterator[Record]:
+    def results(client: MuseumClient) -> Iterator[MuseumRecord]:
         try:
             yield from islice(client.search(words), limit)
         except UnavailableError as error:
@@ -123,7 +121,7 @@ def use_scan(work: Work, scan: Path) -> Bundle:
 
 
 def _fetch_in_turn(
-    client: Client, works: list[Work], records: Mapping[str, Record], replace: bool
+    client: MuseumClient, works: list[Work], records: Mapping[str, MuseumRecord], replace: bool
 ) -> Iterator[tuple[Work, Bundle | UnavailableError]]:
     drafts = works_folder() / ".drafts"
     drafts.mkdir(parents=True, exist_ok=True)
@@ -152,7 +150,9 @@ def _fetch_in_turn(
         yield work, outcome
 
 
-def _download(client: Client, work: Work, records: Mapping[str, Record], drafts: Path) -> Bundle:
+def _download(
+    client: MuseumClient, work: Work, records: Mapping[str, MuseumRecord], drafts: Path
+) -> Bundle:
     try:
         record = records.get(work.id) or client.look_up(work.object_id)
         return _bundle(client, work, record, "download", drafts)
@@ -166,7 +166,9 @@ def _download(client: Client, work: Work, records: Mapping[str, Record], drafts:
             raise ChallengeError(f"{challenge}; and for its copy on Commons, {error}") from None
 
 
-def _bundle(client: Client, work: Work, record: Record, kind: SourceKind, drafts: Path) -> Bundle:
+def _bundle(
+    client: MuseumClient, work: Work, record: MuseumRecord, kind: SourceKind, drafts: Path
+) -> Bundle:
     source = Source(
         kind=kind,
         date=date.today().isoformat(),
@@ -192,7 +194,7 @@ def _modified(path: Path) -> int:
 
 
 def _side_by_side(
-    totals: Mapping[str, int], job: Callable[[Client], Iterator[T]], verb: str = ""
+    totals: Mapping[str, int], job: Callable[[MuseumClient], Iterator[T]], verb: str = ""
 ) -> Iterator[T]:
     """Run a job at each museum at once, with a progress bar each, and yield what they yield."""
     if not totals:

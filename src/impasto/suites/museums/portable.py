@@ -30,7 +30,7 @@ LIST = "works.json"
 
 
 @dataclass
-class Inspection:
+class BundleCheck:
     sound: list[Work] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -58,12 +58,12 @@ def export_bundles(manifest: Manifest, store: Path, out: Path) -> None:
         Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/all")).replace(out)
 
 
-def verify_bundles(path: Path, into: Path | None = None, *, replace: bool = False) -> Inspection:
+def verify_bundles(path: Path, into: Path | None = None, *, replace: bool = False) -> BundleCheck:
     """Check exported bundles and, given a store, copy the sound ones `into` it.
 
     Nothing is extracted under the name it came with: a bundle's place follows from its work.
     """
-    inspection, seen = Inspection(), set()
+    inspection, seen = BundleCheck(), set()
     with _opened(path) as root:
         manifest = _manifest_in(root)
         for folder in _bundle_folders(root):

@@ -11,7 +11,7 @@ from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.imaging.picture import Picture
 from impasto.suites.museums.bundle import Bundle, works_folder
-from impasto.suites.museums.fetching import Holdings, fetch, take_stock
+from impasto.suites.museums.fetching import FetchResult, fetch, take_stock
 from impasto.suites.museums.manifest import Manifest, find_work, labels_of, task_id
 from impasto.suites.museums.work import Work
 
@@ -34,11 +34,11 @@ class MuseumSuite(Suite):
     def tasks(self, selection: Selection) -> Iterator[Task]:
         chosen = self.manifest.narrowed(selection)
         suite = f"{chosen.name}-v{chosen.version}"
-        holdings = self.holdings(chosen.works, selection.offline)
-        for problem in holdings.problems(chosen.works):
+        fetched = self.obtain(chosen.works, selection.offline)
+        for problem in fetched.problems(chosen.works):
             selection.on_missing(problem)
         for work in chosen.works:
-            if bundle := holdings.bundles.get(work.id):
+            if bundle := fetched.bundles.get(work.id):
                 yield _work_task(work, bundle, self.folder, selection, suite)
         for brief in chosen.briefs:
             task = Task.from_prompt(brief.prompt, selection.medium, size=selection.size)
@@ -58,7 +58,7 @@ class MuseumSuite(Suite):
         for brief in chosen.briefs:
             yield {"id": brief.name, "title": brief.title, "prompt": brief.prompt, **brief.labels}
 
-    def holdings(self, works: tuple[Work, ...], offline: bool) -> Holdings:
+    def obtain(self, works: tuple[Work, ...], offline: bool) -> FetchResult:
         if self.store or offline:
             return take_stock(works, self.folder)
         return fetch(works)
@@ -66,10 +66,10 @@ class MuseumSuite(Suite):
 
 def single_task(reference: str, selection: Selection) -> Task:
     work = find_work(reference)
-    holdings = take_stock([work], works_folder()) if selection.offline else fetch([work])
-    for problem in holdings.problems([work]):
+    fetched = take_stock([work], works_folder()) if selection.offline else fetch([work])
+    for problem in fetched.problems([work]):
         raise InputError(problem)
-    return _work_task(work, holdings.bundles[work.id], works_folder(), selection, None)
+    return _work_task(work, fetched.bundles[work.id], works_folder(), selection, None)
 
 
 def _work_task(

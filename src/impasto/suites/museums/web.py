@@ -53,7 +53,7 @@ def user_agent() -> str:
     return f"Impasto/{version('impasto')} ({about})"
 
 
-class Web:
+class MuseumHttp:
     def __init__(self, gap: float, headers: Mapping[str, str], clock: Path | None = None) -> None:
         """With a `clock` file, the gap holds across all hosts, and all processes that share it."""
         self._gap, self._clock = gap, clock

@@ -81,7 +81,7 @@ class Work(BaseModel):
         return f"{self.reference} ({self.title})" if self.title else self.reference
 
 
-class Record(BaseModel, frozen=True):
+class MuseumRecord(BaseModel, frozen=True):
     """What a museum says today of a work that it offers as public domain."""
 
     work: Work

@@ -11,13 +11,13 @@ from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from impasto.errors import InputError
-from impasto.suites.museums.web import Web
-from impasto.suites.museums.work import Record, UnavailableError
+from impasto.suites.museums.web import MuseumHttp
+from impasto.suites.museums.work import MuseumRecord, UnavailableError
 
 MAX_SEARCH_RESULTS = 1000
 
 
-class Client(ABC):
+class MuseumClient(ABC):
     name: ClassVar[str]
     address: ClassVar[str]
     image_hosts: ClassVar[tuple[str, ...]]
@@ -30,17 +30,17 @@ class Client(ABC):
         self._mirror = _address_setting(f"IMPASTO_{self.name.upper()}_URL")
         self._images = _address_setting(f"IMPASTO_{self.name.upper()}_IMAGE_URL") or self._mirror
         gap, clock = self.pace()
-        self._web = Web(_mirror_gap(gap) if self._mirror else gap, self.headers(), clock)
+        self._web = MuseumHttp(_mirror_gap(gap) if self._mirror else gap, self.headers(), clock)
 
     def close(self) -> None:
         self._web.close()
 
-    def look_up(self, object_id: str) -> Record:
+    def look_up(self, object_id: str) -> MuseumRecord:
         """Raises `UnavailableError` unless the work is plainly public domain and has an image."""
         with _understood():
             return self.read(self.raw_record(object_id))
 
-    def search(self, words: str) -> Iterator[Record]:
+    def search(self, words: str) -> Iterator[MuseumRecord]:
         """Open paintings, each once, from the first `MAX_SEARCH_RESULTS` results."""
         seen = set()
         with _understood():
@@ -51,10 +51,10 @@ class Client(ABC):
                         seen.add(record.work.id)
                         yield record
 
-    def download(self, record: Record, path: Path) -> None:
+    def download(self, record: MuseumRecord, path: Path) -> None:
         self._web.download(self.image_address(record), path)
 
-    def image_address(self, record: Record) -> str:
+    def image_address(self, record: MuseumRecord) -> str:
         """A mirror stands in for the museum's image hosts too."""
         with _understood():
             url = urlsplit(record.image_url)
@@ -66,7 +66,7 @@ class Client(ABC):
         return self._web.json((self._mirror or self.address) + path, query or {}, self.key())
 
     def pace(self) -> tuple[float, Path | None]:
-        """The gap between requests and, if all of the service's hosts share it, `Web`'s clock."""
+        """The gap between requests, and a clock file if all of the service's hosts share it."""
         return self.gap, None
 
     def headers(self) -> dict[str, str]:
@@ -85,13 +85,13 @@ class Client(ABC):
         """Raw records, asking for each page only when it is needed."""
 
     @abstractmethod
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         """Check a raw record's rights, and take its facts."""
 
 
 @contextmanager
-def connect(museum: str) -> Iterator[Client]:
-    client: Client = importlib.import_module(f"{__name__}.{museum}").CLIENT()
+def connect(museum: str) -> Iterator[MuseumClient]:
+    client: MuseumClient = importlib.import_module(f"{__name__}.{museum}").CLIENT()
     try:
         yield client
     finally:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from impasto.suites.museums.clients import Client, require_image, require_open
+from impasto.suites.museums.clients import MuseumClient, require_image, require_open
 from impasto.suites.museums.web import user_agent
-from impasto.suites.museums.work import Record, Work
+from impasto.suites.museums.work import MuseumRecord, Work
 
 PAGE = 100
 # The server refuses anonymous callers beyond 1,000 results.
@@ -27,7 +27,7 @@ COMMONS_COPIES = {
 }
 
 
-class Chicago(Client):
+class Chicago(MuseumClient):
     name = "aic"
     address = "https://api.artic.edu/api/v1"
     image_hosts = ("www.artic.edu",)
@@ -53,14 +53,14 @@ class Chicago(Client):
             if not page["data"] or number >= page["pagination"]["total_pages"]:
                 return
 
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         is_open = raw["is_public_domain"]
         rights = require_open(is_open is True, "is_public_domain", is_open)
         image = quote(require_image(raw.get("image_id")), safe="")
         iiif = (raw.get("config") or {}).get("iiif_url") or IIIF
         master = int((raw.get("thumbnail") or {}).get("width") or WIDTHS[-1])
         width = next((width for width in WIDTHS if width <= master), master)
-        return Record(
+        return MuseumRecord(
             rights=rights,
             image_url=f"{iiif}/{image}/full/{width},/0/default.jpg",
             work=Work(

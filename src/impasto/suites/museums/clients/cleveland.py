@@ -5,13 +5,13 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from impasto.suites.museums.clients import Client, require_image, require_open
-from impasto.suites.museums.work import Record, Work
+from impasto.suites.museums.clients import MuseumClient, require_image, require_open
+from impasto.suites.museums.work import MuseumRecord, Work
 
 PAGE = 100
 
 
-class Cleveland(Client):
+class Cleveland(MuseumClient):
     name = "cleveland"
     address = "https://openaccess-api.clevelandart.org/api"
     image_hosts = ("openaccess-cdn.clevelandart.org",)
@@ -28,14 +28,14 @@ class Cleveland(Client):
             if not page["data"] or skip + PAGE >= page["info"]["total"]:
                 return
 
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         licence = raw["share_license_status"]
         images = raw.get("images") or {}
         # `full` is a TIFF of up to hundreds of megabytes.
         urls = [(images.get(size) or {}).get("url") for size in ("print", "web")]
         creators = [creator.get("description") or "" for creator in raw.get("creators") or []]
         number = quote(raw.get("accession_number") or "")
-        return Record(
+        return MuseumRecord(
             rights=require_open(licence == "CC0", "share_license_status", licence),
             image_url=require_image(next(filter(None, urls), None)),
             work=Work(

@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from impasto.files import cache_folder
-from impasto.suites.museums.clients import MAX_SEARCH_RESULTS, Client, require_image, require_open
+from impasto.suites.museums.clients import (
+    MAX_SEARCH_RESULTS,
+    MuseumClient,
+    require_image,
+    require_open,
+)
 from impasto.suites.museums.web import contact
-from impasto.suites.museums.work import Record, UnavailableError, Work
+from impasto.suites.museums.work import MuseumRecord, UnavailableError, Work
 
 GAP_WITHOUT_CONTACT = 6.1
 """Wikimedia allows ten requests a minute to a User-Agent with no contact."""
@@ -25,7 +30,7 @@ QUERY = {
 OPEN = {"LicenseShortName": "Public domain", "License": "pd", "Copyrighted": "False"}
 
 
-class Commons(Client):
+class Commons(MuseumClient):
     name = "commons"
     address = "https://commons.wikimedia.org"
     image_hosts = ("upload.wikimedia.org", "thumb.wikimedia.org")
@@ -51,7 +56,7 @@ class Commons(Client):
             if not (position := reply.get("continue")):
                 return
 
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         if not raw.get("imageinfo"):
             raise UnavailableError("the file does not exist or has been withdrawn")
         info = raw["imageinfo"][0]
@@ -61,7 +66,7 @@ class Commons(Client):
             for name, value in OPEN.items()
         ]
         file_name = raw["title"].removeprefix("File:")
-        return Record(
+        return MuseumRecord(
             rights=", ".join(evidence),
             image_url=require_image(info.get("thumburl") or info.get("url")),
             work=Work(

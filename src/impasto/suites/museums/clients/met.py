@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from impasto.suites.museums.clients import MAX_SEARCH_RESULTS, Client, require_image, require_open
+from impasto.suites.museums.clients import (
+    MAX_SEARCH_RESULTS,
+    MuseumClient,
+    require_image,
+    require_open,
+)
 from impasto.suites.museums.web import OutageError
-from impasto.suites.museums.work import Record, UnavailableError, Work
+from impasto.suites.museums.work import MuseumRecord, UnavailableError, Work
 
 PAGE = 100
 
 
-class Met(Client):
+class Met(MuseumClient):
     name = "met"
     address = "https://collectionapi.metmuseum.org/public/collection"
     image_hosts = ("images.metmuseum.org",)
@@ -35,9 +40,9 @@ class Met(Client):
             if not page["objectIDs"] or offset + PAGE >= page["total"]:
                 return
 
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         is_open = raw["isPublicDomain"]
-        return Record(
+        return MuseumRecord(
             rights=require_open(is_open is True, "isPublicDomain", is_open),
             image_url=require_image(raw.get("primaryImage")),
             work=Work(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from impasto.suites.museums.clients import Client, require_image, require_open
-from impasto.suites.museums.work import Record, UnavailableError, Work
+from impasto.suites.museums.clients import MuseumClient, require_image, require_open
+from impasto.suites.museums.work import MuseumRecord, UnavailableError, Work
 
 PAGE = 100
 KEY_VARIABLE = "TEPAPA_API_KEY"
@@ -14,7 +14,7 @@ KEY_VARIABLE = "TEPAPA_API_KEY"
 OPEN = "No Known Copyright Restrictions"
 
 
-class TePapa(Client):
+class TePapa(MuseumClient):
     name = "tepapa"
     address = "https://data.tepapa.govt.nz/collection"
     image_hosts = ("media.tepapa.govt.nz",)
@@ -41,13 +41,13 @@ class TePapa(Client):
             if not results or start + PAGE >= page["_metadata"]["resultset"]["count"]:
                 return
 
-    def read(self, raw: Any) -> Record:
+    def read(self, raw: Any) -> MuseumRecord:
         parts = raw.get("hasRepresentation") or []
         images = require_image([part for part in parts if part.get("type") == "ImageObject"])
         image = next((image for image in images if _rights(image) == OPEN), images[0])
         making = (raw.get("production") or [{}])[0]
         classes = " ".join(kind.get("title") or "" for kind in raw.get("isTypeOf") or [])
-        return Record(
+        return MuseumRecord(
             rights=require_open(_rights(image) == OPEN, "rights.title", _rights(image)),
             image_url=require_image(image.get("contentUrl") or image.get("previewUrl")),
             work=Work(

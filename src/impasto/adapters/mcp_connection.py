@@ -39,7 +39,7 @@ class ResumeEpisode(Action):
     """The code that you were given when you began."""
 
 
-class Visit:
+class McpConnection:
     """Clients start their servers whether or not they use them, so the episode opens late."""
 
     def __init__(self, task: Task, agent: Identity, out: Path, *, resume: bool) -> None:

@@ -15,7 +15,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.api_proxy import ApiProxy
 from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.adapters.mcp_server import easel_server
@@ -26,11 +26,11 @@ from impasto.core.easel import Reply
 _MAX_REQUEST_BYTES = 512 * 2**20
 
 
-class Bridge:
+class SandboxServer:
     """Serves one request at a time, so a turn is billed and journalled before its calls run."""
 
-    def __init__(self, listener: socket.socket, workspace: Workspace, meter: Meter) -> None:
-        self._listener, self._workspace, self._meter = listener, workspace, meter
+    def __init__(self, listener: socket.socket, workspace: Workspace, proxy: ApiProxy) -> None:
+        self._listener, self._workspace, self._proxy = listener, workspace, proxy
         # Unconfined, the socket is on a loopback that other users share.
         self._token = secrets.token_hex(16)
         self._in_order = asyncio.Lock()
@@ -108,7 +108,7 @@ class Bridge:
             body = bytes(content)
             if seal := self._workspace.seal:
                 body = await asyncio.to_thread(seal.with_pictures, body)
-            await self._meter.serve(path, query, request.headers, body, answer)
+            await self._proxy.serve(path, query, request.headers, body, answer)
         except ClientDisconnect:
             pass
         except Exception as error:

@@ -1,4 +1,4 @@
-"""The bridge and its meter, with a plain HTTP client in the CLI's place."""
+"""The server and its proxy, with a plain HTTP client in the CLI's place."""
 
 import asyncio
 import base64
@@ -8,8 +8,8 @@ import httpx2
 import pytest
 
 from impasto import Easel, Task
-from impasto.adapters.coding_cli.bridge import Bridge
-from impasto.adapters.coding_cli.meter import Meter
+from impasto.adapters.coding_cli.api_proxy import ApiProxy
+from impasto.adapters.coding_cli.sandbox_server import SandboxServer
 from impasto.adapters.coding_cli.seal import Seal
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.agent_spec import AgentSpec, Price
@@ -43,11 +43,11 @@ def ask(request, target, tmp_path, monkeypatch):
         ).api
         workspace = Workspace(easel, task, tmp_path, seal=ask.seal)
         async with httpx2.AsyncClient(timeout=60) as http, HttpClient(api.endpoint, 60) as upstream:
-            ask.meter = meter = Meter(api, upstream, workspace, caps)
-            bridge = Bridge(socket.create_server(("127.0.0.1", 0)), workspace, meter)
-            async with bridge.serving():
+            ask.proxy = proxy = ApiProxy(api, upstream, workspace, caps)
+            sandbox_server = SandboxServer(socket.create_server(("127.0.0.1", 0)), workspace, proxy)
+            async with sandbox_server.serving():
                 return await http.post(
-                    (bridge.url if with_token else bridge.url[:-1]) + path,
+                    (sandbox_server.url if with_token else sandbox_server.url[:-1]) + path,
                     json={"model": "local", "stream": True} | body | changes,
                     headers={"anthropic-version": "2023-06-01"},
                 )
@@ -77,8 +77,8 @@ def test_another_address_gets_no_key_unless_it_is_named(ask):
     response, *_ = ask(Say("Hi."), settings={"api_key_env": None})
     assert response.status_code == 401
     assert KEY not in "".join(ask.server.all_headers)
-    assert "--api-key-env" in ask.meter.failure
-    assert ask.meter.is_permanent
+    assert "--api-key-env" in ask.proxy.failure
+    assert ask.proxy.is_permanent
 
 
 def test_a_rate_limit_is_waited_out_without_the_cli(ask):

@@ -12,7 +12,7 @@ import httpx2
 
 from impasto.adapters.coding_cli.api import Api
 from impasto.adapters.coding_cli.transcript import readable, readable_turn
-from impasto.adapters.coding_cli.wires import Reading, read_reply
+from impasto.adapters.coding_cli.wires import ParsedReply, read_reply
 from impasto.adapters.coding_cli.workspace import Workspace
 from impasto.core.agent import AgentError
 from impasto.core.caps import Bill, Caps
@@ -36,7 +36,7 @@ _NOT_RETURNED |= {"server", "set-cookie", "location"}
 _HOSTED_TOOLS = ("web_", "mcp", "code_", "image_generation", "file_search")
 
 
-class Answer(Protocol):
+class ResponseWriter(Protocol):
     """The way back to the CLI."""
 
     async def begin(self, status: int, headers: Mapping[str, str]) -> None: ...
@@ -45,7 +45,7 @@ class Answer(Protocol):
 
 
 @dataclass
-class Meter:
+class ApiProxy:
     api: Api
     http: httpx2.AsyncClient
     workspace: Workspace
@@ -60,7 +60,12 @@ class Meter:
     _pacer: Pacer | None = None
 
     async def serve(
-        self, path: str, query: str, headers: Mapping[str, str], content: bytes, answer: Answer
+        self,
+        path: str,
+        query: str,
+        headers: Mapping[str, str],
+        content: bytes,
+        answer: ResponseWriter,
     ) -> None:
         """Raises the caps' `PausedError` before anything is sent."""
         paid_path = _PATHS[self.api.endpoint.wire]
@@ -84,7 +89,9 @@ class Meter:
             await self.workspace.do(self.workspace.remark, "failed request", self.failure)
         return None
 
-    async def _pay_for(self, request: httpx2.Request, body: dict[str, Any], answer: Answer) -> None:
+    async def _pay_for(
+        self, request: httpx2.Request, body: dict[str, Any], answer: ResponseWriter
+    ) -> None:
         expected = self._tokens_expected(body)
         self._pacer = pacer_for(self.api.endpoint)
         await self._pacer.wait(self.caps)
@@ -119,7 +126,12 @@ class Meter:
         return self.http.build_request("POST", url, headers=sent, content=content)
 
     async def _relay(
-        self, request: httpx2.Request, answer: Answer, received: bytearray, *, is_paid: bool = True
+        self,
+        request: httpx2.Request,
+        answer: ResponseWriter,
+        received: bytearray,
+        *,
+        is_paid: bool = True,
     ) -> None:
         """A successful reply is read to its end, even if the CLI no longer listens."""
         self.failure, self.is_permanent = None, False
@@ -184,7 +196,7 @@ class Meter:
         if reading.ending == "content_filter":
             self.workspace.easel.end("filtered", FILTERED)
 
-    def _cost(self, reading: Reading, expected: Tokens) -> float | None:
+    def _cost(self, reading: ParsedReply, expected: Tokens) -> float | None:
         tokens = reading.turn.tokens
         if reading.ending is None:
             # It may well be billed, but its usage never came.
