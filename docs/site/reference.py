@@ -18,9 +18,9 @@ from impasto.core.plugins import MEDIA
 from impasto.core.task import Task
 
 PUBLIC_MEMBERS = {
-    "Task": "from_image, from_prompt, id, brief, medium, size, target, budget, settings",
+    "Task": "from_image, from_prompt, id, brief, medium, size, target, files, budget, settings",
     "Easel": "call, png, pixels, instructions, tools, steps, actions_left, done, close",
-    "Episode": "task, result, final, steps, events",
+    "Episode": "folder, task, result, final, steps, events",
     "Action": "tool, cost, spends",
     "Canvas": "apply, pixels, files, state, remarks, verdict",
     "FigureSuite": "tasks",
@@ -65,16 +65,21 @@ def tools() -> Iterator[str]:
                     offered.setdefault(action.tool, action)
         yield f"## `{name}`"
         yield f"The default budget is {medium.default_budget} actions."
+        described: set[str] = set()
         for action in offered.values():
             tool = as_tool(action)
             fields = tool.parameters.get("properties", {})
-            yield f"`{tool.name}({', '.join(fields)})`"
+            required = tool.parameters.get("required", [])
+            optional = [f"{field}=…" for field in fields if field not in required]
+            yield f"`{tool.name}({', '.join([*required, *optional])})`"
             lines = [" ".join(tool.description.split()) + notes[tool.name], ""]
-            lines += [
+            arguments = [
                 f"- `{field}`: {' '.join(schema['description'].split())}"
                 for field, schema in fields.items()
                 if "description" in schema
             ]
+            lines += [line for line in arguments if line not in described]
+            described.update(arguments)
             yield ": " + "\n  ".join(lines).replace("<", r"\<")
         own = {
             option: field

@@ -10,6 +10,7 @@ from impasto.core.metric import Measurement, Metric
 from impasto.core.options import Options
 from impasto.core.scorer import Scorer
 from impasto.core.suite import Selection, Suite
+from impasto.core.task_file import TaskFile
 from impasto.core.values import Colour, Number, Points
 from impasto.imaging.picture import Picture
 from impasto.suites.figures import shapes
@@ -37,6 +38,7 @@ __all__ = [
     "Sketch",
     "Stop",
     "Suite",
+    "TaskFile",
     "Undo",
     "ViewCanvas",
     "ViewTarget",

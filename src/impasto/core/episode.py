@@ -38,10 +38,11 @@ class NewerFormatError(InputError):
 
 
 class Episode:
-    """Nothing but the spec is read until it is asked for. Damage raises `InputError`."""
+    """A stored episode. Each file is read when needed, and a damaged one raises `InputError`."""
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
+        """The episode's folder."""
         if not (self.folder / SPEC).is_file():
             raise InputError(f"{folder} is not an episode: it holds no {SPEC}.")
         stored = _read(self.folder / SPEC)
@@ -51,7 +52,7 @@ class Episode:
 
     @cached_property
     def task(self) -> Task:
-        """While its hidden parts are withheld, the task as the agent is shown it."""
+        """The task. An unfinished episode of `play` or `mcp` leaves out its hidden parts."""
         task = self.spec.task_in(self.folder, self._key)
         return task.as_shown() if self.is_withheld else task
 
@@ -83,7 +84,7 @@ class Episode:
 
     @cached_property
     def result(self) -> Result:
-        """As recorded, with the verdict of the newest rules that have checked it."""
+        """The `status` and the totals, under the newest rules that have checked the work."""
         result = self.recorded
         checks = self._grades(f"{RULES}*", disqualified=False).values()
         verdicts = [grade.verdict for grade in checks if grade.verdict]
@@ -121,6 +122,7 @@ class Episode:
 
     @cached_property
     def final(self) -> Pixels:
+        """The last picture, as an array of `uint8` with the shape (height, width, 3)."""
         return read_image(self.folder / FINAL_PNG)
 
     @property
@@ -141,9 +143,11 @@ class Episode:
         return self.medium is not None and self.medium.version == self.spec.medium_version
 
     def events(self) -> Iterator[Event]:
+        """Every line of the journal, in order."""
         return read_journal(self.folder / JOURNAL)
 
     def steps(self) -> Iterator[Step]:
+        """The tool calls, each with `tool`, `args`, `text`, `refused` and `spent`."""
         return (event for event in self.events() if isinstance(event, Step))
 
     def grades(self) -> dict[Path, Grade]:

@@ -55,6 +55,8 @@ class _PictureDrawing(Drawing):
 
 
 class Medium(MediumDefaults, ABC):
+    """What an agent draws with: a set of actions, and a canvas that they change."""
+
     version: int | str
     """Change it whenever the same actions would give other pixels."""
     rules_version: int = 1
@@ -87,14 +89,15 @@ class Medium(MediumDefaults, ABC):
         """How the medium works, for the agent."""
 
     @abstractmethod
-    def canvas(self, task: Task) -> Canvas: ...
+    def canvas(self, task: Task) -> Canvas:
+        """A new canvas, which holds `task.start` if there is one."""
 
     @abstractmethod
     def examples(self) -> Sequence[Call]:
         """Valid calls that draw something on a 128 px canvas, for the conformance test."""
 
     def check_task(self, task: Task) -> None:
-        """Raise `InputError` for a task that it cannot be set, before anything is spent."""
+        """Raise `InputError` for a task that this medium cannot do, before anything is spent."""
 
     def read_drawing(self, path: Path | bytes, target: Path | bytes, options: Options) -> Drawing:
         """Work that was made elsewhere, in the form that its scorer takes."""

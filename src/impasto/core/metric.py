@@ -32,6 +32,8 @@ class Grader:
 
 @dataclass(frozen=True)
 class Measurement:
+    """What `Metric.measure` returns. `scores` has a value for each of the metric's scales."""
+
     scores: Mapping[str, float | None]
     details: Any = None
     """JSON for reports, kept as details.json."""
@@ -44,9 +46,13 @@ class Measurement:
 
 
 class Metric(ABC):
+    """Computes scores from a stored episode."""
+
     name: str
     version: int = 1
+    """Raise it whenever the same episode would get other scores."""
     scales: Mapping[str, Scale]
+    """How to read each score, by its name."""
     automatic: bool = False
     """Whether every run computes it, unasked."""
     always_reported: bool = False
@@ -57,6 +63,7 @@ class Metric(ABC):
         return self
 
     def applies(self, episode: Episode, grader: Grader) -> bool:
+        """Whether this episode should get a grade."""
         return True
 
     def basis(self, episode: Episode, grader: Grader) -> dict[str, str]:

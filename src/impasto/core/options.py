@@ -33,6 +33,7 @@ class Options(Arguments):
 class MediumDefaults:
     default_budget: int
     default_side: int = DEFAULT_SIDE
+    """The canvas's long side, unless the user gives a size."""
     options: type[Options] = Options
     target_suffixes: tuple[str, ...] = ()
     """Those of the files that it takes as targets, if they are not pictures."""

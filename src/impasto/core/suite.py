@@ -42,7 +42,7 @@ class Selection:
 
 
 class Suite(ABC):
-    """The caller applies `where`, `only` and `limit`. A suite may do so first, to fetch less."""
+    """A set of tasks. Impasto filters and limits them, but a suite may do so first."""
 
     description: str
     default_medium: str = "ink"

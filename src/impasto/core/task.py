@@ -25,14 +25,20 @@ PICTURE_ROLES = ("target", "start", "mask")
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
+    """What to draw, in which medium and with what budget. Use `from_image` or `from_prompt`."""
+
     id: str
     """Names the subject, and is the same in every medium."""
     medium: str
+    """The medium's name, such as `ink`."""
     size: Size
+    """The canvas's width and height, in pixels."""
     brief: str = COPY_BRIEF
+    """The sentences that tell the agent what to draw."""
     built_in_wording: tuple[str, ...] = (COPY_BRIEF,)
     """The parts of the brief that Impasto wrote. Rewording them does not make another task."""
     target: Picture | None = None
+    """The picture to reproduce. A task that has only a prompt has none."""
     target_shown: bool = True
     start: Picture | None = None
     """What the canvas holds at first, if not white."""
@@ -110,6 +116,7 @@ class Task:
 
     @property
     def budget(self) -> int:
+        """How many actions an episode may use."""
         return self.max_actions or medium_defaults(self.medium).default_budget
 
     @property
