@@ -69,7 +69,8 @@ class PosedShape:
 
     def call(self, fit: Fit) -> Call:
         centre, size = fit.point(self.pose.origin), fit.length(self.size)
-        rotation = rounded(self.pose.angles())
+        # The sign of half a turn depends on the last digit, which differs between processors.
+        rotation = [180.0 if angle == -180 else angle for angle in rounded(self.pose.angles())]
         args: dict[str, Any] = {"center": centre}
         if self.tool == "add_box":
             args["size"] = size
