@@ -1,6 +1,5 @@
 """Draw the contact sheets of both suites in docs/images: `python docs/figures_sheet.py`."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +26,7 @@ def save_sheet(name, tasks, cell, across):
     families = sorted(kinds, key=lambda family: (kinds[family], family))
     block, rows = max(tier for _, tier in samples) * cell + GUTTER, -(-len(families) // across)
     sheet = Image.new("RGB", (across * block + GUTTER, rows * (cell + CAPTION) + GUTTER), "white")
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(cell // 9)
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(min(cell // 9, 22))
     for (family, tier), task in samples.items():
         column, row = divmod(families.index(family), rows)
         left, top = GUTTER + column * block, row * (cell + CAPTION) + CAPTION + GUTTER // 2
@@ -41,4 +40,8 @@ def save_sheet(name, tasks, cell, across):
 if __name__ == "__main__":
     copies = figures.SUITE.tasks(Selection(size=576, where={"kind": "replication"}))
     save_sheet("figures", copies, cell=144, across=3)
-    save_sheet("figures-hard", islice(figures_hard.SUITE.tasks(Selection()), 80), 200, across=2)
+    hard = [task for task in figures_hard.SUITE.tasks(Selection()) if task.id.endswith("-00")]
+    puzzles = {task.labels["family"] for task in hard if task.labels["tier"] == 5}
+    save_sheet("figures-hard", [t for t in hard if t.labels["family"] in puzzles], 300, across=1)
+    others = [task for task in hard if task.labels["family"] not in puzzles]
+    save_sheet("figures-hard-plain", others, cell=220, across=4)

@@ -18,16 +18,10 @@ def hard(family, tier, **selection):
     return next(SUITE.tasks(Selection(where={"family": family, "tier": str(tier)}, **selection)))
 
 
-def sized(family, tier, medium="ink", **parameters):
-    """A task whose figure stays the same when the tiers are calibrated again."""
-
-    class Sized(HardFigure):
-        @property
-        def parameters(self):
-            return dict(parameters)
-
-    index = int(hard(family, tier).id.rpartition("-")[2])
-    return Sized("hard-v1", index).task(Frame((1024, 1024)), medium)
+def sized(name, medium="ink", **parameters):
+    """A task that stays the same when the tiers change. Its name starts with its family."""
+    sized_figure = type("SizedFigure", (HardFigure,), {"id": name, "parameters": parameters})
+    return sized_figure(name.partition("-")[0], 1, 0).task(Frame((1024, 1024)), medium)
 
 
 def answer(task):

@@ -165,6 +165,5 @@ def test_the_demo_ends_in_a_gallery_of_all_three_media(tmp_path):
         (medium, "finished", True) for medium in ("ink", "pencil", "code")
     }
     assert {d["medium"].partition(",")[0] for d in drawings if d["agent"] == "model-drawn"} == {
-        "ink",
         "pencil",
     }

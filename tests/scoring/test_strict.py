@@ -7,9 +7,7 @@ import pytest
 
 from impasto import Easel
 from impasto.agents.oracle import oracle_calls
-from impasto.core.suite import Selection
 from impasto.scoring.lines.strict import StrictMatcher
-from impasto.suites.figures_hard import SUITE
 from tests.figures import figure, graded, ink_calls, moved
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, restyled, sized, through
 
@@ -40,18 +38,18 @@ def test_an_episode_of_either_suite_is_graded(tmp_path):
 
 @pytest.mark.parametrize("family", ["tangles", "pens", "handwriting", "fractal", "solid"])
 def test_work_within_the_tolerance_is_solved_in_any_order(family):
-    task = hard(family, 4)
+    task = hard(family, 2)
     result = match(task, by_eye(answer(task), 2.5))
     assert result.solved
     assert result.f > 0.99
 
 
-@pytest.mark.parametrize("only", ["fractal-hard-v1-143", "fractal-hard-v1-159"])
-def test_a_stroke_that_is_crowded_all_along_is_judged_fairly(only):
-    [task] = SUITE.tasks(Selection(only=only))
+@pytest.mark.parametrize("mirrored", [0, 1])
+def test_a_stroke_that_is_crowded_all_along_is_judged_fairly(mirrored):
+    task = sized(f"fractal-{mirrored}", branches=3, steps=5, mirrored=mirrored)
     matcher, calls = StrictMatcher(task), answer(task)
     assert matcher(drawn(task, by_eye(calls, 2.5))).solved
-    crowded = {"fractal-hard-v1-143": 22, "fractal-hard-v1-159": 73}[only]
+    crowded = (25, 74)[mirrored]
     rest = calls[:crowded] + calls[crowded + 1 :]
     for wrong in [], restyled([calls[crowded]], color="blue"), restyled([calls[crowded]], width=9):
         assert not matcher(drawn(task, rest + wrong)).solved
@@ -103,7 +101,7 @@ def test_a_colour_that_is_judged_by_eye_is_right():
 
 
 def test_one_wrong_stroke_among_hundreds_is_not_solved():
-    task = hard("pens", 5)
+    task = hard("pens", 2)
     matcher, (first, *rest) = StrictMatcher(task), answer(task)
     other = next(call[1] for call in rest if call[1]["color"] != first[1]["color"])
     width = {3: 6, 6: 3, 11: 6}[first[1]["width"]]
@@ -115,7 +113,7 @@ def test_one_wrong_stroke_among_hundreds_is_not_solved():
 
 @pytest.mark.parametrize("family", ["knots", "braids"])
 def test_drawing_through_any_one_gap_is_not_solved(family):
-    task = hard(family, 3)
+    task = hard(family, 2)
     matcher, calls = StrictMatcher(task), answer(task)
     ends = [(call, points_of(call)[-1], points_of(b)[0]) for call, b in pairwise(calls)]
     bridges = [
@@ -127,7 +125,7 @@ def test_drawing_through_any_one_gap_is_not_solved(family):
 
 
 def test_missing_any_one_exception_is_not_solved():
-    task = sized("exceptions", 5, side=12, corners=10, odd=12, shift=12, tilt=5)
+    task = sized("exceptions-hard-v1-024", side=12, corners=10, odd=12, shift=12, tilt=5)
     matcher, calls, mended = StrictMatcher(task), answer(task), 0
     for index, call in enumerate(calls):
         # Every second motif along a row is the same.
@@ -151,7 +149,7 @@ def test_a_small_stray_mark_costs():
 
 
 def test_drawing_every_corridor_of_a_maze_does_not_pay():
-    task = sized("maze", 2, side=20)
+    task = sized("maze-hard-v1-001", side=20)
     [route, *_] = answer(task)
     lanes = 32 + 48 * (np.arange(20) + 0.5)
     every = [through(route, [at + 56j, at + 968j]) for at in lanes]
@@ -182,7 +180,7 @@ def test_a_flooded_page_scores_nothing():
 
 @pytest.mark.parametrize("family", ["tiling", "solid", "fractal", "ray"])
 def test_retracing_what_is_given_earns_nothing(family):
-    task = hard(family, 3)
+    task = hard(family, 2)
     matcher, style = StrictMatcher(task), answer(task)[0][1]
     assert matcher(task.start.pixels).f == 0
     assert matcher(drawn(task, given(task))).f == 0
@@ -213,7 +211,7 @@ def test_the_tolerance_scales_with_the_canvas(size):
 
 
 def test_the_grain_of_a_pencil_costs_little():
-    task = sized("tangles", 1, "pencil", curves=2, length=2000, radius=70, crossings=8)
+    task = sized("tangles-hard-v1-000", "pencil", curves=2, length=2000, radius=70, crossings=8)
     easel = Easel(task)
     for call in oracle_calls(task):
         easel.call(*call)

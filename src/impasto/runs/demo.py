@@ -74,13 +74,6 @@ def demo_sweeps(out: Path) -> list[Sweep]:
             size=640,
             out=out,
         ),
-        Plan(
-            suites=["figures-hard"],
-            seed=11,
-            task_ids=["knots-hard-v1-seed11-002", "reflection-hard-v1-seed11-003"],
-            agents=[_model_drawn("impasto.suites.figures_hard")],
-            out=out,
-        ),
     ]
     # The example programs are so large that probing them would take minutes.
     painted = Plan(

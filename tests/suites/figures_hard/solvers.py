@@ -28,7 +28,7 @@ class SeenLine:
         return abs(self.points[0] - self.points[-1]) < 3 * MISREAD
 
 
-def solve(task):
+def solve(task, solver):
     """The ink calls of the answer."""
     random, lines = Random(task.id), []
     for stroke in (stroke for part in task.key.parts if part.given for stroke in part.strokes):
@@ -41,7 +41,7 @@ def solve(task):
     [width] = numbers(task.brief, r"line width of (\S+) px")
     stated = re.search(r"Draw in the colour (#\w+)", task.brief)
     calls = []
-    for answer in SOLVERS[task.labels["family"]](task.brief, lines):
+    for answer in solver(task.brief, lines):
         path, colour = answer if isinstance(answer, tuple) else (answer, stated[1])
         for first in range(0, len(path) - 1, 63):
             points = [[z.real, z.imag] for z in map(complex, path[first : first + 64])]

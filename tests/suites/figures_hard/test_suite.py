@@ -1,3 +1,4 @@
+import json
 import pickle
 import re
 from collections import Counter
@@ -10,33 +11,61 @@ from impasto import Easel
 from impasto.agents.oracle import oracle_calls
 from impasto.core.plugins import SUITES
 from impasto.core.suite import Selection
+from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.scoring.lines.strict import StrictMatcher
 from impasto.suites.figures_hard import SUITE
-from impasto.suites.figures_hard.suite import HardFigure
-from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES
-from tests.hard_figures import answer, drawn, hard, points_of
-from tests.suites.figures_hard.solvers import SOLVERS, solve
+from impasto.suites.figures_hard.drawing import Drawing
+from impasto.suites.figures_hard.suite import SEARCHES, HardFigure
+from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, PUZZLES
+from tests.hard_figures import answer, by_eye, drawn, hard, points_of, through
+from tests.suites.figures_hard import puzzle_solvers, solvers
+from tests.suites.figures_hard.solvers import solve
 
-FAMILIES = [family.__name__ for family in (*COPIES, *COMPLETIONS)]
+FAMILIES = [family.__name__ for family in (*COPIES, *COMPLETIONS, *PUZZLES)]
+PUZZLE_NAMES = [family.__name__ for family in PUZZLES]
+SOLVERS = solvers.SOLVERS | puzzle_solvers.SOLVERS
 
 
-def test_the_frozen_list_has_every_family_in_every_tier_and_is_listed_without_drawing(monkeypatch):
+def tiers_of(family):
+    return range(1, 6 if family in PUZZLE_NAMES else 3)
+
+
+def test_the_frozen_list_has_equal_tiers_and_is_listed_without_drawing(monkeypatch):
     monkeypatch.setattr(HardFigure, "draw", lambda _: pytest.fail("It drew a figure."))
     rows = list(SUITES.find("figures-hard").listing(Selection()))
     assert len(rows) == len({row["id"] for row in rows}) == 240
-    assert set(Counter((row["family"], row["tier"]) for row in rows).values()) == {3}
-    assert len({(row["family"], row["tier"]) for row in rows[:80]}) == 16 * 5
-    assert Counter(row["kind"] for row in rows[:10]) == {"replication": 5, "inpainting-hidden": 5}
+    assert {(row["family"], row["tier"]) for row in rows} == {
+        (family, tier) for family in FAMILIES for tier in tiers_of(family)
+    }
+    for first in 5, 40, 240:
+        assert Counter(row["tier"] for row in rows[:first]) == dict.fromkeys(range(1, 6), first / 5)
+    assert len({(r["family"], r["tier"]) for r in rows[:45] if r["family"] in PUZZLE_NAMES}) == 30
+    assert {row["family"] for row in rows[:135]} == set(FAMILIES)
     assert SUITE.headline == "solved"
 
 
-def test_the_frozen_list_has_not_changed():
+@pytest.mark.slow
+def test_the_frozen_list_has_not_changed_and_needs_no_search(monkeypatch):
     """If this fails on purpose, raise the suite's version."""
-    tasks = list(islice(SUITE.tasks(Selection()), 80))
+    ask = Drawing.ask
+    monkeypatch.setattr(Drawing, "ask", lambda self, *_: ask(self, pytest.fail, "It searched."))
+    tasks = list(SUITE.tasks(Selection()))
     assert {task.suite for task in tasks} == {"figures-hard-v1"}
     facts = [[task.id, task.budget, task.key.model_dump()] for task in tasks]
-    assert digest_of(facts)[:16] == "1827d19718c909fa"
+    assert digest_of(facts)[:16] == "01b76caba6af2a4d"
+
+
+@pytest.mark.parametrize("family", PUZZLE_NAMES)
+def test_a_stored_search_is_what_the_solver_finds(family):
+    figure = HardFigure(family, 2, 1)
+    attempt, drawing = figure.search()
+    assert [attempt, drawing.answers] == json.loads(SEARCHES.read_bytes())[figure.id]
+
+
+def test_a_tier_that_a_family_lacks_is_refused_with_the_tiers_that_it_has():
+    with pytest.raises(InputError, match="has family=maze only in tiers 1 to 2, not in tier 3"):
+        hard("maze", 3)
 
 
 def test_a_seed_gives_fresh_repeatable_tasks_without_end():
@@ -55,7 +84,7 @@ def test_a_search_for_what_is_not_there_ends():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_oracle_solves_a_fresh_task_with_actions_to_spare_and_a_blank_page_does_not(family):
-    task = pickle.loads(pickle.dumps(hard(family, 1 + FAMILIES.index(family) % 5, seed=1)))
+    task = pickle.loads(pickle.dumps(hard(family, 1 + FAMILIES.index(family) % 2, seed=1)))
     easel, matcher = Easel(task), StrictMatcher(task)
     assert matcher(easel.pixels()).f == 0
     for call in oracle_calls(task):
@@ -67,12 +96,27 @@ def test_the_oracle_solves_a_fresh_task_with_actions_to_spare_and_a_blank_page_d
 
 
 @pytest.mark.parametrize(
-    "tier", [1, *(pytest.param(k, marks=pytest.mark.slow) for k in range(2, 6))]
+    ("family", "tier"),
+    [
+        pytest.param(family.__name__, tier, marks=[pytest.mark.slow] if tier > 1 else [])
+        for family in (*COMPLETIONS, *PUZZLES)
+        for tier in tiers_of(family.__name__)
+    ],
 )
-@pytest.mark.parametrize("family", [family.__name__ for family in COMPLETIONS])
 def test_an_independent_solver_finds_one_answer_and_it_is_the_true_one(family, tier):
     task = hard(family, tier, seed=2)
-    assert StrictMatcher(task)(drawn(task, solve(task))).solved
+    assert StrictMatcher(task)(drawn(task, solve(task, SOLVERS[family]))).solved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", PUZZLE_NAMES)
+def test_a_puzzle_is_solved_by_eye_but_not_with_a_line_left_out(family):
+    task = hard(family, 5)
+    matcher, calls = StrictMatcher(task), answer(task)
+    assert matcher(drawn(task, by_eye(calls, 2.5))).solved
+    last = points_of(calls[-1])
+    shortened = [through(calls[-1], last[:-1])] if len(last) > 2 else []
+    assert not matcher(drawn(task, calls[:-1] + shortened)).solved
 
 
 @pytest.mark.parametrize("family", SOLVERS)
@@ -93,7 +137,7 @@ def test_a_brief_names_every_pen_that_is_needed(family):
 
 def test_the_numbers_in_a_brief_follow_the_canvas():
     brief = hard("maze", 2, size=(800, 512)).brief
-    assert "each 11 px wide. Its top left corner is at (163.5, 19.5)" in brief
+    assert "each 9 px wide. Its top left corner is at (161.5, 17.5)" in brief
     assert "4 px apart, and one of them is (144, 0)" in hard("ray", 1, size=(800, 512)).brief
 
 

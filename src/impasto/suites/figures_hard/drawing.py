@@ -1,6 +1,6 @@
 """What a family draws on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
@@ -26,8 +26,11 @@ def require(condition: object) -> None:
 
 
 class Drawing:
-    def __init__(self, random: Random, ripple: float = 0) -> None:
+    def __init__(self, random: Random, ripple: float = 0, stored_answers: str = "") -> None:
         """With a `ripple`, the curves of a copy waver by about that many pixels."""
+        self._stored_answers = stored_answers
+        self.answers = ""
+        """A solver's answers so far, as 1 for yes and 0 for no."""
         self._ripple = Ripple(random, ripple) if ripple else None
         self.random = random
         self.colours = random.choice(palette.SCHEMES)
@@ -38,6 +41,12 @@ class Drawing:
         self.wanted: list[Piece] = []
         self.facts: dict[str, Any] = {}
         """Values for the family's brief."""
+
+    def ask(self, question: Callable[..., bool], *arguments: Any) -> bool:
+        """Put a question to a solver, unless its answer is stored."""
+        asked = len(self.answers)
+        self.answers += self._stored_answers[asked : asked + 1] or str(int(question(*arguments)))
+        return self.answers[-1] == "1"
 
     def add(
         self,

@@ -1,4 +1,7 @@
-"""Every family's difficulty: each parameter has one value for each of tiers 1 to 5.
+"""Every family's difficulty: each parameter has one value for each tier, from tier 1 on.
+
+A frontier model solves the copies and the plain completions at any size that fits the page, so
+they are in tiers 1 and 2 only.
 
 A family's docstring explains its parameters. In a copy, `ripple` makes every curve waver by about
 that much. Lengths are in pixels on a page of 1024.
@@ -21,6 +24,9 @@ from impasto.suites.figures_hard.families.solid import solid
 from impasto.suites.figures_hard.families.strokes import strokes
 from impasto.suites.figures_hard.families.tangles import tangles
 from impasto.suites.figures_hard.families.tiling import tiling
+from impasto.suites.figures_hard.puzzles.dissection import dissection, honeycomb
+from impasto.suites.figures_hard.puzzles.jigsaw import jigsaw
+from impasto.suites.figures_hard.puzzles.loops import masyu, slitherlink, tour
 
 TIERS = 5
 
@@ -29,94 +35,125 @@ Table = Mapping[Callable[..., None], Mapping[str, tuple[float, ...]]]
 # fmt: off
 COPIES: Table = {
     tangles: {
-        "curves":     (5,    6,    7,    8,    9),
-        "length":     (2500, 2500, 2500, 2500, 2500),
-        "radius":     (48,   44,   40,   36,   32),
-        "crossings":  (50,   75,   100,  130,  160),
-        "ripple":     (0,    1.6,  2.2,  2.6,  3),
+        "curves":     (5,     8),
+        "length":     (2500,  2500),
+        "radius":     (48,    36),
+        "crossings":  (50,    130),
+        "ripple":     (0,     2.6),
     },
     knots: {
-        "cells":      (6,    7,    7,    8,    8),
-        "flipped":    (0.3,  0.3,  0.3,  0.3,  0.3),
-        "ripple":     (1,    2,    2.6,  3,    3.4),
+        "cells":      (6,     8),
+        "flipped":    (0.3,   0.3),
+        "ripple":     (1,     3),
     },
     braids: {
-        "strands":    (10,   12,   12,   13,   14),
-        "rows":       (9,    10,   10,   10,   11),
-        "ripple":     (1,    2,    2.6,  3,    3.4),
+        "strands":    (10,    13),
+        "rows":       (9,     10),
+        "ripple":     (1,     3),
     },
     strokes: {
-        "count":      (190,  250,  300,  330,  360),
-        "length":     (66,   60,   56,   54,   52),
-        "bend":       (50,   80,   100,  110,  110),
-        "ripple":     (0,    1.6,  2.2,  2.6,  3),
+        "count":      (190,   330),
+        "length":     (66,    54),
+        "bend":       (50,    110),
+        "ripple":     (0,     2.6),
     },
     exceptions: {
-        "side":       (9,    11,   12,   13,   14),
-        "corners":    (10,   10,   12,   12,   12),
-        "odd":        (8,    12,   18,   26,   36),
-        "shift":      (13,   12,   10,   9,    9),
-        "tilt":       (3,    4,    5,    5,    5),
+        "side":       (9,     13),
+        "corners":    (10,    12),
+        "odd":        (8,     26),
+        "shift":      (13,    9),
+        "tilt":       (3,     5),
     },
     contours: {
-        "hills":      (20,   30,   36,   40,   44),
-        "spread":     (105,  85,   78,   72,   68),
-        "length":     (12000, 14000, 16000, 18000, 21000),
-        "ripple":     (0,    1.4,  1.8,  2,    2.2),
+        "hills":      (20,    40),
+        "spread":     (105,   72),
+        "length":     (12000, 18000),
+        "ripple":     (0,     2),
     },
     pens: {
-        "rings":      (9,    11,   13,   14,   15),
-        "length":     (190,  160,  145,  135,  130),
-        "ripple":     (1,    1.8,  2.4,  2.8,  3.2),
+        "rings":      (9,     14),
+        "length":     (190,   135),
+        "ripple":     (1,     2.8),
     },
     handwriting: {
-        "lines":      (5,    6,    7,    8,    9),
-        "height":     (52,   44,   38,   34,   30),
-        "ripple":     (0,    1,    1.4,  1.6,  1.8),
+        "lines":      (5,     8),
+        "height":     (52,    34),
+        "ripple":     (0,     1.6),
     },
 }
 
 COMPLETIONS: Table = {
     maze: {
-        "side":       (36,   43,   48,   53,   60),
+        "side":       (36,    53),
     },
     reflection: {
-        "shapes":     (12,   15,   18,   20,   22),
-        "corners":    (10,   10,   10,   10,   10),
-        "radius":     (68,   60,   54,   51,   48),
-        "curved":     (4,    10,   18,   20,   22),
-        "ripple":     (0,    1.4,  1.8,  2.2,  2.6),
+        "shapes":     (12,    20),
+        "corners":    (10,    10),
+        "radius":     (68,    51),
+        "curved":     (4,     20),
+        "ripple":     (0,     2.2),
     },
     series: {
-        "terms":      (12,   16,   19,   22,   24),
-        "corners":    (10,   12,   12,   14,   14),
-        "radius":     (82,   74,   70,   66,   60),
-        "speeding":   (0,    1,    1,    1,    1),
+        "terms":      (12,    22),
+        "corners":    (10,    14),
+        "radius":     (82,    66),
+        "speeding":   (0,     1),
     },
     tiling: {
-        "side":       (21,   25,   28,   32,   34),
-        "period":     (67,   113,  149,  191,  211),
-        "hole":       (9,    11,   13,   15,   17),
+        "side":       (21,    32),
+        "period":     (67,    191),
+        "hole":       (9,     15),
     },
     solid: {
-        "solids":     (2,    4,    4,    4,    4),
-        "corners":    (14,   14,   18,   20,   22),
-        "roll":       (10,   15,   20,   20,   20),
+        "solids":     (2,     4),
+        "corners":    (14,    20),
+        "roll":       (10,    20),
     },
     ray: {
-        "bounces":    (22,   30,   36,   42,   48),
-        "decoys":     (12,   12,   12,   12,   12),
-        "length":     (68,   58,   54,   50,   48),
+        "bounces":    (22,    42),
+        "decoys":     (12,    12),
+        "length":     (68,    50),
     },
     analogy: {
-        "shapes":     (5,    6,    6,    6,    6),
-        "segments":   (10,   12,   16,   20,   24),
-        "dots":       (13,   16,   19,   21,   23),
+        "shapes":     (5,     6),
+        "segments":   (10,    20),
+        "dots":       (13,    21),
     },
     fractal: {
-        "branches":   (2,    3,    2,    3,    3),
-        "steps":      (6,    4,    7,    5,    5),
-        "mirrored":   (1,    1,    1,    0,    1),
+        "branches":   (2,     3),
+        "steps":      (6,     5),
+        "mirrored":   (1,     0),
+    },
+}
+
+PUZZLES: Table = {
+    dissection: {
+        "pieces":     (6,    7,    8,    10,   11),
+        "cells":      (6,    6,    6,    7,    7),
+        "dead_ends":  (40,   120,  350,  1200, 3500),
+    },
+    slitherlink: {
+        "side":       (8,    10,   12,   15,   18),
+        "undecided":  (0.5,  0.6,  0.7,  0.7,  0.7),
+    },
+    jigsaw: {
+        "columns":    (5,    5,    6,    6,    6),
+        "rows":       (4,    5,    5,    6,    6),
+        "places":     (4,    5,    5,    6,    6),
+        "dead_ends":  (25,   90,   350,  900,  2700),
+    },
+    masyu: {
+        "side":       (10,   12,   14,   16,   19),
+        "undecided":  (0.4,  0.5,  0.55, 0.55, 0.55),
+    },
+    honeycomb: {
+        "pieces":     (5,    6,    7,    8,    9),
+        "cells":      (6,    6,    6,    6,    6),
+        "dead_ends":  (30,   100,  350,  1000, 3000),
+    },
+    tour: {
+        "radius":     (5,    6,    7,    8,    9),
+        "undecided":  (0.4,  0.5,  0.5,  0.5,  0.5),
     },
 }
 # fmt: on
