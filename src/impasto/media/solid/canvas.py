@@ -11,7 +11,7 @@ from impasto.media.solid.actions import AddShape, CopyPart, Look, PartAction, Re
 from impasto.media.solid.camera import Camera, view_name
 from impasto.media.solid.glb import to_glb
 from impasto.media.solid.mesh import Mesh, joined
-from impasto.media.solid.model import Model, Shape
+from impasto.media.solid.model import Model, PlacedShape
 from impasto.media.solid.shapes import bounds_of, require_in_reach
 from impasto.media.solid.tasks import FINAL_FILE, portrait_of, start_of
 
@@ -78,7 +78,7 @@ def _report(action: Action, model: Model) -> str:
     return f"The part `{name}` now spans {_extent(model.part(name))}."
 
 
-def _extent(part: Sequence[Shape]) -> str:
+def _extent(part: Sequence[PlacedShape]) -> str:
     shapes = [shape for shape in part if not shape.cut] or part
     low, high = bounds_of([shape.solid for shape in shapes]).round(1) + 0.0
     spans = ", ".join(f"{axis} {a:g} to {b:g}" for axis, a, b in zip("xyz", low, high, strict=True))

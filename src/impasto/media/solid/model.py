@@ -28,7 +28,7 @@ _TOOLS = {action.tool: action for action in (*a.SHAPES, *a.EDITS)}
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class PlacedShape:
     name: str
     solid: Manifold
     colour: Rgb
@@ -40,11 +40,11 @@ class Shape:
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class CutShape:
     """What is left of an added shape after the later cuts that reach it."""
 
-    shape: Shape
-    cuts: tuple[Shape, ...]
+    shape: PlacedShape
+    cuts: tuple[PlacedShape, ...]
     solid: Manifold
 
     @cached_property
@@ -65,8 +65,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class Model:
-    shapes: tuple[Shape, ...] = ()
-    pieces: Mapping[Shape, Piece] = field(default_factory=dict)
+    shapes: tuple[PlacedShape, ...] = ()
+    pieces: Mapping[PlacedShape, CutShape] = field(default_factory=dict)
 
     @property
     def meshes(self) -> list[Mesh]:
@@ -76,7 +76,7 @@ class Model:
     def names(self) -> list[str]:
         return list(dict.fromkeys(shape.name for shape in self.shapes))
 
-    def part(self, name: str) -> list[Shape]:
+    def part(self, name: str) -> list[PlacedShape]:
         if not self.shapes:
             raise RefusalError("The model has no parts yet.")
         if not (shapes := [shape for shape in self.shapes if shape.name == name]):
@@ -93,10 +93,12 @@ class Model:
         except ManifoldError:
             raise RefusalError("The shapes are too thin or too tangled to be cut.") from None
 
-    def _shapes_after(self, action: Action) -> tuple[Shape, ...]:
+    def _shapes_after(self, action: Action) -> tuple[PlacedShape, ...]:
         if isinstance(action, a.AddShape):
             name = action.name or self._unused_name(action.tool.removeprefix("add_"))
-            return self._with([Shape(name, s, action.color, action.cut) for s in solids_of(action)])
+            return self._with(
+                [PlacedShape(name, s, action.color, action.cut) for s in solids_of(action)]
+            )
         assert isinstance(action, a.PartAction)
         part = self.part(action.name)
         solids = [shape.solid for shape in part]
@@ -132,7 +134,7 @@ class Model:
         pairs = (pair for copy in copies for pair in zip(part, copy, strict=True))
         return self._with([replace(shape, name=name, solid=solid) for shape, solid in pairs])
 
-    def _with(self, added: Sequence[Shape]) -> tuple[Shape, ...]:
+    def _with(self, added: Sequence[PlacedShape]) -> tuple[PlacedShape, ...]:
         self._require_room(len(added))
         require_in_reach([shape.box for shape in added])
         return (*self.shapes, *added)
@@ -145,18 +147,18 @@ class Model:
         used = set(self.names)
         return next(name for number in count(1) if (name := f"{kind} {number}") not in used)
 
-    def _pieces_of(self, shapes: Sequence[Shape]) -> dict[Shape, Piece]:
+    def _pieces_of(self, shapes: Sequence[PlacedShape]) -> dict[PlacedShape, CutShape]:
         """A piece that this model has already is cut only by what is new to it."""
         pieces, triangles, work = {}, 0, 0
         for shape, cuts in _cuts_reaching(shapes).items():
             piece = self.pieces.get(shape)
             if piece is None or piece.cuts != cuts[: len(piece.cuts)]:
-                piece = Piece(shape, (), shape.solid)
+                piece = CutShape(shape, (), shape.solid)
             while batch := cuts[len(piece.cuts) :][:_CUTS_AT_ONCE]:
                 solids = [piece.solid, *(cut.solid for cut in batch)]
                 if (work := work + sum(s.num_tri() for s in solids)) > MAX_TRIANGLES_CUT:
                     raise RefusalError("That is too much cutting for one call; use fewer cuts.")
-                piece = Piece(
+                piece = CutShape(
                     shape, piece.cuts + batch, Manifold.batch_boolean(solids, OpType.Subtract)
                 )
                 _require_triangles(triangles + piece.triangles)
@@ -174,9 +176,11 @@ def build(calls: Iterable[Call | Mapping[str, Any]]) -> Mesh:
     return joined(model.meshes)
 
 
-def _cuts_reaching(shapes: Sequence[Shape]) -> dict[Shape, tuple[Shape, ...]]:
+def _cuts_reaching(shapes: Sequence[PlacedShape]) -> dict[PlacedShape, tuple[PlacedShape, ...]]:
     """For each added shape, the later cuts whose boxes meet its own."""
-    reaching: dict[Shape, tuple[Shape, ...]] = {shape: () for shape in shapes if not shape.cut}
+    reaching: dict[PlacedShape, tuple[PlacedShape, ...]] = {
+        shape: () for shape in shapes if not shape.cut
+    }
     is_cut = np.array([shape.cut for shape in shapes], bool)
     added, cuts = np.flatnonzero(~is_cut), np.flatnonzero(is_cut)
     if len(cuts) and len(added):

@@ -59,9 +59,10 @@ def rasterise(
             left = max(math.ceil(min(one, other) - 0.5), 0)
             right = min(math.ceil(max(one, other) - 0.5), width)
             start = az + (y - ay) * per_row + (0.5 - ax) * per_column
-            for column in range(left, right):
-                depth = start + column * per_column
-                at = np.uint32(row), np.uint32(column)
-                if depth < depths[at] + tie:
-                    depths[at] = depth
-                    nearest[at] = face
+            # Without a branch or a signed index, this loop is vectorised.
+            line = np.uint64(row)
+            for column in range(np.uint64(min(left, width)), np.uint64(max(right, 0))):
+                depth = np.float32(start + np.int32(column) * per_column)
+                is_nearer = depth < depths[line, column] + np.float32(tie)
+                depths[line, column] = depth if is_nearer else depths[line, column]
+                nearest[line, column] = np.int32(face) if is_nearer else nearest[line, column]
