@@ -13,8 +13,8 @@ demo: .venv/.base
 test: .venv/.group-test
 	$(BIN)/pytest -q -n auto $(if $(ALL),,-m "not slow") $(ARGS)
 
-test-all: .venv/.group-full
-	$(MAKE) test ALL=1
+test-all: .venv/.group-full .venv/.verifiers
+	IMPASTO_VF_EVAL=$(CURDIR)/.venv/verifiers/bin/vf-eval $(MAKE) test ALL=1
 
 # The providers' tests, with the oldest and the newest pydantic-ai that pyproject.toml allows.
 test-range: .venv/.group-test
@@ -58,6 +58,12 @@ pins: | $(UV)
 
 .venv/.group-%: .venv/.base
 	$(INSTALL) --editable . --group $*
+	touch $@
+
+# verifiers needs an older openai than constraints.txt has. Without uv beside it, it would fetch one.
+.venv/.verifiers: .venv/.base
+	$(UV) venv --quiet --allow-existing .venv/verifiers
+	$(UV) pip install --quiet --python .venv/verifiers/bin/python --editable . uv 'verifiers==0.4.*'
 	touch $@
 
 $(CURDIR)/.tools/bin/uv:

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,14 +9,17 @@ import pytest
 from impasto import Episode
 from impasto.runs.results import read_results
 from tests.adapters.script import CALLS, SIZE, expected
+from tests.helpers import need
 from tests.servers import ModelServer, Say
 
 
-@pytest.mark.skipif(
-    not os.environ.get("IMPASTO_VF_EVAL"),
-    reason="opt-in, as its harness installs packages: set IMPASTO_VF_EVAL to a vf-eval program",
-)
+@pytest.mark.slow
 def test_vf_eval_rolls_out_the_task_set(tmp_path):
+    """verifiers installs its chat program's packages with uv, from the package registry."""
+    program = os.environ.get("IMPASTO_VF_EVAL")
+    need(program, "IMPASTO_VF_EVAL does not name a vf-eval program; `make test-all` installs one")
+    path = os.pathsep.join([str(Path(program).parent), os.environ["PATH"]])
+
     def script(seen):
         tool, args = CALLS["ink"][seen.turns]
         return Say(f"Next: {json.dumps({'tool': tool, 'args': args})}")
@@ -25,9 +29,9 @@ def test_vf_eval_rolls_out_the_task_set(tmp_path):
             --client.base-url {server.url} --client.api-key-var DUMMY_KEY
             --env.taskset.size {SIZE} --env.out episodes"""
         done = subprocess.run(
-            [os.environ["IMPASTO_VF_EVAL"], *flags.split()],
+            [program, *flags.split()],
             cwd=tmp_path,
-            env={**os.environ, "DUMMY_KEY": "dummy"},
+            env={**os.environ, "DUMMY_KEY": "dummy", "PATH": path},
             capture_output=True,
             text=True,
         )
