@@ -17,7 +17,7 @@ from impasto.templates import fill
 
 
 class Code(SourceMedium, EditableMedium):
-    version = 1
+    version = 2
     rules_version = 2
     source = SourceFile("painting.js", "javascript", LIMITS.source_bytes)
     baseline = f"{__name__}.baseline"

@@ -424,3 +424,107 @@ ctx.fillRect(0, 0, 9, 9);
   () => ctx.setTransform(1, 2), () => ctx.setLineDash(3), () => new CanvasGradient(), () => ctx.fillText("a"),
   () => ctx.fillRect(0, 0, undefined, 1), () => ctx.fill.call({}),
 ].forEach(attempt);
+// == errors of image data and matrices
+ctx.fillRect(0, 0, 9, 9);
+{
+  const bytes = (count) => new Uint8ClampedArray(count);
+  const pattern = ctx.createPattern(tile(), "repeat");
+  const outcome = (act) => { try { return String(act()); } catch (error) { return `${error.name}:${error.code}`; } };
+  const sizes = [
+    [], [3], [3, 2], [-3, 2], [2.9, "2"], [NaN, 2], [3, 2, 1], [3, 2, {}], [3, 2, null], [3, 2, {}, {}],
+    [3, 2, { colorSpace: "cmyk" }], [bytes(0), 1], [bytes(6), 1], [bytes(24)], [bytes(24), 0], [bytes(24), 4],
+    [bytes(24), 3], [bytes(24), 3, 2], [bytes(24), 3, 3], [bytes(24), 3, undefined], [bytes(24), -3],
+    [new Int8Array(24), 3, 2], [[1, 2, 3, 4], 1, 1],
+  ];
+  console.log(...sizes.map((args) => outcome(() => new ImageData(...args).height)));
+  const matrices = [{ b: 1, m12: 2 }, { f: 3, m42: 3 }, { a: NaN, m11: NaN }, { e: 0, m41: -0 }, { d: null, m22: 1 }, { a: 1n }, 4, null];
+  for (const use of [(m) => pattern.setTransform(m), (m) => ctx.setTransform(m), (m) => new Path2D().addPath(new Path2D(), m)]) {
+    console.log(...matrices.map((matrix) => outcome(() => use(matrix))));
+  }
+  console.log(...[
+    () => canvas.getContext("3d"), () => new OffscreenCanvas(1, 1).getContext("3d"), () => ctx.createPattern(new Image(), "repeat"),
+    () => ctx.drawImage(new Image(), 0, 0), () => canvas.toDataURL().slice(0, 30), () => ctx.arc(0, 0, -1, 0, 1),
+    () => ctx.createPattern(canvas, "tiled"), () => ctx.lineTo(1n, 1), () => ctx.createConicGradient(1n, 1, 1),
+  ].map(outcome));
+}
+// == paths of no length
+ctx.lineWidth = 7;
+ctx.lineCap = "round";
+[
+  (p) => p.lineTo(5, 5), (p) => { p.lineTo(5, 5); p.lineTo(5, 5); }, (p) => p.quadraticCurveTo(5, 5, 5, 5),
+  (p) => p.bezierCurveTo(5, 5, 5, 5, 5, 5), (p) => p.arcTo(5, 5, 9, 9, 3), (p) => p.arc(5, 5, 0, 0, 7), (p) => p.arc(2, 5, 3, 0, 0),
+  (p) => p.ellipse(5, 5, 0, 0, 0, 0, 7), (p) => p.rect(5, 5, 0, 0), (p) => p.roundRect(5, 5, 0, 0, 2), (p) => p.lineTo(5.01, 5), () => {},
+].forEach((dot, column) => {
+  const elsewhere = (p) => { p.moveTo(-30, -200); p.lineTo(-20, -200); };
+  [
+    () => {}, (p) => p.closePath(), elsewhere, (p) => { p.closePath(); elsewhere(p); }, (p) => p.moveTo(9, 9),
+    (p) => { p.closePath(); p.lineTo(8, 5); },
+  ].forEach((after, row) => {
+    for (const [half, p] of [ctx, new Path2D()].entries()) {
+      ctx.setTransform(1, 0, 0, 1, column * 13, row * 10 + half * 60);
+      ctx.beginPath();
+      p.moveTo(5, 5);
+      dot(p);
+      after(p);
+      if (half) ctx.stroke(p);
+      else ctx.stroke();
+    }
+  });
+});
+// == spellings of colours
+ctx.fillRect(0, 0, 9, 9);
+for (const text of [
+  "rgb(1,2,3)", "rgba(1.5, 2.49, .5, .25)", "rgb(10%,20%,30%)", "rgb(10%,20,30)", "rgb(1,2,3,50%)", "rgb(1,2)", "rgb(1,2,3,4,5)",
+  "rgb(1.,2,3)", "rgb(1..2,2,3)", "rgb(1,,3)", "rgb(1,2,3", "rgb(1,2,3))", "rgb(-1,+2,3e1)", "RGB( 1 , 2 , 3 )", "rgb(0000000012.6000,2,3)",
+  "hsl(400.123456789012,50%,40%)", "hsl(-30,50%,40%)", "hsl(.5turn,50%,40%)", "hsl(30%,50%,40%)", "hsla(720,100%,50%,1)", "hslaa(1,2%,3%)",
+  "#abc", "#ABCD", "#a1b2c3", "#a1b2c380", " #abc ", "#abcde", "#abg", "#ab`", "#ab:", "red", "",
+]) {
+  ctx.fillStyle = "#123456";
+  ctx.fillStyle = text;
+  console.log(text, ctx.fillStyle);
+}
+// == the current colour
+{
+  const loose = tile().getContext("2d");
+  const show = (c) => { c.fillStyle = c.shadowColor = "currentColor"; console.log(c.fillStyle, c.shadowColor); };
+  loose.canvas.style.color = "red";
+  show(loose);
+  document.body.style.color = "teal";
+  show(ctx);
+  canvas.setAttribute("style", "border-color: red; color: orange");
+  show(ctx);
+  ctx.fillRect(0, 0, 30, 30);
+  canvas.removeAttribute("style");
+  show(ctx);
+}
+// == hit tests under large scales
+ctx.fillRect(0, 0, 9, 9);
+ctx.scale(50, 50);
+ctx.lineWidth = 0.02;
+ctx.setLineDash([0.5, 0.5]);
+ctx.arc(1, 1, 1, 0, 6);
+console.log(...[0.1, 0.47, 0.53, 0.97, 1.03, 1.47].map((a) => ctx.isPointInStroke(50 + 50 * Math.cos(a), 50 + 50 * Math.sin(a))));
+ctx.setTransform(1e300, 0, 0, 1e300, 0, 0);
+ctx.beginPath();
+ctx.rect(-1, -1, 2, 2);
+console.log(ctx.isPointInPath(0, 0));
+// == additions to built-ins
+{
+  const samples = [[1], new Uint8ClampedArray(1), new Float32Array(1), new Map(), new Set(), new WeakMap(), /a/, () => {}, "a", 1, true,
+    new Date(0), new RangeError(), Promise.resolve(), new ArrayBuffer(1), [].values(), Symbol()];
+  samples.forEach((sample, i) => {
+    const shared = Object.getPrototypeOf(sample);
+    shared["own" + i] = () => i;
+    Object.assign(shared, { twice: () => 2 * i });
+    Object.defineProperty(shared, "half", { get: () => i / 2, configurable: true });
+    console.log(sample["own" + i](), sample.twice(), sample.half);
+  });
+  console.log("later" in Array.prototype);
+  Object.prototype.mapValues = function (change) { return Object.values(this).map(change); };
+  Array.range = (count) => [...Array(count).keys()];
+  Number.middle = (a, b) => (a + b) / 2;
+  console.log(...{ a: 1, b: 2 }.mapValues((x) => x * 3), ...Array.range(2), Number.middle(1, 2));
+  ctx.fillStyle = stops(ctx.createLinearGradient(0, 0, 90, 0));
+  ctx.fillRect(0, 0, 90, 90);
+  ctx.putImageData(ctx.getImageData(0, 0, 40, 40), 100, 60);
+}

@@ -18,7 +18,6 @@ CJK = """ctx.font = 'bold 24px serif';
 ctx.fillText('冨嶽三十六景', 4, 40); ctx.fillText('凤凰 파적도 かな', 4, 90)"""
 PINNED = {**FEATURES, **TEXT, "CJK": CJK}
 KNOWN_DIFFERENCES = {
-    32: 30,  # Against the standard, Chromium forgets the point of a closed line of no length.
     41: 36,  # Each of seven `overlay`s on one path doubles the rounding error along its edge.
 }
 GOLDEN = Path(__file__).parent / "golden.json"

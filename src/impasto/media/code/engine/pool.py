@@ -26,7 +26,7 @@ from impasto.media.code.engine.limits import LIMITS
 from impasto.media.code.engine.result import EngineError
 
 FORKS = sys.platform == "linux"
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.05
 STALL_SECONDS = 300
 RETIRE_BYTES = 400 * 2**20
 INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
@@ -153,8 +153,7 @@ class Worker:
 
 def _usage(process_id: int) -> tuple[float, int]:
     """CPU seconds and resident bytes."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(process_id)
+    with suppress(psutil.NoSuchProcess), (process := psutil.Process(process_id)).oneshot():
         return float(sum(process.cpu_times()[:2])), int(process.memory_info().rss)
     return 0, 0
 
@@ -184,7 +183,7 @@ class Pool:
 
     @contextmanager
     def _slot(self) -> Iterator[None]:
-        while not self._slots.acquire(timeout=10 * POLL_SECONDS):
+        while not self._slots.acquire(timeout=4 * POLL_SECONDS):
             interruption.check()
         try:
             yield

@@ -21,6 +21,8 @@ from .realm import Job, Realm
 
 DATA_BACKSTOP_BYTES = 3 * 2**30
 PR_SET_PDEATHSIG = 1
+WARM_UPS = (1, 32, 64, 128)
+"""After so many jobs. Each makes later jobs quicker, but a short-lived worker would not gain."""
 
 
 def peak_memory() -> int:
@@ -64,8 +66,7 @@ def serve_in_forks(script: str, jobs: Iterable[Job], replies: IO[bytes]) -> None
             os._exit(1)
 
     for number, job in enumerate(jobs):
-        # A process that renders only once would gain nothing from it.
-        if number == 1:
+        if number in WARM_UPS:
             template.warm_up()
         copy = template.isolate.fork(die_with_worker, partial(work, job))
         code = os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])

@@ -22,8 +22,10 @@ V8_FLAGS = (
     # WebAssembly is compiled quickly at first. Without threads, V8 must be told to optimise it.
     "--wasm-sync-tier-up",
     "--no-use-std-math-pow",  # The host's own pow differs from machine to machine.
-    "--no-flush-bytecode",  # What the warm-up compiled is kept.
-    "--min-semi-space-size=1",
+    "--no-maglev-osr",  # Nor does a long loop get beyond the first optimiser without threads.
+    # What the warm-up compiled is kept.
+    "--no-flush-bytecode",
+    "--no-flush-liftoff-code",
     "--max-old-space-size=2048",  # Above our limit on memory, which gives the better verdict.
 )
 TRAP_HANDLER = "_ZN2v82V828EnableWebAssemblyTrapHandlerEb"

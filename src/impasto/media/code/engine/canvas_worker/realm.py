@@ -35,8 +35,8 @@ class Realm:
     def warm_up(self) -> None:
         """Paint a program of our own, so that V8 compiles what most programs use."""
         job = {"source": WARM_UP.read_text(encoding="utf-8"), "width": 256, "height": 192}
-        for recording in ({"traced": True, "labelled": True}, {"marked": True}, {}):
-            summary, _ = self.run({**job, "variation": 0, **recording})
+        for marked in (True, False):
+            summary, _ = self.run({**job, "variation": 0, "marked": marked})
             assert (summary["violations"], summary["fault"]) == ([], None), summary
             self._call("forget")
         self.isolate.collect_garbage()

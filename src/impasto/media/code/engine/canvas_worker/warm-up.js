@@ -40,7 +40,7 @@
       const colour = [
         `rgba(${i % 256}, 90, 40, ${(i % 9) / 10 + 0.1})`,
         `hsla(${x * 4},${y}%,50.5%,0.5)`,
-        `rgb(${x},${y},7)`,
+        `rgb(${x}, ${y}, 7)`,
         "#3f609f",
         "#a52",
       ][i % 5];
@@ -80,7 +80,34 @@
     }
   }
 
-  ctx.fillRect(0, 0, canvas.width, canvas.height);
+  // Skia chooses its way by the kind of colour, the shape and its size.
+  function largeShapes() {
+    const paint = (build) => {
+      ctx.beginPath();
+      build();
+      ctx.fill();
+      ctx.stroke();
+    };
+    ctx.fillRect(0, 0, canvas.width, canvas.height);
+    ctx.fillRect(10, 10, 50, 40);
+    ctx.strokeRect(5, 5, 70, 60);
+    paint(() => ctx.rect(20.5, 20, 60, 50.2));
+    paint(() => ctx.arc(60, 60, 45, 0, 7));
+    paint(() => ctx.ellipse(250, 90, 60, 30, 1, 0, 4));
+    paint(() => [-9, 80, 30, 300].forEach((x, i) => ctx.lineTo(x, 40 + (i % 2) * 50)));
+    paint(() => {
+      ctx.arc(50, 50, 20, 0, 7);
+      ctx.moveTo(-20, 9);
+      ctx.bezierCurveTo(90, -40, 20, 220, 120, 70);
+      ctx.quadraticCurveTo(60, 240, -9, 60);
+      ctx.closePath();
+    });
+  }
+
+  ["black", "#eed", "rgba(200, 40, 40, 0.5)", ramps[1], ramps[2]].forEach((style, i) => {
+    ctx.fillStyle = ctx.strokeStyle = style;
+    for (ctx.lineWidth of i < 3 ? [1, 5] : [2]) largeShapes();
+  });
   ctx.clearRect(0, 0, 9, 9);
   for (const style of [...ramps, ctx.createPattern(layer, "repeat")]) {
     under({ fillStyle: style, strokeStyle: style, lineWidth: 3 });

@@ -4,9 +4,11 @@ import { Interface } from "./bindings.js";
 import { Bitmap } from "./bitmap.js";
 import { Context, Context2D } from "./context.js";
 import { ImageData, checkColourSpace, imageSources, toImageBitmap } from "./images.js";
-import { quote, unsupported, violation } from "./report.js";
+import { quote, unsupported, violation, warn } from "./report.js";
 
 /** @typedef {{ context: Context, shell?: unknown }} Canvas */
+
+const OTHER_CONTEXTS = ["webgl", "webgl2", "experimental-webgl", "webgpu", "bitmaprenderer"];
 
 /** @param {any} value @param {number} fallback */
 function toSide(value, fallback) {
@@ -52,8 +54,15 @@ for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
   });
   kind.methods({
     getContext(canvas, type, settings = undefined) {
-      if (type !== "2d") throw unsupported(`The context ${quote(type)}`);
-      checkColourSpace(settings);
+      const name = String(type);
+      if (OTHER_CONTEXTS.includes(name)) throw unsupported(`The context ${quote(name)}`);
+      if (name !== "2d") {
+        const message = `${quote(name)} is not a context; use "2d".`;
+        if (kind === OffscreenCanvas) throw new TypeError(message);
+        warn(message);
+        return null;
+      }
+      if (typeof settings === "object") checkColourSpace(settings);
       if (!canvas.shell) {
         canvas.context.bitmap.opaque = !(settings?.alpha ?? true);
         canvas.shell = Context2D.wrap(canvas.context);
@@ -64,7 +73,12 @@ for (const kind of [HTMLCanvasElement, OffscreenCanvas]) {
 }
 
 HTMLCanvasElement.methods({
-  toDataURL: encodes("toDataURL"),
+  toDataURL({ context: { bitmap } }) {
+    warn("A data URL cannot be loaded again; copy a canvas with drawImage.");
+    if (bitmap.isEmpty) return "data:,";
+    const png = /** @type {any} */ (bitmap.image().encodeToBytes());
+    return `data:image/png;base64,${png.toBase64()}`;
+  },
   toBlob: encodes("toBlob"),
   transferControlToOffscreen: ({ context }) => context.element,
 });

@@ -41,15 +41,23 @@ const CONES_TO_OKLAB = [
   [0.0259040371, 0.7827717662, -0.808675766],
 ];
 
+/** @type {(twelfths: number, lightness: number, reach: number) => number} */
+function hslChannel(twelfths, lightness, reach) {
+  const k = twelfths < 12 ? twelfths : twelfths - 12;
+  return lightness - reach * Math.max(-1, Math.min(k - 3, 9 - k, 1));
+}
+
 /** @type {(hue: number, saturation: number, lightness: number) => number[]} */
 export function fromHsl(hue, saturation, lightness) {
   const reach = saturation * Math.min(lightness, 1 - lightness);
-  const turn = (((hue % 360) + 360) % 360) / 30;
-  const channel = (/** @type {number} */ offset) => {
-    const k = (offset + turn) % 12;
-    return lightness - reach * Math.max(-1, Math.min(k - 3, 9 - k, 1));
-  };
-  return [channel(0), channel(8), channel(4)];
+  // The remainder of two fractions is slow, so it is avoided where a subtraction gives the same.
+  const raised = (Math.abs(hue) < 360 ? hue : hue % 360) + 360;
+  const turn = (raised < 360 ? raised : raised === 720 ? 0 : raised - 360) / 30;
+  return [
+    hslChannel(turn, lightness, reach),
+    hslChannel(8 + turn, lightness, reach),
+    hslChannel(4 + turn, lightness, reach),
+  ];
 }
 
 /** @type {(hue: number, white: number, black: number) => number[]} */

@@ -46,12 +46,14 @@ const MIXING_SPACES = new Map([
   ["in oklab", [toOklab, fromOklab]],
 ]);
 
-const NUMBER = String.raw`\s*([+-]?(?:\d*\.)?\d+(?:e[+-]?\d+)?)`;
-/** The syntax with commas, which only rgb() and hsl() have. Most strokes use it, so it is read in one go. */
-const WITH_COMMAS = new RegExp(
-  String.raw`^(rgb|hsl)a?\(${NUMBER}([a-z]*|%)\s*,${NUMBER}(%?)\s*,${NUMBER}\5\s*(?:,${NUMBER}(%?)\s*)?\)?$`,
+const WITH_COMMAS = /^(?:rgb|hsl)a?\([^()]*,[^()]*\)?$/;
+const [HASH, PERCENT, OPEN, CLOSE, COMMA, POINT, SPACE, ZERO, A] = [..."#%(),. 0a"].map((c) =>
+  c.charCodeAt(0),
 );
-const HEX = /^#(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/;
+
+/** So many digits make an integer that V8 keeps small. */
+const SHORT = 9;
+const TENS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 
 /** The nudge keeps a half, which division by 255 may have shaved, rounding up. @param {number} c */
 const toByte = (c) => Math.round(clamp(c, 0, 1) * 255 + 1e-9);
@@ -62,25 +64,85 @@ function finish(rgb, alpha) {
   return [toByte(rgb[0]), toByte(rgb[1]), toByte(rgb[2]), clamp(alpha, 0, 1)];
 }
 
-/** @param {string} digits @returns {Colour} */
-function parseHex(digits) {
-  const full = digits.length > 4 ? digits : [...digits].map((digit) => digit + digit).join("");
-  const value = parseInt(full, 16);
-  const rgb = full.length === 8 ? value >>> 8 : value;
-  return [rgb >> 16, (rgb >> 8) & 255, rgb & 255, full.length === 8 ? (value & 255) / 255 : 1];
+/** @param {string} text With its `#`. @returns {Colour | null} */
+function parseHex(text) {
+  const digits = text.length - 1;
+  if (digits !== 3 && digits !== 4 && digits !== 6 && digits !== 8) return null;
+  let value = 0;
+  for (let at = 1; at <= digits; at++) {
+    const code = text.charCodeAt(at);
+    const letter = (code | 32) - A;
+    const digit = code >= ZERO && code <= ZERO + 9 ? code - ZERO : letter >= 0 ? letter + 10 : 16;
+    if (digit > 15) return null;
+    value = digits > 4 ? (value << 4) | digit : (value << 8) | (digit * 17);
+  }
+  if (digits % 3 === 0) value = (value << 8) | 255;
+  return [value >>> 24, (value >> 16) & 255, (value >> 8) & 255, (value & 255) / 255];
 }
 
-/** @param {RegExpExecArray} match Of WITH_COMMAS. */
-function parseCommas({ 1: name, 2: a, 3: firstUnit, 4: b, 5: unit, 6: c, 7: alpha, 8: alphaUnit }) {
-  const opacity = alpha === undefined ? 1 : +alpha / (alphaUnit ? 100 : 1);
-  const whole = unit ? 100 : 255;
-  if (name === "rgb") {
-    return firstUnit === unit ? finish([+a / whole, +b / whole, +c / whole], opacity) : null;
+/** The arguments of the colour that is being read, and a bit for each that is a percentage. */
+const scanned = { numbers: new Float64Array(4), count: 0, percentages: 0 };
+
+/** The colour of `scanned`, in the syntax with commas. @param {boolean} isRgb */
+function fromScanned(isRgb) {
+  const { numbers: n, count, percentages } = scanned;
+  if (count < 3 || count > 4) return null;
+  const alpha = count === 3 ? 1 : n[3] / (percentages & 8 ? 100 : 1);
+  const channels = percentages & 7;
+  if (!isRgb) {
+    if (channels !== 6) return null;
+    return finish(fromHsl(n[0], clamp(n[1] / 100, 0, 1), clamp(n[2] / 100, 0, 1)), alpha);
   }
-  const angle = firstUnit ? parseAngle(a + firstUnit) : +a;
-  return unit
-    ? finish(fromHsl(angle, clamp(+b / 100, 0, 1), clamp(+c / 100, 0, 1)), opacity)
-    : null;
+  const whole = channels === 7 ? 100 : channels === 0 ? 255 : NaN;
+  return finish([n[0] / whole, n[1] / whole, n[2] / whole], alpha);
+}
+
+/**
+ * Read `scanned` from text such as `rgba(10, 20.5, 30%, .4)`, which most brush strokes use.
+ * It is several times quicker than a pattern. False means that the text is not as plain as that.
+ * @param {string} text
+ */
+function scan(text) {
+  const last = text.length - 1;
+  let at = text.charCodeAt(3) === A ? 4 : 3;
+  if (at >= last || text.charCodeAt(at) !== OPEN || text.charCodeAt(last) !== CLOSE) return false;
+  scanned.count = scanned.percentages = 0;
+  while (scanned.count < 4) {
+    let code = text.charCodeAt(++at);
+    if (code === SPACE) code = text.charCodeAt(++at);
+    const start = at;
+    let digits = 0;
+    let point = -1;
+    for (; ; code = text.charCodeAt(++at)) {
+      if (code === POINT && point < 0) point = at;
+      else if (code < ZERO || code > ZERO + 9) break;
+      else if (at - start < SHORT) digits = digits * 10 + (code - ZERO);
+    }
+    if (at === start || point === at - 1) return false;
+    // One division of whole numbers rounds as `Number` does.
+    scanned.numbers[scanned.count] =
+      at - start > SHORT ? +text.slice(start, at) : digits / TENS[point < 0 ? 0 : at - point - 1];
+    if (code === PERCENT) {
+      scanned.percentages |= 1 << scanned.count;
+      code = text.charCodeAt(++at);
+    }
+    scanned.count++;
+    if (code !== COMMA) return at === last;
+  }
+  return false;
+}
+
+/** Any other spelling with commas. @param {boolean} isRgb @param {string} body */
+function parseCommas(isRgb, body) {
+  const args = body.split(",").map((arg) => arg.trim());
+  scanned.count = args.length;
+  scanned.percentages = 0;
+  args.slice(0, 4).forEach((arg, i) => {
+    scanned.numbers[i] =
+      i === 0 && !isRgb ? parseAngle(arg) : parseDimension(arg, { "": 1, "%": 1 });
+    if (arg.endsWith("%")) scanned.percentages |= 1 << i;
+  });
+  return fromScanned(isRgb);
 }
 
 /** @param {string} name @param {string} body @returns {Colour | null} */
@@ -94,15 +156,15 @@ function parseSpaced(name, body) {
   return finish(convert(args), amount(alpha.trim(), 1));
 }
 
-/** @param {string} body @returns {Colour | null} */
-function parseMix(body) {
+/** @param {string} body @param {() => Colour} current @returns {Colour | null} */
+function parseMix(body, current) {
   const parts = splitOutside(body, ",");
   const method = parts[0]?.startsWith("in ") ? String(parts.shift()) : "in oklab";
   const conversions = MIXING_SPACES.get(method);
   if (!conversions) throw unsupported(`color-mix(${method})`);
   const [first, second] = parts.map((part) => {
     const words = splitOutside(part, " ");
-    const colour = parseColour(words.filter((word) => !word.endsWith("%")).join(" "));
+    const colour = parseColour(words.filter((word) => !word.endsWith("%")).join(" "), current);
     const percentage = words.find((word) => word.endsWith("%"));
     return { colour, weight: percentage === undefined ? undefined : share(percentage) };
   });
@@ -117,22 +179,34 @@ function parseMix(body) {
   return finish(conversions[1](mixed), (s + t) / Math.max(p + q, 1));
 }
 
-/** @param {string} text @returns {Colour | null} Null if a browser would not accept it either. */
-export function parseColour(text) {
+/**
+ * @param {string} text
+ * @param {() => Colour} [current] Gives the value of `currentColor`.
+ * @returns {Colour | null} Null if a browser would not accept it either.
+ */
+export function parseColour(text, current) {
+  if (text.length < 4) return parseAnyColour(text, current);
+  if (text.charCodeAt(0) === HASH) return parseHex(text) ?? parseAnyColour(text, current);
+  const isRgb = text.startsWith("rgb");
+  if ((isRgb || text.startsWith("hsl")) && scan(text)) return fromScanned(isRgb);
+  return parseAnyColour(text, current);
+}
+
+/** @param {string} text @returns {Colour | null} */
+function parseAnyColour(text, current = () => BLACK) {
   const plain = text.trim().toLowerCase();
-  if (plain[0] === "#") return HEX.exec(plain) && parseHex(plain.slice(1));
-  const match = WITH_COMMAS.exec(plain);
-  if (match) return parseCommas(match);
+  if (plain.startsWith("#")) return parseHex(plain);
   const open = plain.indexOf("(");
   if (open < 0) {
     if (Object.hasOwn(namedColours, plain)) return [...namedColours[plain], 1];
-    return plain === "transparent" ? TRANSPARENT : plain === "currentcolor" ? BLACK : null;
+    return plain === "transparent" ? TRANSPARENT : plain === "currentcolor" ? current() : null;
   }
   const written = plain.slice(0, open);
   const name = written === "rgba" ? "rgb" : written === "hsla" ? "hsl" : written;
   // CSS closes a bracket that is left open.
   const body = plain.slice(open + 1, plain.endsWith(")") ? -1 : undefined);
-  if (name === "color-mix") return parseMix(body);
+  if (WITH_COMMAS.test(plain)) return parseCommas(name === "rgb", body);
+  if (name === "color-mix") return parseMix(body, current);
   const colour = parseSpaced(name, body);
   if (!colour) refuseComputedValues(plain);
   return colour;

@@ -1,6 +1,8 @@
 // CanvasRenderingContext2D.
 
 import { Interface, toFinite } from "./bindings.js";
+import { BLACK } from "./colour.js";
+import { clamp } from "./css.js";
 import { DOMMatrix, readMatrix } from "./geometry.js";
 import { imageMethods } from "./images.js";
 import { IDENTITY, invert, isInvertible, multiply } from "./matrix.js";
@@ -14,10 +16,16 @@ import { gradientMethods } from "./styles.js";
 import { textMethods } from "./text.js";
 import { Operation, record } from "./trace.js";
 
+const LARGEST_FLOAT = 3.4028234663852886e38;
+/** Like Chromium, keep a transform's numbers within the range of a float. @param {number} value */
+const bounded = (value) => clamp(value, -LARGEST_FLOAT, LARGEST_FLOAT);
+
 export class Context {
   state = initialState();
   /** @type {import("./state.js").State[]} */
   saved = [];
+  /** The CSS colour of its element. */
+  currentColour = () => BLACK;
   #outline = new Outline();
   #outlineMatrix = IDENTITY;
 
@@ -48,7 +56,7 @@ export class Context {
     const { bitmap } = this;
     if (bitmap.painted) {
       const box = [0, 0, bitmap.width, bitmap.height];
-      record(() => ({ operation: Operation.clearRect, canvas: bitmap.id, box }));
+      record(() => ({ operation: Operation.clearRect, canvas: bitmap.id, box, indirect: true }));
     }
     bitmap.resize(width, height);
   }
@@ -72,17 +80,14 @@ export const Context2D = new Interface("CanvasRenderingContext2D");
 
 Context2D.properties({ ...stateProperties, canvas: { get: ({ element }) => element } });
 
-Context2D.methods(
-  {
-    ...pathMethods,
-    ...rectMethods,
-    translate: (context, x, y) => context.transform(translation(x, y)),
-    scale: (context, x, y) => context.transform(scaling(x, y)),
-    rotate: (context, angle) => context.transform(rotation(angle)),
-    transform: (context, a, b, c, d, e, f) => context.transform([a, b, c, d, e, f]),
-  },
-  { numeric: true },
-);
+Context2D.numericMethods({
+  ...pathMethods,
+  ...rectMethods,
+  translate: (context, x, y) => context.transform(translation(bounded(x), bounded(y))),
+  scale: (context, x, y) => context.transform(scaling(bounded(x), bounded(y))),
+  rotate: (context, angle) => context.transform(rotation(angle)),
+  transform: (context, a, b, c, d, e, f) => context.transform([a, b, c, d, e, f].map(bounded)),
+});
 
 Context2D.methods({
   ...shapeMethods,
@@ -101,7 +106,7 @@ Context2D.methods({
   setTransform(context, ...args) {
     if (args.length > 1 && args.length < 6) throw new TypeError("setTransform needs 6 numbers.");
     const matrix = args.length > 1 ? args.slice(0, 6) : [...readMatrix(args[0])];
-    if (toFinite("setTransform", matrix)) context.state.matrix = matrix;
+    if (toFinite("setTransform", matrix)) context.state.matrix = matrix.map(bounded);
   },
   resetTransform({ state }) {
     state.matrix = IDENTITY;

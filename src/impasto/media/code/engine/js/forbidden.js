@@ -58,6 +58,16 @@ export function loader(/** @type {string} */ name) {
   return Object.defineProperties(element, { src: address, srcset: address, href: address });
 }
 
+/** @type {WeakSet<object>} Images with no address, which a browser lets a program draw. */
+export const unloadedImages = new WeakSet();
+
+/** @param {string} name */
+export function image(name) {
+  const element = loader(name);
+  unloadedImages.add(element);
+  return element;
+}
+
 export const forbiddenGlobals = () => ({
   ...Object.fromEntries(
     NETWORK.map((name) => [name, refusal("offline", `The program tried to open a ${name}.`)]),
@@ -83,7 +93,7 @@ export const forbiddenGlobals = () => ({
     sendBeacon: refusal("offline", "The program tried to send a beacon."),
   },
   Image: function () {
-    return loader("An image");
+    return image("An image");
   },
   FontFace: function (/** @type {unknown} */ _, /** @type {unknown} */ source) {
     checkMarkup(String(source));
@@ -106,7 +116,7 @@ export function trapHostNames() {
       configurable: true,
       get() {
         const { source } = program;
-        nextUse.lastIndex = callSites()[0]?.getPosition() ?? source.length;
+        nextUse.lastIndex = callSites().at(0)?.getPosition() ?? source.length;
         const use = nextUse.exec(source);
         const before = source.slice(Math.max(0, (use?.index ?? 0) - 24), use?.index);
         if (use && (use[1] || /typeof[\s(]*\w*\.?$/.test(before))) return undefined;

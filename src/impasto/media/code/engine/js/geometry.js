@@ -15,7 +15,12 @@ const DEGREE = Math.PI / 180;
 /** Read anything that the standard accepts as a matrix. @param {any} init @returns {Matrix} */
 export function readMatrix(init) {
   if (init !== undefined && typeof init !== "object") throw new TypeError("A matrix is needed.");
-  return IDENTITY.map((unit, i) => Number(init?.[LETTERS[i]] ?? init?.[CELLS[i]] ?? unit));
+  return IDENTITY.map((unit, i) => {
+    const given = [init?.[LETTERS[i]], init?.[CELLS[i]]].filter((cell) => cell !== undefined);
+    const [first = unit, second = first] = given.map((cell) => +cell);
+    if (first === second || Object.is(first, second)) return first;
+    throw new TypeError(`The matrix has different values for ${LETTERS[i]} and ${CELLS[i]}.`);
+  });
 }
 
 /** @param {boolean} isFlat */

@@ -3,12 +3,13 @@
 import { Interface, toFinite } from "./bindings.js";
 import { Bitmap, checkSize } from "./bitmap.js";
 import { Brush } from "./brush.js";
+import { unloadedImages } from "./forbidden.js";
 import { skia } from "./host.js";
 import { labelPixels, labels } from "./labels.js";
 import { addCopy, addPixels, marks, surfaceOf } from "./marks.js";
 import { IDENTITY, boxOf, mapBox } from "./matrix.js";
 import { paint } from "./painter.js";
-import { DOMException, unsupported } from "./report.js";
+import { DOMException, quote, unsupported, warn } from "./report.js";
 import { createPattern } from "./styles.js";
 import { Operation, record } from "./trace.js";
 
@@ -45,8 +46,14 @@ function checkArea(width, height) {
 
 /** @param {any} settings */
 export function checkColourSpace(settings) {
-  const space = settings?.colorSpace ?? "srgb";
-  if (space !== "srgb") throw unsupported(`The canvas colour space ${space}`);
+  if (settings !== undefined && Object(settings) !== settings && settings !== null) {
+    throw new TypeError("The settings must be an object.");
+  }
+  const space = String(settings?.colorSpace ?? "srgb");
+  if (/^(srgb-linear|display-p3|rec2100)/.test(space)) {
+    throw unsupported(`The canvas colour space ${space}`);
+  }
+  if (space !== "srgb") throw new TypeError(`${quote(space)} is not a colour space.`);
 }
 
 /** @param {number} width @param {number} height @returns {Pixels} */
@@ -55,16 +62,36 @@ function blankPixels(width, height) {
   return { data: new Uint8ClampedArray(width * height * 4), width, height };
 }
 
-/** @type {Interface<Pixels>} */
-export const ImageData = new Interface("ImageData", (_, data, across, down) => {
-  if (!(data instanceof Uint8ClampedArray)) {
-    const [width, height] = integers(data, across);
-    return blankPixels(width, height);
+/** @param {Uint8ClampedArray} data @param {number} width @param {number} [height] */
+function pixelsFrom(data, width, height) {
+  if (data.length === 0 || data.length % 4 !== 0) {
+    throw new DOMException("The data needs four bytes for each pixel.", "InvalidStateError");
   }
-  const [width, height] = integers(across, down ?? data.length / 4 / across);
-  checkArea(width, height);
-  if (data.length === width * height * 4) return { data, width, height };
-  throw new DOMException("The data's length does not match the size.", "IndexSizeError");
+  const rows = data.length / 4 / width;
+  if (!Number.isInteger(rows) || rows !== (height ?? rows)) {
+    throw new DOMException("The data's length does not match the size.", "IndexSizeError");
+  }
+  checkSize(width, rows);
+  return { data, width, height: rows };
+}
+
+/** @type {Interface<Pixels>} */
+export const ImageData = new Interface("ImageData", (_, ...args) => {
+  if (args.length < 2)
+    throw new TypeError("ImageData needs a width and a height, or data and a width.");
+  const [first, second, third, fourth] = args;
+  if (first instanceof Uint8ClampedArray) {
+    checkColourSpace(fourth);
+    return pixelsFrom(first, second >>> 0, third === undefined ? undefined : third >>> 0);
+  }
+  if (args.length > 3) throw new TypeError("The data must be a Uint8ClampedArray.");
+  checkColourSpace(third);
+  const [width, height] = [first >>> 0, second >>> 0];
+  // A negative side has wrapped round, and no browser could hold so many pixels.
+  if (width * height * 4 >= 2 ** 31) {
+    throw new DOMException("The size of the image data is out of range.", "IndexSizeError");
+  }
+  return blankPixels(width, height);
 });
 ImageData.properties({
   data: { get: ({ data }) => data },
@@ -87,10 +114,16 @@ export function toImageBitmap(source) {
   const { width, height } = pixels ?? bitmapOf(source);
   const copy = new Bitmap(width, height);
   const box = [0, 0, width, height];
-  if (pixels) writePixels(copy, pixels, 0, 0, box);
+  if (pixels) writePixels(copy, pixels, 0, 0, box, true);
   else {
     const from = bitmapOf(source);
-    record(() => ({ operation: Operation.drawImage, canvas: copy.id, source: from.id, box }));
+    record(() => ({
+      operation: Operation.drawImage,
+      canvas: copy.id,
+      source: from.id,
+      box,
+      indirect: true,
+    }));
     if (marks.enabled) addCopy(surfaceOf(from), copy, IDENTITY);
     copy.open(null, IDENTITY).drawImage(from.image(), 0, 0, null);
   }
@@ -107,13 +140,13 @@ const within = (box, { width, height }) => [
   Math.min(box[3], height),
 ];
 
-/** @type {(bitmap: Bitmap, pixels: Pixels, x: number, y: number, dirty: Box) => void} */
-function writePixels(bitmap, pixels, x, y, dirty) {
+/** @type {(bitmap: Bitmap, pixels: Pixels, x: number, y: number, dirty: Box, indirect?: boolean) => void} */
+function writePixels(bitmap, pixels, x, y, dirty, indirect = false) {
   const [left, top, right, bottom] = within(dirty, pixels);
   const [width, height] = [right - left, bottom - top];
   if (width <= 0 || height <= 0) return;
   const box = boxOf(x + left, y + top, width, height);
-  record(() => ({ operation: Operation.putImageData, canvas: bitmap.id, box }));
+  record(() => ({ operation: Operation.putImageData, canvas: bitmap.id, box, indirect }));
   const part = new Uint8Array(width * height * 4);
   for (let row = 0; row < height; row++) {
     const start = ((top + row) * pixels.width + left) * 4;
@@ -156,6 +189,7 @@ export const imageMethods = {
     if (![2, 4, 8].includes(args.length))
       throw new TypeError("drawImage takes 3, 5 or 9 arguments.");
     const finite = toFinite("drawImage", args);
+    if (unloadedImages.has(source)) return warn("drawImage did nothing: the image has no picture.");
     const bitmap = bitmapOf(source);
     const [sx, sy, sw, sh] =
       args.length === 8 ? args.splice(0, 4) : [0, 0, bitmap.width, bitmap.height];
@@ -167,8 +201,10 @@ export const imageMethods = {
     const to = from.map((edge, i) => place[i % 2] + (edge - asked[i % 2]) * scale[i % 2]);
     copy(context, bitmap, from, to);
   },
-  createPattern: (_, source, repetition) => createPattern(bitmapOf(source), repetition),
-  createImageData(_, widthOrData, down = undefined) {
+  createPattern: (_, source, repetition) =>
+    unloadedImages.has(source) ? null : createPattern(bitmapOf(source), repetition),
+  createImageData(_, widthOrData, down = undefined, settings = undefined) {
+    checkColourSpace(settings);
     const like = ImageData.find(widthOrData);
     const [width, height] = like ? [like.width, like.height] : integers(widthOrData, down);
     return ImageData.wrap(blankPixels(Math.abs(width), Math.abs(height)));

@@ -32,8 +32,6 @@ export const labels = { enabled: false };
 /** @type {{ brushes: Brush[], noise: Paint } | undefined} */
 let tools;
 
-export const forgetLabels = () => void (tools = undefined);
-
 const hash = (/** @type {number} */ n) => {
   const mixed = Math.imul(n ^ (n >>> 7) ^ 0x5bd1e995, 0x9e3779b1);
   return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 32;

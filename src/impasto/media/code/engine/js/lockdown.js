@@ -34,7 +34,18 @@ function sharedObjects() {
   const iterators = [[], "", new Map(), new Set()].map((value) => value[Symbol.iterator]());
   const roots = [
     ...[Object, Function, Array, String, Number, Boolean, Symbol, RegExp, Promise, Reflect, JSON],
-    ...[Map, Set, WeakMap, Error, TypeError, RangeError, ArrayBuffer, Uint8Array, Uint16Array],
+    ...[
+      Map,
+      Set,
+      WeakMap,
+      WeakSet,
+      Error,
+      TypeError,
+      RangeError,
+      ArrayBuffer,
+      Uint8Array,
+      Uint16Array,
+    ],
     ...[Int8Array, Int16Array, Int32Array, Uint32Array, Uint8ClampedArray, Float32Array],
     ...[Float64Array, ...iterators, "".matchAll(/x/g)],
   ];

@@ -8,7 +8,7 @@ import { loop, step, timerGlobals, uncaught } from "./events.js";
 import { forbiddenGlobals, program, trapHostNames } from "./forbidden.js";
 import { DOMMatrix, DOMPoint } from "./geometry.js";
 import { ImageBitmap, ImageData } from "./images.js";
-import { forgetLabels, labels, labelsOf } from "./labels.js";
+import { labels, labelsOf } from "./labels.js";
 import { lockDown } from "./lockdown.js";
 import { forgetMarks, marks, surfaceOf } from "./marks.js";
 import { attached, pageGlobals } from "./page.js";
@@ -17,7 +17,7 @@ import { promiseGlobals, watch } from "./promises.js";
 import { report, warn } from "./report.js";
 import { installStackFormat } from "./stack.js";
 import { CanvasGradient, CanvasPattern } from "./styles.js";
-import { forgetTrace, trace } from "./trace.js";
+import { trace } from "./trace.js";
 import { utilityGlobals } from "./utilities.js";
 
 const INTERFACES = [
@@ -66,9 +66,8 @@ function start(job) {
 /** Forget the warm-up. This is no defence: a realm that has run a user's program is dropped. */
 function forget() {
   forgetBitmaps();
-  forgetLabels();
   forgetMarks();
-  forgetTrace();
+  trace.calls = 0;
   attached.length = 0;
   Object.assign(loop, { time: 0, made: 0, ran: 0 });
   /^/.exec(""); // Clears `RegExp.lastMatch`.

@@ -75,7 +75,9 @@ export function setColour(paint, colour, opacity) {
   const address = room(4);
   const heap = skia.HEAPF32;
   const at = address >>> 2;
-  for (let i = 0; i < 3; i++) heap[at + i] = colour[i] / 255;
+  heap[at] = colour[0] / 255;
+  heap[at + 1] = colour[1] / 255;
+  heap[at + 2] = colour[2] / 255;
   heap[at + 3] = colour[3] * opacity;
   setColourAt(paint, address, 0);
 }

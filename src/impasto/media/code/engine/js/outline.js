@@ -30,6 +30,7 @@ export class Outline {
   #numbers = allocate(32);
   #length = 0;
   #lastVerb = CLOSE_VERB;
+  #hasArc = false;
   #startX = 0;
   #startY = 0;
   segments = 0;
@@ -44,8 +45,23 @@ export class Outline {
     return this.#numbers.subarray(0, this.#length);
   }
 
+  /** Whether all that it draws lies at one point. A browser does not stroke such a path. */
+  get isPoint() {
+    const numbers = this.#numbers;
+    const end = this.#length - (this.#lastVerb === MOVE_VERB ? 3 : 0);
+    for (let i = 0; i < end;) {
+      const verb = numbers[i++] | 0;
+      for (let n = POINTS_OF_VERB[verb]; n > 0; n--, i += 2) {
+        if (numbers[i] !== numbers[1] || numbers[i + 1] !== numbers[2]) return false;
+      }
+      if (verb === CONIC_VERB) i++;
+    }
+    return true;
+  }
+
   clear() {
     this.#length = this.segments = 0;
+    this.#hasArc = false;
     this.#lastVerb = CLOSE_VERB;
   }
 
@@ -98,6 +114,13 @@ export class Outline {
     this.y = this.#startY;
   }
 
+  /** The `closePath` of a canvas. In Chromium it discards a path that is one line of no length. */
+  closePath() {
+    const isLine = this.segments === 2 && this.#lastVerb === LINE_VERB && !this.#hasArc;
+    if (isLine && this.isPoint) this.clear();
+    else this.close();
+  }
+
   /** @type {(x: number, y: number, width: number, height: number) => void} */
   rect(x, y, width, height) {
     this.moveTo(x, y);
@@ -110,6 +133,7 @@ export class Outline {
   /** Round the corner at the first point. @type {(...pointsAndRadius: number[]) => void} */
   arcTo(x1, y1, x2, y2, radius) {
     if (this.isEmpty) return this.moveTo(x1, y1);
+    this.#hasArc = true;
     const before = Math.hypot(x1 - this.x, y1 - this.y);
     const after = Math.hypot(x2 - x1, y2 - y1);
     const [ux, uy] = [(x1 - this.x) / before, (y1 - this.y) / before];
@@ -136,11 +160,14 @@ export class Outline {
     const b = rx * sinTilt;
     const c = -ry * sinTilt;
     const d = ry * cosTilt;
-    let u = Math.cos(Math.fround(start));
-    let v = Math.sin(Math.fround(start));
+    // As a float, a whole turn is a little too long. Chromium starts such an arc at exactly 0.
+    const from = Math.abs(Math.fround(start)) === Math.fround(TURN) ? 0 : Math.fround(start);
+    let u = Math.cos(from);
+    let v = Math.sin(from);
     const firstX = x + a * u + c * v;
     const firstY = y + b * u + d * v;
     if (this.isEmpty) this.moveTo(firstX, firstY);
+    else this.#hasArc = true;
     const gap = Math.max(Math.abs(firstX - this.x), Math.abs(firstY - this.y));
     if (gap > NEARLY_ZERO || left === 0) this.lineTo(firstX, firstY);
     while (left > 0) {

@@ -1,14 +1,15 @@
 // Just enough of a web page for a program to find its canvas and to wait for loading.
 
 import { HTMLCanvasElement, createCanvasElement } from "./canvas.js";
+import { BLACK, parseColour } from "./colour.js";
 import { schedule } from "./events.js";
 import { watch } from "./promises.js";
-import { checkMarkup, loader } from "./forbidden.js";
+import { checkMarkup, image, loader } from "./forbidden.js";
 import { quote, unsupported, violation, warn } from "./report.js";
 
 /** @typedef {import("./bitmap.js").Bitmap} Bitmap */
 
-const LOADERS = ["img", "image", "video", "audio", "script", "link", "iframe", "embed", "object"];
+const LOADERS = ["video", "audio", "script", "link", "iframe", "embed", "object"];
 const VISIBLE_STYLES = /^(background|filter|opacity|transform|mix-?blend|clip-?path)/i;
 
 /** @type {Bitmap[]} The canvases on the page: the given one, and any that the program adds. */
@@ -21,6 +22,7 @@ function makeStyle(ofCanvas) {
     if (ofCanvas && VISIBLE_STYLES.test(name)) {
       warn(`The canvas's CSS ${name} is no part of the picture; paint it instead.`);
     }
+    if (name === "cssText") style.color = /(?:^|;)\s*color\s*:([^;]*)/i.exec(String(value))?.[1];
     return Reflect.set(style, name, value);
   };
   /** @type {any} */
@@ -30,12 +32,20 @@ function makeStyle(ofCanvas) {
   return new Proxy(style, { set });
 }
 
-/** @param {unknown} child */
+/** @type {WeakMap<object, object>} */
+const parents = new WeakMap();
+
+/** @this {object} @param {any} child */
 function attach(child) {
   const canvas = HTMLCanvasElement.find(child);
   if (canvas) attached.push(canvas.context.bitmap);
+  if (Object(child) === child) parents.set(child, this);
   return child;
 }
+
+/** As in Chromium, only a canvas's own style counts, and only on the page. @param {any} canvas */
+const colourOf = (canvas) =>
+  (parents.has(canvas) && parseColour(String(canvas.style?.color))) || BLACK;
 
 /**
  * Give an object the members of an element. No event ever reaches it.
@@ -47,7 +57,10 @@ function furnish(element, measure) {
   const ignore = () => {};
   const width = { get: () => measure().width };
   const height = { get: () => measure().height };
+  const parent = { get: () => parents.get(element) ?? null };
   Object.defineProperties(element, {
+    parentNode: parent,
+    parentElement: parent,
     clientWidth: width,
     offsetWidth: width,
     clientHeight: height,
@@ -73,8 +86,11 @@ function furnish(element, measure) {
     replaceChildren: attach,
     getAttribute: (/** @type {string} */ name) => element[name]?.toString() ?? null,
     setAttribute(/** @type {string} */ name, /** @type {unknown} */ value) {
-      if (name === "style") checkMarkup(String(value));
+      if (name === "style") element.style.cssText = value;
       else element[name] = value;
+    },
+    removeAttribute(/** @type {string} */ name) {
+      if (name === "style") element.style.cssText = "";
     },
     getBoundingClientRect() {
       const { width, height } = measure();
@@ -86,6 +102,7 @@ function furnish(element, measure) {
 /** @param {number} width @param {number} height */
 function canvasElement(width, height) {
   const element = createCanvasElement(width, height);
+  HTMLCanvasElement.unwrap(element).context.currentColour = () => colourOf(element);
   return furnish(Object.assign(element, { tagName: "CANVAS" }), () => element);
 }
 
@@ -123,8 +140,9 @@ function scheduleLoading(document) {
 export function pageGlobals(width, height) {
   const block = () => furnish({}, () => ({ width, height }));
   const canvas = canvasElement(width, height);
-  const body = block();
-  attach(Object.assign(canvas, { id: "canvas", parentElement: body, parentNode: body }));
+  const [root, body] = [block(), block()];
+  root.append(body);
+  body.append(Object.assign(canvas, { id: "canvas" }));
 
   /** Whatever the program calls its canvas, it finds it. @param {unknown} selector */
   function find(selector) {
@@ -139,6 +157,7 @@ export function pageGlobals(width, height) {
     const name = String(tag).toLowerCase();
     if (name === "canvas") return canvasElement(300, 150);
     if (name === "svg") throw violation("no-svg", "The program built an SVG document.");
+    if (name === "img" || name === "image") return image(`A <${name}> element`);
     if (LOADERS.includes(name)) return loader(`A <${name}> element`);
     if (["div", "main", "style"].includes(name)) return block();
     throw unsupported(`The element <${name}>`);
@@ -149,7 +168,7 @@ export function pageGlobals(width, height) {
     readyState: "loading",
     body,
     head: body,
-    documentElement: body,
+    documentElement: root,
     fonts: { ready: Promise.resolve(), load: async () => [], check: () => true },
     getElementById: find,
     querySelector: find,
@@ -158,7 +177,7 @@ export function pageGlobals(width, height) {
     getElementsByClassName: findAll,
     createElement,
     createElementNS: (/** @type {unknown} */ space, /** @type {unknown} */ tag) =>
-      createElement(/svg/i.test(String(space)) ? "svg" : tag),
+      createElement(/svg/i.test(String(space)) && tag !== "image" ? "svg" : tag),
     write: (/** @type {unknown} */ markup) => checkMarkup(String(markup)),
     get images() {
       return findAll("img");

@@ -67,7 +67,8 @@ export function paint(context, mark) {
   const { bitmap, state } = context;
   if (!isInvertible(state.matrix)) return;
   record(() => describe(context, mark));
-  const mode = BLEND_MODES[state.globalCompositeOperation];
+  const isOver = state.globalCompositeOperation === "source-over";
+  const mode = isOver ? SrcOver : BLEND_MODES[state.globalCompositeOperation];
   const style = styleOf(state, mark);
   if (marks.enabled) addMarks(context, mark, style, hasShadow(state));
   if (labels.enabled) labelMark(context, mark, style, mode);
@@ -76,7 +77,7 @@ export function paint(context, mark) {
     const canvas = bitmap.open(state.clip, state.matrix);
     canvas.clear(skia.TRANSPARENT);
     mark.draw(canvas, mark.brush.load(state, style, Src));
-  } else if (filtered || UNBOUNDED.has(mode)) {
+  } else if (filtered || (!isOver && UNBOUNDED.has(mode))) {
     if (hasShadow(state)) paintShadow(context, mark, mode);
     paintInLayer(context, mark, mode, state.filter.stages);
   } else {

@@ -53,12 +53,15 @@ function roundRect(path, x, y, width, height, radii = 0) {
 
 /** @type {Record<string, (path: HasOutline, ...args: number[]) => void>} */
 export const pathMethods = {
-  closePath: (path) => path.outline.close(),
+  closePath: (path) => path.outline.closePath(),
   moveTo: (path, x, y) => path.outline.moveTo(x, y),
   lineTo: (path, x, y) => path.outline.lineTo(x, y),
   quadraticCurveTo: (path, cx, cy, x, y) => path.outline.quadTo(cx, cy, x, y),
   bezierCurveTo: (path, ax, ay, bx, by, x, y) => path.outline.cubicTo(ax, ay, bx, by, x, y),
-  rect: (path, x, y, width, height) => path.outline.rect(x, y, width, height),
+  rect(path, x, y, width, height) {
+    if (width === 0 && height === 0) path.outline.moveTo(x, y);
+    else path.outline.rect(x, y, width, height);
+  },
   roundRect,
   arcTo(path, x1, y1, x2, y2, radius) {
     checkRadius("arcTo", radius);
@@ -83,7 +86,7 @@ export const Path2D = new Interface("Path2D", (_, from = "") => {
   return { outline: parsePath(text) };
 });
 
-Path2D.methods(pathMethods, { numeric: true });
+Path2D.numericMethods(pathMethods);
 Path2D.methods({
   addPath(path, other, transform = undefined) {
     const matrix = readMatrix(transform);

@@ -68,10 +68,23 @@ export function log(describe) {
   }
 }
 
+const LEGACY_CODES = new Map([
+  ["IndexSizeError", 1],
+  ["InvalidCharacterError", 5],
+  ["NotSupportedError", 9],
+  ["InvalidStateError", 11],
+  ["SyntaxError", 12],
+  ["DataCloneError", 25],
+]);
+
 export class DOMException extends Error {
   constructor(message = "", name = "Error") {
     super(message);
     this.name = name;
+  }
+
+  get code() {
+    return LEGACY_CODES.get(this.name) ?? 0;
   }
 }
 

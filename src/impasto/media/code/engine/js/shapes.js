@@ -1,6 +1,7 @@
 // Filling, stroking, clipping and hit tests.
 
 import { fillBrush, strokeBrush } from "./brush.js";
+import { clamp } from "./css.js";
 import { skia } from "./host.js";
 import { boxOf, invert, isInvertible, mapBox, mapPoint } from "./matrix.js";
 import { addressOf, deletePath, drawPath, drawRect, tightBounds } from "./native.js";
@@ -14,6 +15,7 @@ import { Operation, record } from "./trace.js";
 /** @typedef {import("./context.js").Context} Context */
 /** @typedef {import("./brush.js").Brush} Brush */
 
+const MOST_PRECISION = 1e4;
 const eraser = new skia.Paint();
 
 /** @param {unknown} rule */
@@ -31,7 +33,7 @@ function takeOutline(/** @type {Context} */ context, /** @type {unknown[]} */ ar
 
 /** @param {Context} context @param {number} operation @param {Outline} outline */
 function paintOutline(context, operation, outline, evenOdd = false) {
-  if (outline.isEmpty) return;
+  if (outline.isEmpty || (operation === Operation.stroke && outline.isPoint)) return;
   const path = outline.toNative(evenOdd);
   paint(context, {
     operation,
@@ -95,12 +97,13 @@ function hits({ state }, path, [x, y]) {
 }
 
 /** The dashes of a path, which is deleted. CanvasKit's own `makeDashed` takes only two lengths.
- * @param {import("./state.js").State} state @param {import("canvaskit-wasm").Path} path */
-function dashed({ lineDash, lineDashOffset }, path) {
+ * @param {import("./state.js").State} state @param {import("canvaskit-wasm").Path} path
+ * @param {number} precision */
+function dashed({ lineDash, lineDashOffset }, path, precision) {
   const period = lineDash.reduce((sum, length) => sum + length, 0);
   if (period === 0) return path;
   const dashes = new skia.PathBuilder();
-  const contours = new skia.ContourMeasureIter(path, false, 1);
+  const contours = new skia.ContourMeasureIter(path, false, precision);
   for (let contour; (contour = contours.next()); contour.delete()) {
     let at = -(((lineDashOffset % period) + period) % period);
     for (let i = 0; at < contour.length(); i++) {
@@ -119,8 +122,12 @@ function dashed({ lineDash, lineDashOffset }, path) {
 
 /** @param {import("./state.js").State} state @param {Outline} outline */
 function strokedPath(state, outline) {
-  const line = dashed(state, wrappedPath(outline));
+  // Curves are followed to within a fraction of the canvas's pixel, not of the path's unit.
+  const [a, b, c, d] = state.matrix;
+  const precision = clamp(Math.max(Math.hypot(a, b), Math.hypot(c, d)), 1, MOST_PRECISION);
+  const line = dashed(state, wrappedPath(outline), precision);
   const stroked = line.makeStroked({
+    precision,
     width: state.lineWidth,
     miter_limit: state.miterLimit,
     cap: CAPS[state.lineCap],
@@ -132,9 +139,10 @@ function strokedPath(state, outline) {
 
 /** @type {Record<string, (context: Context, ...args: any[]) => unknown>} */
 export const shapeMethods = {
-  fill(context, ...args) {
-    const outline = takeOutline(context, args);
-    paintOutline(context, Operation.fill, outline, isEvenOdd(args[0]));
+  fill(context, first = undefined, second = undefined) {
+    const given = Path2D.find(first);
+    const evenOdd = isEvenOdd(given ? second : first);
+    paintOutline(context, Operation.fill, (given ?? context).outline, evenOdd);
   },
   stroke(context, ...args) {
     paintOutline(

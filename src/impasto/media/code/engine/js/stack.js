@@ -30,18 +30,14 @@ export function installStackFormat() {
   };
 }
 
-/** @type {{ method: Function | null }} The method that the program has called, while it runs. */
-export const entry = { method: null };
-
-/** The program's frames, innermost first. */
-export function callSites() {
-  // Describing a frame is slow, so those above the method are skipped.
-  V8Error.captureStackTrace(probe, entry.method ?? callSites);
+/** The program's frames, innermost first. @param {Function} above Where to start looking. */
+export function callSites(above = callSites) {
+  V8Error.captureStackTrace(probe, above);
   // V8 gives a string while it is already formatting another stack.
   return Array.isArray(probe.stack) ? probe.stack : [];
 }
 
-export const currentLine = () => callSites()[0]?.getLineNumber() ?? null;
+export const currentLine = () => callSites().at(0)?.getLineNumber() ?? null;
 
 /** @param {any} error */
 export function lineOfError(error) {

@@ -10,6 +10,7 @@ import { ignored } from "./report.js";
 import { CanvasGradient, CanvasPattern, Shading } from "./styles.js";
 
 /** @typedef {import("./colour.js").Colour | Shading} Style */
+/** @typedef {import("./context.js").Context} Context */
 /** @typedef {ReturnType<typeof initialState>} State */
 
 const { BlendMode, StrokeCap, StrokeJoin } = skia;
@@ -82,7 +83,7 @@ export const initialState = () => ({
   wordSpacing: "0px",
 });
 
-/** @typedef {{ read: (value: any) => unknown, show?: (value: any) => unknown }} Kind */
+/** @typedef {{ read: (value: any, context: Context) => unknown, show?: (value: any) => unknown }} Kind */
 
 /** @param {(value: number) => boolean} allows @returns {Kind} */
 const number = (allows = () => true) => ({
@@ -97,31 +98,21 @@ const spacing = {
   read: (value) => (Number.isNaN(parseLength((value = String(value)))) ? null : value),
 };
 /** @type {Kind} */
-const style = {
-  read: (value) =>
-    typeof value === "string"
-      ? parseColour(value)
-      : ((CanvasGradient.find(value) ?? CanvasPattern.find(value))?.shading ??
-        parseColour(String(value))),
-  show: (value) => (value instanceof Shading ? value.shell : formatColour(value)),
+const colour = {
+  read: (value, context) => parseColour(String(value), context.currentColour),
+  show: formatColour,
 };
 const widths = ["ultra-", "extra-", "", "semi-"].flatMap((n) => [`${n}condensed`, `${n}expanded`]);
 
 /** @type {Partial<Record<keyof State, Kind>>} */
 const KINDS = {
-  fillStyle: style,
-  strokeStyle: style,
-  globalAlpha: number((alpha) => alpha >= 0 && alpha <= 1),
   globalCompositeOperation: oneOf(...Object.keys(BLEND_MODES)),
   filter: parsed(parseFilter),
   imageSmoothingEnabled: { read: Boolean },
   imageSmoothingQuality: oneOf("low", "medium", "high"),
-  lineWidth: number((width) => width > 0),
-  lineCap: oneOf(...Object.keys(CAPS)),
-  lineJoin: oneOf(...Object.keys(JOINS)),
   miterLimit: number((limit) => limit > 0),
   lineDashOffset: number(),
-  shadowColor: { read: (value) => parseColour(String(value)), show: formatColour },
+  shadowColor: colour,
   shadowBlur: number((blur) => blur >= 0),
   shadowOffsetX: number(),
   shadowOffsetY: number(),
@@ -140,17 +131,81 @@ const KINDS = {
   wordSpacing: spacing,
 };
 
-/** @type {Record<string, import("./bindings.js").Property<{ state: Record<string, any> }>>} */
-export const stateProperties = Object.fromEntries(
-  Object.entries(KINDS).map(([name, { read, show }]) => [
-    name,
-    {
-      get: ({ state }) => (show ? show(state[name]) : state[name]),
-      set(context, given) {
-        const value = read(given);
-        if (value === null) ignored(name, given);
-        else context.state[name] = value;
-      },
+/** @type {(name: string, context: Context, given: unknown) => Style | null} */
+function readStyle(name, context, given) {
+  const style =
+    typeof given === "string"
+      ? parseColour(given, context.currentColour)
+      : ((CanvasGradient.find(given) ?? CanvasPattern.find(given))?.shading ??
+        parseColour(String(given), context.currentColour));
+  if (!style) ignored(name, given);
+  return style;
+}
+
+/** @param {Style} style */
+const showStyle = (style) => (style instanceof Shading ? style.shell : formatColour(style));
+
+/**
+ * Those that a brush stroke sets are written out, since V8 is slow to store under a computed name.
+ * @type {Record<string, import("./bindings.js").Property<Context>>}
+ */
+export const stateProperties = {
+  fillStyle: {
+    get: ({ state }) => showStyle(state.fillStyle),
+    set(context, given) {
+      const style = readStyle("fillStyle", context, given);
+      if (style) context.state.fillStyle = style;
     },
-  ]),
-);
+  },
+  strokeStyle: {
+    get: ({ state }) => showStyle(state.strokeStyle),
+    set(context, given) {
+      const style = readStyle("strokeStyle", context, given);
+      if (style) context.state.strokeStyle = style;
+    },
+  },
+  globalAlpha: {
+    get: ({ state }) => state.globalAlpha,
+    set(context, given) {
+      const alpha = +given;
+      if (alpha >= 0 && alpha <= 1) context.state.globalAlpha = alpha;
+      else ignored("globalAlpha", given);
+    },
+  },
+  lineWidth: {
+    get: ({ state }) => state.lineWidth,
+    set(context, given) {
+      const width = +given;
+      if (width > 0 && width < Infinity) context.state.lineWidth = width;
+      else ignored("lineWidth", given);
+    },
+  },
+  lineCap: {
+    get: ({ state }) => state.lineCap,
+    set(context, given) {
+      const cap = String(given);
+      if (cap === "round" || cap === "butt" || cap === "square") context.state.lineCap = cap;
+      else ignored("lineCap", given);
+    },
+  },
+  lineJoin: {
+    get: ({ state }) => state.lineJoin,
+    set(context, given) {
+      const join = String(given);
+      if (join === "round" || join === "miter" || join === "bevel") context.state.lineJoin = join;
+      else ignored("lineJoin", given);
+    },
+  },
+};
+
+for (const [name, { read, show }] of Object.entries(KINDS)) {
+  const values = (/** @type {Context} */ { state }) => /** @type {Record<string, any>} */ (state);
+  stateProperties[name] = {
+    get: (context) => (show ? show(values(context)[name]) : values(context)[name]),
+    set(context, given) {
+      const value = read(given, context);
+      if (value === null) ignored(name, given);
+      else values(context)[name] = value;
+    },
+  };
+}

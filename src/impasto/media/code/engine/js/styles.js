@@ -74,7 +74,7 @@ CanvasPattern.methods({
 
 /** @param {string} method @param {unknown[]} args */
 function finite(method, ...args) {
-  const numbers = args.map(Number);
+  const numbers = args.map((/** @type {any} */ arg) => +arg);
   if (numbers.every(Number.isFinite)) return numbers;
   throw new TypeError(`${method} was given a value that is not a finite number.`);
 }

@@ -32,13 +32,8 @@ export const trace = {
 /** @type {Map<string, number>} */
 const stackIds = new Map();
 
-export function forgetTrace() {
-  trace.calls = trace.rows.count = trace.stacks.length = 0;
-  stackIds.clear();
-}
-
-function stackId() {
-  const sites = callSites();
+/** @param {import("./stack.js").CallSite[]} sites */
+function stackId(sites) {
   let key = "";
   for (const site of sites) key += `${site.getPosition()},`;
   let id = stackIds.get(key);
@@ -47,6 +42,17 @@ function stackId() {
     stackIds.set(key, id);
   }
   return id;
+}
+
+let callerStack = 0;
+
+/**
+ * Note from where the program called a painting method. V8 is slow to describe each frame, so this
+ * is done before the engine adds its own.
+ * @param {Function} method
+ */
+export function noteCaller(method) {
+  callerStack = stackId(callSites(method));
 }
 
 /**
@@ -58,6 +64,7 @@ function stackId() {
  * @property {number} [source]
  * @property {number} [segments]
  * @property {readonly number[]} [matrix]
+ * @property {boolean} [indirect] True if it is not what the program called, as when it resizes.
  */
 
 /** Count a call before it paints, and keep it if tracing. @param {() => Call} describe */
@@ -69,11 +76,18 @@ export function record(describe) {
   if (trace.enabled) {
     const call = describe();
     const { operation, canvas, box, colour = NO_COLOUR, source = -1, segments = 0 } = call;
-    const [a, b, c, d] = call.matrix ?? IDENTITY;
-    const scales = [Math.hypot(a, b), Math.hypot(c, d)];
-    const row = [operation, canvas, source, segments, stackId(), ...box, ...colour, ...scales];
+    const m = call.matrix ?? IDENTITY;
     const at = trace.rows.add();
-    trace.rows.numbers.set(row, at);
+    const { numbers } = trace.rows;
+    numbers[at] = operation;
+    numbers[at + 1] = canvas;
+    numbers[at + 2] = source;
+    numbers[at + 3] = segments;
+    numbers[at + 4] = call.indirect ? stackId(callSites()) : callerStack;
+    for (let i = 0; i < 4; i++) numbers[at + 5 + i] = box[i];
+    for (let i = 0; i < 4; i++) numbers[at + 9 + i] = colour[i];
+    numbers[at + 13] = Math.hypot(m[0], m[1]);
+    numbers[at + 14] = Math.hypot(m[2], m[3]);
   }
   trace.calls++;
 }
