@@ -36,8 +36,8 @@ def test_no_other_package_tests_for_a_medium():
             tree = ast.parse(path.read_text())
             tested = set(compared_constants(tree)) & set(MEDIA.names())
             named = files & {n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)}
-            # `code` is also the name of a field in the providers' errors.
-            tested -= {"code"} if "medium" not in path.read_text() else set()
+            # `code` is also the name of a field in the providers' errors, and `svg` of a format.
+            tested -= {"code", "svg"} if "medium" not in path.read_text() else set()
             found += [f"{path.name}: {name}" for name in tested | named]
     assert found == []
 

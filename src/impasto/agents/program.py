@@ -1,6 +1,7 @@
-"""`program:FILE_OR_FOLDER` submits canvas programs that were made elsewhere."""
+"""`program:FILE_OR_FOLDER` submits canvas programs or SVG documents that were made elsewhere."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from impasto.agents.task_files import TaskFiles
@@ -20,7 +21,7 @@ from impasto.files import digest_of, read_text
 class SourceSubmitter(AgentFactory):
     """In a folder, a task's file is NAME.js or NAME/painting.js, named by its id or title.
 
-    The medium says what its source file is called.
+    The medium says what its source file is called, and so which suffix counts.
     """
 
     local = True
@@ -52,10 +53,18 @@ class SourceSubmitter(AgentFactory):
         return scripted_agent(submit, caps)
 
     def _source(self, task: Task) -> str:
-        if (source := find_medium(task.medium).source) is None:
-            media = " or ".join(name for name in MEDIA.names() if find_medium(name).source)
+        source, suffixes = find_medium(task.medium).source, _source_suffixes()
+        fitting = [name for name in suffixes if suffixes[name] == self._path.suffix.lower()]
+        if source is None or (fitting and Path(source.file).suffix != self._path.suffix.lower()):
+            media = " or ".join(fitting or suffixes)
             raise InputError(f"{self.spec.name} paints only in {media}; add --medium {media}.")
         return read_text(self._files.for_task(task, source.file))
+
+
+@cache
+def _source_suffixes() -> dict[str, str]:
+    sources = {name: find_medium(name).source for name in MEDIA.names()}
+    return {name: Path(source.file).suffix for name, source in sources.items() if source}
 
 
 AGENT = SourceSubmitter

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,9 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from impasto.errors import InputError
 from impasto.files import read_bytes
 from impasto.imaging import Pixels, Size
+from impasto.imaging.svg.files import is_svg, read_svg, svg_size
 
-FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 MAX_PIXELS = 150_000_000
 MAX_BYTES = 512 * 2**20
 MIN_SIDE, DEFAULT_SIDE, MAX_SIDE = 16, 1024, 4096
@@ -22,7 +24,10 @@ MIN_SIDE, DEFAULT_SIDE, MAX_SIDE = 16, 1024, 4096
 
 def read_image(source: Path | bytes, size: Size | None = None, *, name: str = "") -> Pixels:
     """Read a picture upright, in sRGB and over white, resized to `size` if one is given."""
-    with _opened(source, name) as image:
+    data, name = _content(source), _name_of(source, name)
+    if is_svg(data):
+        return read_svg(data, size or svg_size(data, DEFAULT_SIDE, name), name)
+    with _opened(data, name) as image:
         if size and image.format in ("JPEG", "MPO"):
             # A JPEG can shrink while it is decoded, which keeps huge scans within memory.
             width, height = size[::-1] if _on_its_side(image) else size
@@ -44,11 +49,14 @@ def as_pixels(image: Image.Image) -> Pixels:
 
 
 def image_size(source: Path | bytes, *, name: str = "") -> Size:
-    """The upright size of a picture, from its header alone."""
-    with _opened(source, name) as image:
+    """The upright size of a picture, from its header alone. An SVG is 1024 px long."""
+    data, name = _content(source), _name_of(source, name)
+    if is_svg(data):
+        return svg_size(data, DEFAULT_SIDE, name)
+    with _opened(data, name) as image:
         width, height = image.size
         # Pillow reports a TIFF upright already, and decodes a whole PNG to look for late EXIF.
-        if image.format == "TIFF" or (image.format == "PNG" and not _has_png_exif(source)):
+        if image.format == "TIFF" or (image.format == "PNG" and not _has_png_exif(data)):
             return width, height
         return (height, width) if _on_its_side(image) else (width, height)
 
@@ -80,12 +88,11 @@ def canvas_size(size: int | Size | None, shape: Size = (1, 1)) -> Size:
 
 
 @contextmanager
-def _opened(source: Path | bytes, name: str) -> Iterator[Image.Image]:
-    name = name or (str(source) if isinstance(source, Path) else "The picture")
+def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
     too_large = InputError(f"{name} is too large: the limit is {MAX_PIXELS:,} pixels.")
-    data = _content(source)
     if not data:
         raise InputError(f"{name} is an empty file.")
+    _register_heic()
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=FORMATS)
@@ -99,10 +106,22 @@ def _opened(source: Path | bytes, name: str) -> Iterator[Image.Image]:
         raise too_large from None
     except UnidentifiedImageError:
         raise InputError(
-            f"{name} is not a PNG, JPEG, WebP, TIFF, GIF or BMP image, or its header is damaged."
+            f"{name} is not a PNG, JPEG, WebP, AVIF, HEIC, TIFF, GIF, BMP or SVG image, "
+            "or its header is damaged."
         ) from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(f"{name} is a truncated or damaged image ({error}).") from None
+
+
+@cache
+def _register_heic() -> None:
+    from pi_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
+def _name_of(source: Path | bytes, name: str) -> str:
+    return name or (str(source) if isinstance(source, Path) else "The picture")
 
 
 def _content(source: Path | bytes) -> bytes:
@@ -113,8 +132,7 @@ def _on_its_side(image: Image.Image) -> bool:
     return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
 
 
-def _has_png_exif(source: Path | bytes) -> bool:
-    data = _content(source)
+def _has_png_exif(data: bytes) -> bool:
     return any(sign in data for sign in (b"eXIf", b"profile type exif", b"tiff:Orientation"))
 
 

@@ -20,7 +20,22 @@ from impasto.imaging import Size
 from impasto.imaging.read import parse_size
 from impasto.suites.inpainting import inpainting
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".gif", ".bmp")
+PICTURE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".gif",
+    ".bmp",
+    ".avif",
+    ".heic",
+    ".heif",
+    ".svg",
+    ".svgz",
+)
 
 logger = logging.getLogger(__name__)
 
@@ -149,7 +164,7 @@ def pictures_in(folder: Path, *, or_other_targets: bool = False) -> list[Path]:
         or (or_other_targets and medium_for_target(file) != DEFAULT_MEDIUM)
     ]
     if not targets:
-        raise InputError(f"{folder} holds no PNG, JPEG, WebP, TIFF, GIF or BMP pictures.")
+        raise InputError(f"{folder} holds no PNG, JPEG, SVG or other pictures.")
     if others := [file.name for file in sorted(set(files) - set(targets))]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
         logger.warning(f"In {folder}, these files are skipped: {', '.join(others[:3])}{more}.")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from impasto.core.easel import Easel
 from impasto.core.target_analysis import Floats
 from impasto.imaging import Pixels, Size
 from impasto.media.code.baseline.lines import Line, lift_lines
-from impasto.media.code.baseline.regions import find_regions
+from impasto.media.code.baseline.regions import Region, find_regions
 from impasto.templates import fill
 
 VERSION = 1
@@ -50,12 +50,25 @@ _PLACES = (
 )
 
 
+class Layout(NamedTuple):
+    """What there is to paint. The regions and drawings are named as functions."""
+
+    sheet: Size
+    ground: NDArray[np.int64]
+    regions: dict[str, Region]
+    drawings: dict[str, tuple[list[int], list[tuple[float, str]]]]
+
+
 def calls(easel: Easel) -> Iterator[Call]:
     assert easel.task.target
     yield Call("write_program", {"source": write_program(easel.task.target.pixels)})
 
 
 def write_program(target: Pixels) -> str:
+    return fill(__package__, "painting.js.jinja", **layout_of(target)._asdict()) + "\n"
+
+
+def layout_of(target: Pixels) -> Layout:
     height, width, _ = target.shape
     scale = _SHEET_SIDE / 4 / max(width, height)
     sheet = 4 * max(4, round(width * scale)), 4 * max(4, round(height * scale))
@@ -73,15 +86,7 @@ def write_program(target: Pixels) -> str:
 
     # A page left pure white would count as unpainted.
     ground = np.minimum(255 * np.median(under, axis=(0, 1)), 254).astype(int)
-    source = fill(
-        __package__,
-        "painting.js.jinja",
-        sheet=sheet,
-        ground=ground,
-        regions=regions,
-        drawings={name: _drawing(group) for name, group in drawings.items()},
-    )
-    return f"{source}\n"
+    return Layout(sheet, ground, regions, {name: _drawing(each) for name, each in drawings.items()})
 
 
 def _drawing(lines: list[Line]) -> tuple[list[int], list[tuple[float, str]]]:
