@@ -53,9 +53,22 @@ def rings(a: Assembly, r: Chance, *, count: int) -> None:
 
 
 def cubes(a: Assembly, r: Chance, *, count: int, tilt: float) -> None:
+    """A stack that is nearly straight or flat is made again, since one box would be close to it."""
+    colours = r.palette()
+
+    def depth(stack: list[tuple[Pose, float]]) -> float:
+        centres = np.array([pose.origin for pose, _ in stack])
+        longest, _, shortest = np.linalg.svd(centres - centres.mean(0), compute_uv=False)
+        return float(shortest / longest) - 0.27
+
+    for n, (pose, side) in enumerate(r.fitting(lambda: _stack(r, count, tilt), depth)):
+        a.part("cube", colours[n % 5])
+        a.box(pose, side, side, side)
+
+
+def _stack(r: Chance, count: int, tilt: float) -> list[tuple[Pose, float]]:
     """Each cube is stuck to a face of an earlier one, off centre and twisted."""
-    colours, taken = r.palette(), Clearance()
-    stack = [(WORLD, r.about(12))]
+    stack, taken = [(WORLD, r.about(12))], Clearance()
 
     def stuck() -> tuple[Pose, float]:
         (pose, other), side = r.choice(r.choice((stack, *[stack[-2:]] * 4))), r.uniform(5.5, 11)
@@ -77,8 +90,7 @@ def cubes(a: Assembly, r: Chance, *, count: int, tilt: float) -> None:
             stack.append(r.fitting(stuck, room, 40))
         pose, side = stack[-1]
         taken.take([pose.origin], side * 0.5)
-        a.part("cube", colours[n % 5])
-        a.box(pose, side, side, side)
+    return stack
 
 
 def beadmaze(a: Assembly, r: Chance, *, wires: int, bends: int) -> None:
