@@ -9,6 +9,7 @@ import trimesh
 
 import impasto
 from impasto import Episode, InputError, Task
+from impasto.core.medium import scorer_for
 from impasto.core.replay import restore_picture
 from impasto.imaging.read import read_image
 from impasto.media.solid.tasks import target_of
@@ -16,7 +17,7 @@ from impasto.runs.results import read_results
 from impasto.runs.verify import verify_episode
 from tests.adapters.test_mcp import visit
 from tests.helpers import invoke
-from tests.media.solid.objects import TABLE, TOP, easel_after, table
+from tests.media.solid.objects import LEGS, TABLE, TOP, easel_after, table
 from tests.models.support import ROUTES, isolate
 from tests.rubrics import writer_and_judge
 from tests.servers import ModelServer, Say, Usage
@@ -187,3 +188,12 @@ def test_the_judge_sees_renders_of_the_target_and_the_work(mesh, built, tmp_path
     assert impasto.load_results(tmp_path / "run")[0]["scores"]["visual"] is not None
     shown = [image for request in server.requests for image in request.images]
     assert Path(built["episode"], "final.png").read_bytes() in shown
+
+
+def test_building_over_the_given_parts_earns_nothing_and_costs_nothing():
+    task = table(top_is_given=True)
+    easels = [easel_after(*calls, task=task) for calls in ([TOP], LEGS, TABLE)]
+    retraced, legs, both = (scorer_for(task).likeness(easel.drawing) for easel in easels)
+    assert retraced == 0
+    assert both == pytest.approx(legs, abs=0.005)
+    assert legs > 0.98

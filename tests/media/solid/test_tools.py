@@ -117,6 +117,12 @@ def test_a_cut_takes_from_earlier_shapes_only_and_follows_its_part():
     assert volumes == pytest.approx([7008, 7508, 7258, 8008, 7258])
 
 
+def test_a_copy_keeps_its_colour_unless_it_is_given_one():
+    mirror = {"name": "top", "axis": "z"}
+    kept, black = (built(TOP, ("mirror_part", mirror | more)) for more in ({}, {"color": "black"}))
+    assert (kept.colours[-1].tolist(), black.colours[-1].tolist()) == ([205, 133, 63], [0, 0, 0])
+
+
 def test_parts_are_turned_mirrored_and_repeated():
     arm = ("add_box", {"center": [20, 0, 0], "size": [10, 2, 2], "name": "arm"})
     turned = built(arm, ("move_part", {"name": "arm", "rotation": [0, 0, 90], "pivot": [0, 0, 0]}))

@@ -201,6 +201,8 @@ class MovePart(PartAction):
 class CopyPart(PartAction):
     new_name: Name | None = None
     """The part that the copies belong to. By default they join the part that is copied."""
+    color: Colour | None = None
+    """The colour of the copies. By default they keep the part's colours."""
 
 
 class MirrorPart(CopyPart):

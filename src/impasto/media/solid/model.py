@@ -132,7 +132,9 @@ class Model:
                 return tuple(shape for shape in self.shapes if shape.name != action.name)
         name = action.new_name or action.name
         pairs = (pair for copy in copies for pair in zip(part, copy, strict=True))
-        return self._with([replace(shape, name=name, solid=solid) for shape, solid in pairs])
+        return self._with(
+            [PlacedShape(name, solid, action.color or s.colour, s.cut) for s, solid in pairs]
+        )
 
     def _with(self, added: Sequence[PlacedShape]) -> tuple[PlacedShape, ...]:
         self._require_room(len(added))
