@@ -150,3 +150,16 @@ def test_it_is_graded_and_published_with_its_verdicts_and_votes(run, tmp_path):
     votes = (site.out / "votes.html").read_text()
     assert "3 votes so far" in votes
     assert "leaves out 1 vote" in votes  # Its two agents are in separate tables.
+
+
+def test_a_program_that_the_new_canvas_leaves_blank_is_not_forfeited(run):
+    (folder,) = run.glob("episodes/*program-hill-js*")
+    # The first release painted a dot for a line of no length. The journal keeps its length.
+    old = b"ctx.fillStyle = 'darkgreen';\\nctx.fillRect(0, 24, 50, 24);"
+    new = b"ctx.lineCap = 'round'; ctx.lineTo(9, 9); ctx.stroke();".ljust(len(old))
+    journal = folder / "journal.jsonl"
+    journal.write_bytes(journal.read_bytes().replace(old, new))
+    assert replayed(Episode(folder)).verdict().disqualified
+    assert invoke("grade", folder).exit_code == 0
+    assert Episode(folder).result.verdict.version > 1
+    assert Episode(folder).result.status == "finished"

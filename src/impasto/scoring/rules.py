@@ -26,7 +26,10 @@ class Rules(Metric):
     def measure(self, episode: Episode, grader: Grader, folder: Path) -> Measurement:
         easel = replayed(episode)
         verdict = easel.verdict()
-        if verdict.evidence:
+        if not episode.replays_exactly and easel.pixels().min() == 255 != episode.final.min():
+            # Today's medium no longer paints what the work used, which is no fault of the work.
+            verdict = episode.recorded.verdict.model_copy(update={"version": self.version})
+        elif verdict.evidence:
             write_atomically(folder / verdict.evidence, easel.drawing.files()[verdict.evidence])
         return Measurement({}, verdict=verdict)
 

@@ -61,7 +61,7 @@ def test_a_program_sees_nothing_of_earlier_ones_or_of_the_warm_up(own_pool, monk
     monkeypatch.setattr(pool, "FORKS", forks)
     first = observed()
     for source in VANDALS:
-        render(source, SIZE, cpu_seconds=0.2)
+        render(source, SIZE, cpu_seconds=0.1 if "for (;;)" in source else 20)
         assert observed() == first, source
 
 

@@ -1,12 +1,12 @@
 """Run one program in a worker, and turn its reply into a `Render`."""
 
-import re
 from typing import Any
 
 import numpy as np
 
 from impasto.errors import InputError
 from impasto.media.code.engine.async_functions import with_watched_promises
+from impasto.media.code.engine.built_ins import additions_in
 from impasto.media.code.engine.labels import read_labels
 from impasto.media.code.engine.limits import LIMITS
 from impasto.media.code.engine.pool import LimitError, shared_pool
@@ -22,12 +22,6 @@ from impasto.media.code.engine.surfaces import read_surfaces
 
 TRACE_ALLOWANCE = 1.5
 TRACE_COLUMNS = 15
-_EXTENDS_BUILT_INS = re.compile(
-    r"prototype|__proto__|PrototypeOf"
-    r"|\b(Object|Function|\w{0,12}Array|String|Number|Boolean|RegExp|Promise|JSON|Map|Set)"
-    r"\s*(\.\s*[\w$]+\s*(\|\||\?\?)?=(?!=)|\[|,)"
-)
-"""Such a program gets a new realm with open built-ins, and not a copy of the warm one."""
 
 
 def render(
@@ -63,7 +57,7 @@ def render(
     job = {
         # A trace gives columns in the program's own text, so that is run as it stands.
         "source": encoded.decode() if trace else with_watched_promises(encoded.decode()),
-        "extends": _EXTENDS_BUILT_INS.search(source) is not None,
+        "additions": additions_in(source),
         "width": width,
         "height": height,
         "variation": variation,

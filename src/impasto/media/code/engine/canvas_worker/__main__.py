@@ -55,7 +55,7 @@ def serve_in_forks(script: str, jobs: Iterable[Job], replies: IO[bytes]) -> None
 
     def work(job: Job) -> NoReturn:
         try:
-            realm = Realm(script, job["source"]) if job["extends"] else template
+            realm = Realm(script, job["additions"]) if job["additions"] else template
             reply = answer(realm, job, replies)
             # Half a reply would confuse the pool.
             set_handler(signal.SIGTERM, ctypes.c_void_p(signal.SIG_IGN))
@@ -80,7 +80,7 @@ def serve_in_new_realms(script: str, jobs: Iterable[Job], replies: IO[bytes]) ->
     """The slower way, for systems on which a process with threads cannot safely fork."""
     previous = None
     for job in jobs:
-        realm = Realm(script, job["source"] if job["extends"] else None)
+        realm = Realm(script, job["additions"])
         # The old realm lives until the new one has taken over its compiled WebAssembly.
         if previous:
             previous.isolate.close()

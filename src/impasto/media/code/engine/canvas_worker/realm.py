@@ -16,9 +16,9 @@ Job = dict[str, Any]
 
 
 class Realm:
-    """It is good for one program. To let that program add to the built-ins, pass its text."""
+    """It is good for one program. `additions` are those that it may make to the built-ins."""
 
-    def __init__(self, script: str, extending: str | None = None) -> None:
+    def __init__(self, script: str, additions: object = None) -> None:
         self.isolate = isolate = Isolate()
         arguments = isolate.array((ASSETS / "fonts.json").read_text())
         for path in (ASSETS / "canvaskit.wasm", ASSETS / "fonts.bin"):
@@ -30,7 +30,7 @@ class Realm:
         loaded = isolate.call(isolate.evaluate(script), arguments)
         api = isolate.call(loaded)
         self._api = {name: isolate.get(api, name) for name in _CALLS}
-        self._call("prepare", extending)
+        self._call("prepare", additions)
 
     def warm_up(self) -> None:
         """Paint a program of our own, so that V8 compiles what most programs use."""

@@ -1,5 +1,5 @@
 // The program shares its built-ins with the engine, so it may not change the members that they have.
-// It may add new ones, but a realm that allows that loses some of V8's fast paths.
+// It may add new ones, in a realm that is made for it.
 
 import { mentions } from "./host.js";
 import { warn } from "./report.js";
@@ -15,16 +15,21 @@ const INHERITED = ["constructor", "toString", "toLocaleString", "valueOf", "name
 
 /** Optional members that the language itself looks for on the engine's objects. */
 const HOOKS = ["toJSON", "then", "return", "get", "set", "value", "writable", "enumerable"];
-const ADDED_TO_OBJECT = /\bObject\s*\.\s*prototype\s*(?:\.\s*|[[,]\s*["'`])([\w$]+)/g;
 
-/** @param {any} prototype @param {string} name */
-function allowOverride(prototype, name) {
-  const value = prototype[name];
-  Object.defineProperty(prototype, name, {
+/** @typedef {{ objects: string[], arrays: string[] | null, statics: string[] }} Additions See built_ins.py. */
+
+/**
+ * Make a member that can be assigned on objects that inherit it, even after its owner is frozen.
+ * @param {any} owner @param {string} name @param {boolean} isNew Then the owner's can be set too.
+ */
+function allowAssignment(owner, name, isNew = false) {
+  let value = owner[name];
+  Object.defineProperty(owner, name, {
     get: () => value,
     set(own) {
       const plain = { value: own, writable: true, enumerable: true, configurable: true };
-      if (this !== prototype) Reflect.defineProperty(this, name, plain);
+      if (this !== owner) Reflect.defineProperty(this, name, plain);
+      else if (isNew) value = own;
     },
   });
 }
@@ -97,9 +102,9 @@ function keepPrototypes(shared) {
 }
 
 /** Every object of the engine's would inherit an addition to `Object.prototype`. So there is room
- * only for names that the program spells out and the engine never reads. @param {string} source */
-function makeRoomInObject(source) {
-  for (const [, name] of source.matchAll(ADDED_TO_OBJECT)) {
+ * only for names that the program spells out and the engine never reads. @param {string[]} names */
+function makeRoomInObject(names) {
+  for (const name of names) {
     if (name in Object.prototype) continue;
     if (HOOKS.includes(name) || /^\d/.test(name) || mentions(name)) {
       warn(`Object.prototype.${name} cannot be added; choose another name.`);
@@ -108,26 +113,40 @@ function makeRoomInObject(source) {
   Object.preventExtensions(Object.prototype);
 }
 
-/** @param {string | null} extending The program, if it may add to the built-ins. */
-export function lockDown(extending) {
+/** @param {object} owner @param {string[]} names */
+function freezeWithRoom(owner, names) {
+  for (const name of names) {
+    if (!(name in owner) && !/^\d/.test(name)) allowAssignment(owner, name, true);
+  }
+  Object.freeze(owner);
+}
+
+/** @param {Additions | null} additions */
+export function lockDown(additions) {
   for (const name of REMOVED) Reflect.deleteProperty(globalThis, name);
   // Comments and names would otherwise be a place to hide data.
   Function.prototype.toString = () => "function () { [native code] }";
   const errors = [Error, TypeError, RangeError].map((kind) => kind.prototype);
   for (const prototype of [Object.prototype, Function.prototype, ...errors]) {
     for (const name of INHERITED)
-      if (Object.hasOwn(prototype, name)) allowOverride(prototype, name);
+      if (Object.hasOwn(prototype, name)) allowAssignment(prototype, name);
   }
   const shared = sharedObjects();
-  if (extending === null) return shared.forEach(Object.freeze);
+  if (!additions) return shared.forEach(Object.freeze);
   keepPrototypes(shared);
-  // These would be called with the engine's own lists, or, for `_ck`, mislead CanvasKit.
+  // `toJSON` and `return` would be called with the engine's own lists. `_ck` misleads CanvasKit.
   const { getPrototypeOf } = Object;
-  const iterators = getPrototypeOf(getPrototypeOf([].values()));
-  Object.defineProperty(iterators, "return", {});
   for (const prototype of [Array.prototype, getPrototypeOf(Uint8Array.prototype)]) {
     Object.defineProperties(prototype, { toJSON: {}, _ck: {} });
   }
-  shared.forEach(lockMembers);
-  makeRoomInObject(extending);
+  const iterators = getPrototypeOf(getPrototypeOf([].values()));
+  if (additions.arrays) {
+    // Fixing their members one by one makes `map`, `slice` and spreading several times slower.
+    freezeWithRoom(Array.prototype, additions.arrays);
+    freezeWithRoom(Array, additions.statics);
+    Object.freeze(iterators);
+    for (const object of shared) if (object instanceof Iterator) Object.freeze(object);
+  } else Object.defineProperty(iterators, "return", {});
+  for (const object of shared) if (!Object.isFrozen(object)) lockMembers(object);
+  makeRoomInObject(additions.objects);
 }

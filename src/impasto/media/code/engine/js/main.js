@@ -28,8 +28,8 @@ const INTERFACES = [
 /** The size that was asked for. */
 let [width, height] = [0, 0];
 
-/** @param {string | null} extending The program, if it may add to the built-ins. */
-function prepare(extending) {
+/** @param {import("./lockdown.js").Additions | null} additions */
+function prepare(additions) {
   installStackFormat();
   Object.assign(globalThis, {
     ...Object.fromEntries(INTERFACES.map(({ name, Shell }) => [name, Shell])),
@@ -46,7 +46,7 @@ function prepare(extending) {
     ...forbiddenGlobals(),
   });
   trapHostNames();
-  lockDown(extending);
+  lockDown(additions);
 }
 
 /**
