@@ -1,22 +1,23 @@
 """The canvas engine beside headless Chromium, both warm, in the CPU time of their processes.
 
-Each program gets a new V8 isolate from the engine, and a new tab from Chromium. With --reuse-tab,
-`python -m benchmarks.javascript` compares with the harder case of one tab that is reloaded.
+Each program gets a fork of a warm worker from the engine, and a new tab from Chromium. With
+--reuse-tab, `python -m benchmarks.javascript` compares with one tab that is reloaded.
 """
 
 import os
-import re
 import shutil
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
 from benchmarks.measure import Comparison, side_by_side
 from impasto.media.code.engine import render
+from impasto.media.code.engine.pool import Worker
 from tests.helpers import browser
 from tests.media.code.engine.reference import declared_size, paint_in
 
@@ -24,7 +25,7 @@ WORKER_MEGABYTES = 300
 
 
 def children_cpu():
-    time.sleep(0.5)  # The worker starts its next realm after it has replied.
+    time.sleep(0.5)  # Both sides tidy up after they have replied.
     seconds = 0.0
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
@@ -33,12 +34,33 @@ def children_cpu():
     return seconds
 
 
-def worker_megabytes():
-    (worker,) = (c for c in psutil.Process().children() if "canvas_worker" in c.cmdline())
-    status = Path(f"/proc/{worker.pid}/status")
-    if status.exists():
-        return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024
-    return worker.memory_info().rss / 2**20
+def peak_megabytes(source, size):
+    """Of the process that runs a program. It includes what that shares with its worker."""
+    peaks, run = [], Worker.run
+
+    def watched(*arguments):
+        summary, buffers = run(*arguments)
+        peaks.append(summary["peak_memory"])
+        return summary, buffers
+
+    with patch.object(Worker, "run", watched):
+        render(source, size)
+    return peaks[0] / 2**20
+
+
+@contextmanager
+def chromium_painter(reuse_tab=False):
+    with browser(os.environ.get("IMPASTO_CHROMIUM") or shutil.which("chromium")) as chromium:
+        context = chromium.new_context()
+        first = context.new_page()
+
+        def paint(source, size):
+            page = first if reuse_tab else context.new_page()
+            paint_in(page, source, size)
+            if not reuse_tab:
+                page.close()
+
+        yield paint
 
 
 def comparisons(reuse_tab=False):
@@ -46,24 +68,15 @@ def comparisons(reuse_tab=False):
     folder = Path(shared, "programs") if shared else Path("src/impasto/media/code/examples")
     beside = "Chromium, same tab" if reuse_tab else "Chromium, new tab"
     peak = 0.0
-    with browser(os.environ.get("IMPASTO_CHROMIUM") or shutil.which("chromium")) as chromium:
-        context = chromium.new_context()
-        first = context.new_page()
-
-        def in_chromium(source, size):
-            page = first if reuse_tab else context.new_page()
-            paint_in(page, source, size)
-            if not reuse_tab:
-                page.close()
-
+    with chromium_painter(reuse_tab) as in_chromium:
         for path in sorted(folder.glob("*.js")):
             source = path.read_text(encoding="utf-8")
             job = (source, declared_size(source))
             ours, theirs = side_by_side(
                 partial(render, *job), partial(in_chromium, *job), rounds=2, clock=children_cpu
             )
-            peak = max(peak, worker_megabytes())
-            yield Comparison(f"Render {path.name}", beside, ours, theirs, goal=1)
+            peak = max(peak, peak_megabytes(*job))
+            yield Comparison(f"Render {path.name}", beside, ours, theirs, goal=0.8)
     yield Comparison("Canvas worker's peak memory", "Budget", peak, WORKER_MEGABYTES, 1, "MB")
 
 

@@ -1,39 +1,38 @@
-"""A whole probe, with its pictures, beside as many traced renders at full size."""
+"""The CPU time of a whole probe, with its pictures, beside one painting of the program in Chromium.
+
+The engine's own renders would be a poor reference, since tuning the engine would move both sides.
+"""
 
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from benchmarks.javascript import children_cpu, chromium_painter
 from benchmarks.measure import Comparison, side_by_side
-from impasto.cpus import cpu_count
 from impasto.editability.probe import probe
 from impasto.editability.record import record
 from impasto.media.code import MEDIUM as CODE
-from impasto.media.code.engine import render
+from tests.media.code.engine.reference import declared_size
 
-PROGRAMS = [
-    (Path(__file__).parents[1] / "tests/editability/harbour.js", (1024, 768), 1.3),
-    (files("impasto.media.code.examples") / "great-wave.js", (1024, 706), 0.4),
-]
+GOALS = {"great-wave.js": 6, "mona-lisa.js": 5}
 
 
 def comparisons():
-    for path, size, goal in PROGRAMS:
-        source = path.read_text(encoding="utf-8")
-        renders = [source] * probe(CODE, source, size).renders
-        whole, alone = partial(_probe, source, size), partial(_render_all, renders, size)
-        times = side_by_side(whole, alone, rounds=1, clock=time.perf_counter)
-        yield Comparison(f"Probing {path.name}", f"{len(renders)} traced renders", *times, goal)
+    with chromium_painter() as in_chromium:
+        for name, goal in GOALS.items():
+            source = (files("impasto.media.code.examples") / name).read_text(encoding="utf-8")
+            job = source, declared_size(source)
+            ours, theirs = partial(_probe, *job), partial(in_chromium, *job)
+            times = side_by_side(ours, theirs, rounds=1, clock=_all_cpu)
+            yield Comparison(f"Probing {name}", "Chromium, new tab", *times, goal)
+
+
+def _all_cpu():
+    return children_cpu() + time.process_time()
 
 
 def _probe(source, size):
     with tempfile.TemporaryDirectory() as folder:
         record(probe(CODE, source, size), "salient", Path(folder))
-
-
-def _render_all(sources, size):
-    with ThreadPoolExecutor(cpu_count()) as threads:
-        list(threads.map(lambda source: render(source, size, trace=True).cpu_seconds, sources))
