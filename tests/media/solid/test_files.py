@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from impasto.errors import InputError
-from impasto.media.solid.files import MAX_BYTES, MAX_TRIANGLES, fitted, read_mesh, simplify
-from impasto.media.solid.files.patch import NEUTRAL
+from impasto.media.solid.actions import CLAY
+from impasto.media.solid.files import fitted, read_mesh
+from impasto.media.solid.files.limits import MAX_BYTES, MAX_TRIANGLES
+from impasto.media.solid.files.simplify import simplified
 
 BOX = trimesh.creation.box((1, 2, 4))
 TRIANGLE = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0)], "<f4")
@@ -105,7 +107,7 @@ def test_every_format_gives_the_same_box(read, name):
     mesh = read(name.upper(), FILES[name], up="z")
     assert (len(mesh.vertices), len(mesh.faces), sides(mesh)) == (8, 12, [1, 2, 4])
     assert trimesh.Trimesh(mesh.vertices, mesh.faces).volume == pytest.approx(8)
-    assert (mesh.colours == NEUTRAL).all()
+    assert (mesh.colours == CLAY).all()
     assert [each.dtype.name for each in (mesh.vertices, mesh.faces, mesh.colours, mesh.parts)] == [
         *("float32", "int32", "uint8", "int32")
     ]
@@ -139,12 +141,9 @@ def test_any_unit_and_origin_fit_alike(read, unit, offset):
     assert np.abs(mesh.vertices) == pytest.approx(np.tile([12.5, 25, 50], (8, 1)), abs=1e-4)
 
 
-def test_a_binary_stl_may_start_with_solid_and_have_colours(read):
+def test_a_binary_stl_may_start_with_solid(read):
     data = bytearray(b"solid box\n".ljust(80) + FILES["binary.stl"][80:] + b"\n")
-    data[132:134] = struct.pack("<H", 2**15 + 31 * 2**10)
-    mesh = read("box.stl", data)
-    assert area(mesh) == 28
-    assert sorted(mesh.colours.tolist()) == [NEUTRAL.tolist()] * 11 + [[255, 0, 0]]
+    assert area(read("box.stl", data)) == 28
 
 
 def test_the_solids_of_a_text_stl_are_parts(read):
@@ -155,7 +154,7 @@ def test_the_solids_of_a_text_stl_are_parts(read):
 
 
 def test_obj_parts_materials_and_backward_indices(read, tmp_path):
-    (tmp_path / "my paints.mtl").write_text("newmtl red\nKd 1 0 0\nnewmtl grey\nKd 0.2\n")
+    (tmp_path / "my paints.mtl").write_text("newmtl red\nKd 1 0 0\nnewmtl grey\nKd 0.2 0.2 0.2\n")
     higher = SQUARE.replace(" 0\n", " 5\n")
     mesh = read(
         "two.obj",
@@ -180,7 +179,7 @@ def test_vertex_colours_and_textures_colour_faces(read, tmp_path):
     assert painted.colours.tolist() == [[0, 255, 0]]
 
     (tmp_path / "skin.png").write_bytes(png((10, 20, 200)))
-    (tmp_path / "b.mtl").write_text("newmtl skin\nmap_Kd -s 1 1 1 skin.png\n")
+    (tmp_path / "b.mtl").write_text("newmtl skin\nmap_Kd skin.png\n")
     text = f"mtllib b.mtl\nusemtl skin\n{SQUARE}vt 0.5 0.9\nf 1/1 2/1 3/1"
     assert read("b.obj", text).colours.tolist() == [[10, 20, 200]]
 
@@ -228,38 +227,18 @@ def test_a_scene_keeps_its_transforms_instances_and_names(read):
     assert trimesh.Trimesh(mesh.vertices, mesh.faces).volume == pytest.approx(8 + 48)
 
 
-def test_gltf_moves_instances_skins_and_packed_vertices(read):
-    def corners(*arrays, **fields):
-        mesh = read("a.glb", glb(arrays or [TRIANGLE], **fields), up="z")
-        return mesh.bounds.round(4).tolist()
-
+def test_gltf_moves_strips_and_linear_colours(read):
     node = {"mesh": 0, "translation": [0, 0, 7], "rotation": [0, 0, 1, 1], "scale": [2, 3, 1]}
-    assert corners(nodes=[node]) == [[-3, 0, 7], [0, 2, 7]]
+    mesh = read("a.glb", glb(nodes=[node]), up="z")
+    assert mesh.bounds.round(4).tolist() == [[-3, 0, 7], [0, 2, 7]]
 
-    instancing = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}
-    copies = [{"mesh": 0, "extensions": instancing}]
-    assert corners(TRIANGLE, 9 * TRIANGLE, nodes=copies) == [[0, 0, 0], [10, 10, 0]]
-
-    packed = (TRIANGLE * 32767).astype("<i2")
-    assert corners(packed, accessor={"normalized": True}) == [[0, 0, 0], [1, 1, 0]]
-
-    indices, values = {"bufferView": 1, "componentType": 5125}, {"bufferView": 2}
-    sparse = {"sparse": {"count": 1, "indices": indices, "values": values}}
-    changes = np.array([1], "<u4"), np.array([(5, 0, 0)], "<f4")
-    assert corners(TRIANGLE, *changes, accessor=sparse) == [[0, 0, 0], [5, 1, 0]]
-
-    assert corners(
-        *(TRIANGLE, np.zeros((3, 4), "<u2"), np.full((3, 4), 0.25, "<f4")),
-        primitive={"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}},
-        nodes=[node | {"skin": 0}, {"translation": [4, 0, 0]}],
-        scenes=[{"nodes": [0, 1]}],
-        skins=[{"joints": [1]}],
-    ) == [[4, 0, 0], [5, 1, 0]]
-
-
-@pytest.mark.parametrize(("mode", "order"), [(5, [0, 1, 3, 2, 4]), (6, [0, 1, 2, 4, 3])])
-def test_gltf_strips_and_fans(read, mode, order):
-    assert area(read("a.glb", glb([np.array(HOUSE, "<f4")[order]], primitive={"mode": mode}))) == 5
+    strip = glb(
+        [np.array(HOUSE, "<f4")[[0, 1, 3, 2, 4]]],
+        primitive={"mode": 5, "material": 0},
+        materials=[{"pbrMetallicRoughness": {"baseColorFactor": [1, 0.2, 0, 1]}}],
+    )
+    mesh = read("a.glb", strip)
+    assert (area(mesh), mesh.colours[0].tolist()) == (5, [255, 124, 0])
 
 
 def test_nothing_outside_the_folder_is_read(read, tmp_path):
@@ -278,7 +257,7 @@ def test_nothing_outside_the_folder_is_read(read, tmp_path):
 
     assert (colour("./"), area(with_buffer("./"))) == ([[255, 0, 0]], 0.5)
     for start in ("../", "..\\", "%2e%2e/", f"{tmp_path}/", "link-", "up/", f"file://{tmp_path}/"):
-        assert colour(start) == [NEUTRAL.tolist()]
+        assert colour(start) == [list(CLAY)]
         with pytest.raises(InputError, match="not a file in its folder"):
             with_buffer(start)
 
@@ -292,17 +271,21 @@ REFUSALS = [
     ("a.obj", SQUARE, "point cloud"),
     ("a.ply", exported("ply", trimesh.PointCloud(HOUSE)), "point cloud"),
     ("a.glb", glb(primitive={"mode": 0}), "point cloud"),
-    ("a.obj", SQUARE + "f 1 2 9", "a vertex that the file does not have"),
-    ("a.obj", SQUARE + "f 0 1 2", "a vertex that the file does not have"),
-    ("a.obj", SQUARE + "f 1 2", "fewer than three corners"),
-    ("a.obj", SQUARE + "f 1 2 x", "the corner 'x'"),
-    ("a.obj", SQUARE + "v 1,5 0 0\nf 1 2 3", "'1,5 0 0' where 3 numbers should be"),
+    ("a.obj", SQUARE + "f 1 2 9", "damaged"),
+    ("a.obj", SQUARE + "f 0 1 2", "a vertex that is not there"),
+    ("a.obj", SQUARE + "f 1 2", "lacks corners"),
+    ("a.obj", SQUARE + "f 1 2 x", "damaged"),
+    ("a.obj", SQUARE + "v 1,5 0 0\nf 1 2 3", "damaged"),
     ("a.obj", SQUARE + "v nan 0 0\nf 1 2 5", "not a finite number"),
     ("a.obj", SQUARE + "v 2 0 0\nf 1 2 5", "no faces with any area"),
     ("a.glb", glb([TRIANGLE + np.inf]), "not a finite number"),
     ("a.glb", glb(extensionsRequired=["KHR_draco_mesh_compression"]), "KHR_draco.*compression"),
     ("a.glb", glb(accessor={"count": 300}), "damaged"),
-    ("a.glb", glb(nodes=[{"children": [0] * 99}]), "contains itself"),
+    ("a.glb", glb(nodes=[{"children": [0] * 99}]), "two parents"),
+    ("a.glb", glb(nodes=[{"children": [1]}, {"children": [0], "mesh": 0}]), "damaged"),
+    ("a.glb", glb(primitive={"mode": 6}), "triangle fans"),
+    ("a.glb", glb(accessor={"normalized": True}), "normalized vertices"),
+    ("a.glb", glb(nodes=[{"extensions": {"EXT_mesh_gpu_instancing": {}}}]), "instancing"),
     ("a.stl", bytes(80) + struct.pack("<I", MAX_TRIANGLES + 1), "limit of 3,000,000 triangles"),
     ("a.ply", PLY.format("ascii").replace("face 2", "face 3000001"), "limit of 3,000,000"),
     (
@@ -338,9 +321,8 @@ def test_any_damage_is_refused_or_leaves_a_sound_mesh(tmp_path_factory, name, at
     assert np.abs(mesh.vertices[mesh.faces]).max() == pytest.approx(50)
 
 
-def test_a_fine_mesh_is_simplified_and_keeps_its_shape(read, monkeypatch):
-    monkeypatch.setattr(simplify, "KEPT_TRIANGLES", 5000)
-    mesh = read("ball.stl", exported("stl", trimesh.creation.icosphere(5)))
+def test_a_fine_mesh_is_simplified_and_keeps_its_shape(read):
+    mesh = simplified(read("ball.stl", exported("stl", trimesh.creation.icosphere(5))), 5000)
     assert 2500 < len(mesh.faces) <= 5000
     assert np.linalg.norm(mesh.vertices, axis=1) == pytest.approx(1, abs=0.002)
     assert area(mesh) == pytest.approx(4 * np.pi, rel=0.01)

@@ -3,22 +3,25 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from impasto.media.solid.files.patch import Floats, Indices, MeshFileError
+from impasto.media.solid.files.limits import MeshFileError
 from impasto.media.solid.mesh import Mesh
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
 KEPT_TRIANGLES = 250_000
 _BITS = 21
 """For each coordinate of a cell, so that three fit in one integer."""
 
 
-def simplified(mesh: Mesh, most: int | None = None) -> Mesh:
+def simplified(mesh: Mesh, most: int = KEPT_TRIANGLES) -> Mesh:
     """Merge the vertices in each cell of the finest grid that leaves few enough triangles.
 
     This works on any triangles, where collapsing edges needs a closed surface. The first grid is
     so fine that it only joins vertices which are equal.
     """
-    most = most or KEPT_TRIANGLES
     faces, colours, parts = mesh.faces.astype(np.int64), mesh.colours, mesh.parts
     vertices = mesh.vertices.astype(np.float64)
     used = np.zeros(len(vertices), bool)

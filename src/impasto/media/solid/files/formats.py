@@ -1,0 +1,117 @@
+"""What is checked and mended in each format before trimesh reads it.
+
+Counts are checked here because trimesh keeps to no limit. It also reads some damaged or unusual
+files without complaint, and gives a wrong mesh.
+"""
+
+import json
+import re
+import struct
+from pathlib import Path
+
+import numpy as np
+
+from impasto.files import read_text
+from impasto.media.solid.files.limits import (
+    MAX_BYTES,
+    MAX_NODES,
+    MAX_TRIANGLES,
+    MeshFileError,
+    check_triangles,
+)
+from impasto.media.solid.files.polygons import obj_in_triangles, ply_in_triangles
+
+_STL_HEADER, _STL_FACET = 84, 50
+_BINARY_PLY = re.compile(rb"format\s+binary_.*?end_header *\r?\n", re.DOTALL)
+_HARMLESS_EXTENSIONS = ("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_")
+_TRIANGLES, _FAN = 4, 6
+
+
+def checked_stl(data: bytes, path: Path) -> bytes:
+    count = int.from_bytes(data[_STL_HEADER - 4 : _STL_HEADER], "little")
+    size = _STL_HEADER + count * _STL_FACET
+    # A binary file's header may start with "solid" too, but text has no zero in its count.
+    is_utf_16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    if len(data) != size and (is_utf_16 or b"\0" not in data[:_STL_HEADER]):
+        check_triangles(data.count(b"endfacet"))
+        text = read_text(path, MAX_BYTES).strip()
+        if text[:5].lower() != "solid":
+            raise MeshFileError("is not an STL file: it is not binary, and does not start `solid`")
+        if "endsolid" not in text[-300:].lower().rpartition("endfacet")[2]:
+            raise MeshFileError("is cut short: it does not end with `endsolid`")
+        return text.encode()
+    check_triangles(count)
+    _check_length(data, size)
+    if len(data) >= size + _STL_FACET and data[size:].strip(b"\0"):
+        raise MeshFileError(f"is damaged: it holds more than the {count:,} triangles it states")
+    return data[:size]
+
+
+def checked_obj(data: bytes, path: Path) -> bytes:
+    check_triangles(data.count(b"\nf "))
+    text = re.sub(r"#(?<!\S#).*", "", read_text(path, MAX_BYTES)).replace("\\\n", " ")
+    lines = _tidy_lines(text)
+    if not any(line.startswith("v ") for line in lines):
+        raise MeshFileError("is not an OBJ mesh: it has no vertices")
+    return "\n".join(obj_in_triangles(lines)).encode()
+
+
+def checked_ply(data: bytes, path: Path) -> bytes:
+    body: bytes | list[str]
+    if binary := _BINARY_PLY.search(data, 0, 2**20):
+        head, body = data[: binary.end()].decode("utf-8-sig", "replace"), data[binary.end() :]
+    else:
+        head, end, text = read_text(path, MAX_BYTES).partition("end_header")
+        head, body = head + end, _tidy_lines(text)
+    header = [line for line in _tidy_lines(head) if not line.startswith(("comment", "obj_info"))]
+    if header[0].lower() != "ply" or header[-1] != "end_header":
+        raise MeshFileError("is not a PLY file: it does not have a PLY's header")
+    return ply_in_triangles(header, body)
+
+
+def checked_glb(data: bytes, path: Path) -> bytes:
+    if data[:8] != b"glTF\2\0\0\0":
+        raise MeshFileError("is not a GLB file of version 2")
+    size, json_size = struct.unpack_from("<2I", data, 8)
+    _check_length(data, size)
+    scene = json.loads(data[20 : 20 + json_size])
+    nodes, accessors = scene.get("nodes", []), scene.get("accessors", [])
+
+    required = set(scene.get("extensionsRequired", [])) - {"KHR_mesh_quantization"}
+    unread = [name for name in sorted(required) if not name.startswith(_HARMLESS_EXTENSIONS)]
+    unread += [n for node in nodes for n in node.get("extensions", {}) if "instancing" in n]
+    counts = np.zeros(len(scene.get("meshes", [])), object)
+    for index, mesh in enumerate(scene.get("meshes", [])):
+        for each in mesh["primitives"]:
+            mode, vertices = each.get("mode", _TRIANGLES), accessors[each["attributes"]["POSITION"]]
+            corners = (accessors[each["indices"]] if "indices" in each else vertices)["count"]
+            counts[index] += corners // 3 if mode == _TRIANGLES else corners * (mode > _TRIANGLES)
+            unread += [
+                f"{kind} vertices" for kind in ("sparse", "normalized") if vertices.get(kind)
+            ]
+            unread += ["triangle fans"] * (mode == _FAN)
+    if unread:
+        raise MeshFileError(
+            f"uses {unread[0][:60]}, which cannot be read; export it as plain triangles, "
+            "without compression"
+        )
+    check_triangles(sum(counts[node["mesh"]] for node in nodes if "mesh" in node))
+    stated = sum(view["byteLength"] for view in scene.get("bufferViews", []))
+    if stated > MAX_BYTES or sum(each["count"] for each in accessors) > 20 * MAX_TRIANGLES:
+        raise MeshFileError(f"unpacks to more than the limit of {MAX_BYTES:,} bytes")
+    if len(nodes) > MAX_NODES:
+        raise MeshFileError(f"has more than the limit of {MAX_NODES:,} nodes")
+    children = [child for node in nodes for child in node.get("children", [])]
+    if len(set(children)) < len(children):
+        raise MeshFileError("is damaged: one of its nodes has two parents")
+    # trimesh would decode this old extension's textures, of any size and format.
+    return data.replace(b"pbrSpecularGlossiness", b"pbrSpecularGlossines_")
+
+
+def _check_length(data: bytes, size: int) -> None:
+    if len(data) < size:
+        raise MeshFileError(f"is cut short: it has {len(data):,} of its {size:,} bytes")
+
+
+def _tidy_lines(text: str) -> list[str]:
+    return [" ".join(words) for line in text.split("\n") if (words := line.split())]
