@@ -44,6 +44,7 @@ bench: .venv/.group-bench
 
 validity: .venv/.base
 	$(BIN)/python -m benchmarks.validity $(PICTURES)
+	$(BIN)/python -m benchmarks.solid_validity $(if $(MESHES),--meshes $(MESHES))
 
 # Add ARGS=--upgrade to move to the newest versions that pyproject.toml allows.
 pins: | $(UV)

@@ -164,10 +164,15 @@ def shifts(target):
     return [moved(target, 2 * way) for way in (*np.eye(3), np.array([-1, 1, -1]) / 3**0.5)]
 
 
-def stages(target):
-    """More and more of the target: part by part, or in five slices if it is one part."""
+def stages(target, given=0):
+    """More and more of the target: part by part, or in five slices if it is one part.
+
+    The first `given` faces are always there.
+    """
     if len(target.names) > 1:
-        return [only(target, target.parts <= part) for part in np.unique(target.parts)]
-    corners = target.vertices[target.faces]
-    along = corners.mean(axis=1)[:, np.ptp(target.vertices, axis=0).argmax()]
+        is_given = np.arange(len(target.faces)) < given
+        return [
+            only(target, is_given | (target.parts <= p)) for p in np.unique(target.parts[given:])
+        ]
+    along = target.vertices[target.faces].mean(axis=1)[:, np.ptp(target.vertices, axis=0).argmax()]
     return [only(target, along <= end) for end in (-30, -10, 10, 30, 51)]

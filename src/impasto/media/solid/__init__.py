@@ -38,6 +38,7 @@ class Solid(Medium):
     training_suite = "solids"
     options = SolidOptions
     scorer = SolidScorer
+    baseline = f"{__name__}.baseline"
     target_suffixes = (".glb", ".stl", ".obj", ".ply")
 
     @property
