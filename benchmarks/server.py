@@ -53,6 +53,9 @@ class _Handler(BaseHTTPRequestHandler):
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
+    def handle_error(self, *_):
+        """A client that has ended leaves its connections broken."""
+
 
 @contextmanager
 def serving(latency=0.0):

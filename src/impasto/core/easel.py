@@ -184,15 +184,14 @@ class Easel:
             return Reply("The episode is over.", error="The episode is over.")
         try:
             args = decode(args)
-            step = self._apply(tool, args)
+            step = self._apply(tool, args, call_id)
         except RefusalError as refusal:
             return self.refuse(tool, args, str(refusal), call_id=call_id)
-        step.call_id = call_id
-        if shows_canvas(step.shown):
+        if step.shown and shows_canvas(step.shown):
             told = (step.text, self._state.canvas.remarks(), self.feedback())
             step.text = " ".join(filter(None, told))
         self._take(step)
-        return Reply(step.text, images=[self.view(which) for which in step.shown])
+        return Reply(step.text, None, list(map(self.view, step.shown)))
 
     def call_in_reply(
         self, tool: str, args: Any, earlier: Sequence[Step], *, call_id: str | None = None
@@ -279,19 +278,20 @@ class Easel:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _apply(self, tool: str, args: dict[str, Any]) -> Step:
+    def _apply(self, tool: str, args: dict[str, Any], call_id: str | None = None) -> Step:
         if not isinstance(tool, str) or tool not in self._actions:
             hint = suggest(str(tool)[:100], self._actions)
             raise RefusalError(f"There is no tool called {tool!r:.100}; {hint}")
         action = self._actions[tool].parse(args)
-        if (cost := action.spends()) > self.actions_left:
+        cost = action.spends()
+        if (left := self.actions_left - cost) < 0:
             raise RefusalError(f"That takes {cost} actions, more than are left.")
         outcome = self._state.apply(action)
-        left = f" Actions left: {self.actions_left - cost}." if cost else ""
         return Step(
             tool=tool,
             args=args,
-            text=outcome.text + left,
+            call_id=call_id,
+            text=f"{outcome.text} Actions left: {left}." if cost else outcome.text,
             spent=cost,
             changed=outcome.changed,
             shown=outcome.show,
@@ -324,7 +324,7 @@ class Easel:
             self.end("forfeit", f"It made {self._idle} calls that were free or refused.")
 
     def _write(self, event: Event) -> None:
-        event.at = round(time.monotonic() - self._began, 3)
+        event.at = round(1000 * (time.monotonic() - self._began)) / 1000
         if self._recorder:
             self._recorder.append(event)
         self.result.add(event)

@@ -154,17 +154,17 @@ class Result(BaseModel):
         return result
 
     def add(self, event: Event) -> None:
-        self.seconds = event.at
+        totals = vars(self)  # Pydantic's own assignment takes as long as drawing a short line.
+        totals["seconds"] = event.at
         if isinstance(event, End):
             self.status, self.reason, self.verdict = event.status, event.reason, event.verdict
             self.permanent = event.permanent
         elif self.has_ended and self.status not in FINAL:
             self.status, self.reason = "paused", _NOT_ENDED
         if isinstance(event, Step):
-            self.steps += 1
-            if event.refused:
-                self.refused += 1
-            self.actions += event.spent
+            totals["steps"] += 1
+            totals["refused"] += event.refused
+            totals["actions"] += event.spent
         elif isinstance(event, Turn):
             self.turns += 1
             self.truncated += event.truncated

@@ -12,9 +12,12 @@ FARTHEST = 1e12
 
 Rgb = tuple[int, int, int]
 
+_PLAIN = {int, float}
+_HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+
 
 def to_number(value: Any) -> float:
-    if type(value) in (int, float) and -FARTHEST <= value <= FARTHEST:
+    if type(value) in _PLAIN and -FARTHEST <= value <= FARTHEST:
         return float(value)
     try:
         number = float(value.strip().removesuffix("px")) if isinstance(value, str) else math.nan
@@ -36,6 +39,11 @@ def from_json_text(value: Any) -> Any:
 
 
 def to_point(value: Any) -> tuple[float, float]:
+    if type(value) is list and len(value) == 2:  # The usual spelling, of which calls hold many.
+        x, y = value
+        is_plain = type(x) in _PLAIN and type(y) in _PLAIN
+        if is_plain and -FARTHEST <= x <= FARTHEST and -FARTHEST <= y <= FARTHEST:
+            return float(x), float(y)
     match from_json_text(value):
         case [x, y] | {"x": x, "y": y}:
             return to_number(x), to_number(y)
@@ -43,6 +51,9 @@ def to_point(value: Any) -> tuple[float, float]:
 
 
 def to_colour(value: Any) -> Rgb:
+    if isinstance(value, str) and _HEX_COLOUR.fullmatch(value):
+        red, green, blue = bytes.fromhex(value[1:])
+        return red, green, blue
     match from_json_text(value):
         case [r, g, b] | {"r": r, "g": g, "b": b}:
             channels = [to_number(channel) for channel in (r, g, b)]

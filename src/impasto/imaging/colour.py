@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from impasto.imaging.hole import Mask
-from impasto.imaging.planes import Planes, compiled, dot, total
+from impasto.imaging.planes import Planes, dot, total
+from impasto.kernels import compiled
 
 PALETTE_STEPS = 6  # Along the widest axis of the target's colours.
 # Squared distances, in units near CIELAB's.

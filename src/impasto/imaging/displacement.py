@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from impasto.imaging.planes import Planes, compiled, cubic, dot
+from impasto.imaging.planes import Planes, cubic, dot
+from impasto.kernels import compiled, helper
 
 EAGERNESS = 3  # The power of the fit against the discount. The score itself has the last word.
 FINEST_STEP = 1 / 256  # In cells.
@@ -60,7 +61,7 @@ def _best_shift(fits: NDArray[np.float64], farthest: float) -> tuple[float, floa
     return best_y, best_x
 
 
-@compiled
+@helper
 def _between(fits: NDArray[np.float64], dy: float, dx: float) -> float:
     reach, fit = len(fits) // 2, 0.0
     for y in range(math.floor(dy) - 1, math.floor(dy) + 3):

@@ -6,7 +6,8 @@ the sine of twice the direction. Doubling the angle makes dark-to-light and ligh
 
 import numpy as np
 
-from impasto.imaging.planes import Planes, compiled, inlined
+from impasto.imaging.planes import Planes
+from impasto.kernels import compiled, inlined
 
 
 @compiled

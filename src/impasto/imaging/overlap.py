@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from impasto.imaging.planes import Planes, compiled, dot, inlined, total
+from impasto.imaging.planes import Planes, dot, total
+from impasto.kernels import compiled, inlined
 
 
 @compiled

@@ -9,15 +9,13 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
+from impasto.kernels import compiled, helper, inlined
 
 Planes = NDArray[np.float32]
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
-inlined = njit(inline="always")
 
 SOFTNESS = 0.8  # The blur of `resample`, in cells. `shrink` keeps it about the same.
 AXES = np.array([[0.11, 0.24, 0.04], [0.3, -0.42, 0.12], [0.15, 0.35, -0.5]], np.float32)
@@ -189,7 +187,7 @@ def _filter(planes: Planes, down: Planes, across: Planes) -> Planes:
     return out
 
 
-@compiled
+@helper
 def _convolve(total: Planes, values: Planes, weights: Planes, step: int) -> None:
     total[:] = 0
     for tap in range(len(weights)):

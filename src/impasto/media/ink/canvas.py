@@ -44,6 +44,11 @@ class _Scratch(threading.local):
 _SCRATCH = _Scratch()
 
 
+def _lift(pixels: Pixels, stroke: Stroke, width: float, former: Pixels) -> None:
+    scratch = _SCRATCH.for_area(pixels.size // 3)
+    lift_ink(pixels, *scratch, stroke.path(), width, stroke.rounded, former)
+
+
 class InkCanvas(Canvas):
     def __init__(self, task: Task) -> None:
         self._options = ink_options(task)
@@ -83,11 +88,10 @@ class InkCanvas(Canvas):
 
     def _draw(self, stroke: Stroke, colour: Rgb, width: float) -> tuple[bool, Callable[[], None]]:
         """Whether it touched the page, and how to take it back."""
-        scratch = _SCRATCH.for_area(self._area)
-        touched, former = lay_ink(
-            self._pixels, *scratch, stroke.path(), width, stroke.rounded, colour
-        )
-        return len(touched) > 0, partial(lift_ink, self._pixels, touched, former)
+        coverage, touched = _SCRATCH.for_area(self._area)
+        path, rounded = stroke.path(), stroke.rounded
+        former = lay_ink(self._pixels, coverage, touched, path, width, rounded, *colour)
+        return len(former) > 0, partial(_lift, self._pixels, stroke, width, former)
 
     def _check_points(self, stroke: Stroke) -> None:
         if isinstance(stroke, DrawPolyline):

@@ -3,17 +3,19 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from impasto.kernels import compiled
 
 TOLERANCE = 0.05
 MAX_SEGMENTS = 512
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def flatten_beziers(curves: NDArray[np.float64]) -> NDArray[np.float64]:
     """Flatten joined cubic Béziers, n × 4 × 2."""
     counts = np.empty(len(curves), np.int64)
+    total = 0
     for index in range(len(curves)):
         # Wang's bound: the segments needed follow from the largest second difference.
         bend = 0.0
@@ -22,8 +24,9 @@ def flatten_beziers(curves: NDArray[np.float64]) -> NDArray[np.float64]:
             dy = curves[index, k, 1] - 2 * curves[index, k + 1, 1] + curves[index, k + 2, 1]
             bend = max(bend, math.sqrt(dx * dx + dy * dy))
         counts[index] = min(max(math.ceil(math.sqrt(0.75 * bend / TOLERANCE)), 1), MAX_SEGMENTS)
+        total += counts[index]
 
-    path = np.empty((counts.sum() + 1, 2))
+    path = np.empty((total + 1, 2))
     path[0, 0], path[0, 1] = curves[0, 0, 0], curves[0, 0, 1]
     at = 1
     for index in range(len(curves)):
@@ -41,7 +44,7 @@ def flatten_beziers(curves: NDArray[np.float64]) -> NDArray[np.float64]:
     return path
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def spline_beziers(points: NDArray[np.float64]) -> NDArray[np.float64]:
     """A Catmull-Rom spline. One that ends where it began is smooth at the seam too."""
     last = len(points) - 1
@@ -59,7 +62,7 @@ def spline_beziers(points: NDArray[np.float64]) -> NDArray[np.float64]:
     return curves
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def direction(degrees: float) -> tuple[float, float]:
     """The cosine and sine, from their series, since a library's last digit varies by processor."""
     quarters = math.floor(degrees / 90 + 0.5)
@@ -74,7 +77,7 @@ def direction(degrees: float) -> tuple[float, float]:
     return cosine, sine
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def flatten_arc(
     cx: float, cy: float, rx: float, ry: float, rotation: float, start: float, sweep: float
 ) -> NDArray[np.float64]:

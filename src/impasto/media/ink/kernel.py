@@ -8,15 +8,15 @@ Numba's test for a negative one.
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
+from impasto.kernels import compiled, helper
 
 Indices = NDArray[np.uint32]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def lay_ink(
     canvas: Pixels,
     coverage: NDArray[np.uint8],
@@ -24,28 +24,46 @@ def lay_ink(
     path: NDArray[np.float64],
     width: float,
     rounded: bool,
-    colour: tuple[int, int, int],
-) -> tuple[Indices, NDArray[np.uint8]]:
-    """Draw a stroke, and return the indices and former colours of the pixels under it.
+    red: int,
+    green: int,
+    blue: int,
+) -> NDArray[np.uint8]:
+    """Draw a stroke, and return the former colours of the pixels under it.
 
-    `coverage` (all zero, and left so) and `touched` are scratch space with one entry a pixel.
-    Segments share the coverage, so that joints are not inked twice.
+    `coverage` (all zero, and left so) and `touched` are scratch space.
     """
     count = cover_path(coverage, touched, 0, canvas.shape, path, width, rounded)
-    flat, ink = canvas.reshape(-1), np.array(colour, np.uint32)
-    former = np.empty((count, 3), np.uint8)
+    flat, former = canvas.reshape(-1), np.empty(3 * count, np.uint8)
     for index in range(count):
-        pixel = touched[index]
+        pixel = touched[np.uint32(index)]
         alpha = np.int64(coverage[pixel])
         coverage[pixel] = 0
-        for channel in range(3):
+        for channel, ink in enumerate((red, green, blue)):
             at = np.uint32(3 * pixel + channel)
-            old = former[index, channel] = flat[at]
-            flat[at] = np.uint32(old * (255 - alpha) + ink[channel] * alpha + 127) // np.uint32(255)
-    return touched[:count].copy(), former
+            old = former[np.uint32(3 * index + channel)] = flat[at]
+            flat[at] = np.uint32(old * (255 - alpha) + ink * alpha + 127) // np.uint32(255)
+    return former
 
 
-@njit(cache=True, nogil=True)
+@compiled
+def lift_ink(
+    canvas: Pixels,
+    coverage: NDArray[np.uint8],
+    touched: Indices,
+    path: NDArray[np.float64],
+    width: float,
+    rounded: bool,
+    former: NDArray[np.uint8],
+) -> None:
+    """Take a stroke back. Its pixels are found again, since a list of them would be large."""
+    flat = canvas.reshape(-1)
+    for index in range(cover_path(coverage, touched, 0, canvas.shape, path, width, rounded)):
+        coverage[touched[index]] = 0
+        for channel in range(3):
+            flat[3 * touched[index] + channel] = former[3 * index + channel]
+
+
+@compiled
 def cover_path(
     coverage: NDArray[np.uint8],
     touched: Indices,
@@ -55,7 +73,11 @@ def cover_path(
     width: float,
     rounded: bool,
 ) -> int:
-    """Raise the coverage along a path. `count` pixels are in `touched`; return the new count."""
+    """Raise the coverage along a path. `count` pixels are in `touched`; return the new count.
+
+    `coverage` and `touched` have one entry a pixel. Segments share the coverage, so that joints are
+    not inked twice.
+    """
     for index in range(len(path) - 1):
         flat_start = not rounded and index == 0
         flat_end = not rounded and index == len(path) - 2
@@ -63,15 +85,7 @@ def cover_path(
     return count
 
 
-@njit(cache=True, nogil=True)
-def lift_ink(canvas: Pixels, pixels: Indices, former: NDArray[np.uint8]) -> None:
-    flat = canvas.reshape(-1, 3)
-    for index in range(len(pixels)):
-        for channel in range(3):
-            flat[pixels[index], channel] = former[index, channel]
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _cover(
     coverage: NDArray[np.uint8],
     touched: Indices,

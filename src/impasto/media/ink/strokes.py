@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from itertools import chain
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -29,6 +30,10 @@ def _countable(given: Any) -> Any:
 
 
 StrokePoints = Annotated[list[Point], BeforeValidator(_countable)]
+
+
+def _as_path(points: list[tuple[float, float]]) -> Path:
+    return np.fromiter(chain.from_iterable(points), np.float64, 2 * len(points)).reshape(-1, 2)
 
 
 class Stroke(Action):
@@ -65,7 +70,7 @@ class DrawLine(Stroke):
     y2: Number
 
     def path(self) -> Path:
-        return np.array([(self.x1, self.y1), (self.x2, self.y2)])
+        return np.array(((self.x1, self.y1), (self.x2, self.y2)))
 
 
 class DrawPolyline(Stroke):
@@ -77,7 +82,7 @@ class DrawPolyline(Stroke):
     """Each point is [x, y]."""
 
     def path(self) -> Path:
-        return np.array(self.points)
+        return _as_path(self.points)
 
 
 class DrawSpline(Stroke):
@@ -91,7 +96,7 @@ class DrawSpline(Stroke):
     def path(self) -> Path:
         from impasto.media.ink.curves import flatten_beziers, spline_beziers
 
-        return flatten_beziers(spline_beziers(np.array(self.points)))
+        return flatten_beziers(spline_beziers(_as_path(self.points)))
 
 
 class DrawCurve(Stroke):

@@ -1,13 +1,13 @@
 """Hatching: parallel lines across a polygon, and the stencil that keeps them inside it."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from impasto.core import interruption
 from impasto.imaging import Size
+from impasto.kernels import compiled, helper
 from impasto.media.ink.curves import direction
 from impasto.media.pencil.actions import Hatch
 from impasto.media.pencil.kernel import OPEN, Floats, Stencil
@@ -37,7 +37,8 @@ class HatchedArea(NamedTuple):
 
     def stencil(self, size: Size) -> Stencil:
         stencil = np.zeros(size[::-1], np.bool_)
-        _fill(stencil, self.polygon)
+        xs, ys = self.polygon[:, 0].copy(), self.polygon[:, 1].copy()
+        _fill(stencil, xs, ys, int(max(ys.min(), 0.0)), int(min(ys.max() + 1, len(stencil))))
         return stencil
 
 
@@ -61,7 +62,6 @@ def hatched_areas(
     return areas
 
 
-@njit(cache=True, nogil=True)
 def _lines(
     polygon: Floats, way: tuple[float, float], spacing: float, tip: float, size: Size, room: float
 ) -> tuple[Floats, float]:
@@ -70,8 +70,25 @@ def _lines(
     along, across = polygon[:, 0] * ux + polygon[:, 1] * uy, polygon[:, 1] * ux - polygon[:, 0] * uy
     low = max(across.min(), min(size[1] * ux, 0.0) - max(size[0] * uy, 0.0))
     high = min(across.max(), max(size[1] * ux, 0.0) - min(size[0] * uy, 0.0))
+    found, length = _ends(along, across, low, high, way, spacing, tip, size, room)
+    return np.array(found, np.float64).reshape(-1, 2, 2), length
+
+
+@compiled
+def _ends(
+    along: Floats,
+    across: Floats,
+    low: float,
+    high: float,
+    way: tuple[float, float],
+    spacing: float,
+    tip: float,
+    size: Size,
+    room: float,
+) -> tuple[list[tuple[float, float, float, float]], float]:
+    ux, uy = way
     count = max(math.ceil((high - low) / spacing - 0.01), 1) if high > low else 0
-    lines, length = [(0.0, 0.0, 0.0, 0.0)], 0.0
+    lines, length = [], 0.0
     for line in range(count):
         offset = (low + high) / 2 + (line - (count - 1) / 2) * spacing
         x, y = -offset * uy, offset * ux
@@ -93,10 +110,10 @@ def _lines(
                 lines.append((x + first * ux, y + first * uy, x + last * ux, y + last * uy))
         if length > room:
             break
-    return np.array(lines)[1:].copy().reshape(-1, 2, 2), length
+    return lines, length
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _spans(along: Floats, across: Floats, offset: float, reach: float) -> list[tuple[float, float]]:
     """Where a line is inside the polygon, by its middle or by either of its sides.
 
@@ -110,9 +127,9 @@ def _spans(along: Floats, across: Floats, offset: float, reach: float) -> list[t
     return spans
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    spans.sort()
+    _sort(spans)
     joined = spans[:1]
     for start, end in spans[1:]:
         if start <= joined[-1][1]:
@@ -122,11 +139,10 @@ def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
     return joined
 
 
-@njit(cache=True, nogil=True)
-def _fill(stencil: Stencil, polygon: Floats) -> None:
+@compiled
+def _fill(stencil: Stencil, xs: Floats, ys: Floats, top: int, bottom: int) -> None:
     """Set the pixels whose centres are inside, by the even-odd rule."""
-    xs, ys = polygon[:, 0].copy(), polygon[:, 1].copy()
-    for y in range(int(max(ys.min(), 0.0)), int(min(ys.max() + 1, len(stencil)))):
+    for y in range(top, bottom):
         crossings = _crossings(xs, ys, y + 0.5)
         for index in range(0, len(crossings), 2):
             first = max(math.ceil(crossings[index] - 0.5), 0)
@@ -134,7 +150,7 @@ def _fill(stencil: Stencil, polygon: Floats) -> None:
                 stencil[y, x] = True
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _crossings(along: Floats, across: Floats, offset: float) -> list[float]:
     """Where the line at `offset` across meets the polygon's edges, in order along it."""
     found = []
@@ -143,5 +159,19 @@ def _crossings(along: Floats, across: Floats, offset: float) -> list[float]:
         if (before <= offset) != (here <= offset):
             share = (offset - before) / (here - before)
             found.append(along[corner - 1] + share * (along[corner] - along[corner - 1]))
-    found.sort()
+    _sort(found)
     return found
+
+
+@helper
+def _sort(items: list[Any]) -> None:
+    """Shell's sort, since Numba's own takes seconds to compile."""
+    gap = len(items)
+    while gap > 1:
+        gap = max(gap * 5 // 11, 1)
+        for index in range(gap, len(items)):
+            item, at = items[index], index
+            while at >= gap and item < items[at - gap]:
+                items[at] = items[at - gap]
+                at -= gap
+            items[at] = item

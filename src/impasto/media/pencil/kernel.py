@@ -5,13 +5,12 @@ used, so the result is the same on every processor.
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from impasto.kernels import compiled, helper, inlined
 from impasto.media.pencil.paper import TILE
 from impasto.media.pencil.pigment import LOAD, Layer, absorption
 
@@ -28,13 +27,6 @@ SLIP = 0.72
 """The share of the palest pencil's pigment that fails to stick on a full tooth."""
 
 _WRAP = TILE - 1
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def _helper(function: _Function) -> _Function:
-    """Python never calls a helper, and leaving out its wrappers shortens the first compilation."""
-    no_wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(_Function, njit(function, error_model="numpy", **no_wrappers))
 
 
 class Lead(NamedTuple):
@@ -53,7 +45,7 @@ class Lead(NamedTuple):
     seed: int
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def lay_marks(
     layer: Layer,
     tooth: Tooth,
@@ -97,7 +89,7 @@ def lay_marks(
         serial += landed[mark]
 
 
-@_helper
+@helper
 def _rub(
     layer: Layer,
     tooth: Tooth,
@@ -160,7 +152,7 @@ def _rub(
     return touched
 
 
-@njit(inline="always")
+@inlined
 def _deposit(
     layer: Layer, tooth: Tooth, lead: Lead, x: int, y: int, force: float, share: float
 ) -> None:
@@ -187,7 +179,7 @@ def _deposit(
     layer[y, x, LOAD] = (held + added) * kept
 
 
-@_helper
+@helper
 def _noise(tooth: Tooth, row: int, at: float) -> float:
     """Smooth noise from 0 to 1, read off one row of the paper."""
     cell = int(at)
@@ -195,6 +187,6 @@ def _noise(tooth: Tooth, row: int, at: float) -> float:
     return float(here + (beyond - here) * (at - cell))
 
 
-@_helper
+@helper
 def _unit(value: float) -> float:
     return min(max(value, 0.0), 1.0)

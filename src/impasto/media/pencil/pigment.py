@@ -10,11 +10,10 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
+from impasto.kernels import compiled, helper
 
 Layer = NDArray[np.float32]
 """Height × width × 4: the three absorptions, and the load."""
@@ -23,7 +22,7 @@ HIDDEN_GREEN = 1.0
 LOAD = 3
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def absorption(red: float, green: float, blue: float) -> tuple[float, float, float]:
     """The pigment that shows an sRGB colour."""
     r, g, b = 1 - math.sqrt(red / 255), 1 - math.sqrt(green / 255), 1 - math.sqrt(blue / 255)
@@ -32,13 +31,13 @@ def absorption(red: float, green: float, blue: float) -> tuple[float, float, flo
     return r, g, b
 
 
-@register_jitable
+@helper
 def hidden_green(r: Any, g: Any, b: Any) -> Any:
     """What the eye adds to the green that a pigment absorbs. For numbers or for arrays."""
     return HIDDEN_GREEN * np.maximum(np.minimum(r, g) - b, 0.0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def show(layer: Layer, pixels: Pixels, left: int, top: int, right: int, bottom: int) -> None:
     """Bring a rectangle of `pixels` up to date."""
     for y in range(top, bottom):
@@ -51,7 +50,7 @@ def show(layer: Layer, pixels: Pixels, left: int, top: int, right: int, bottom: 
             shown[x, 2] = int(255 * (1 - b) * (1 - b) + 0.5)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def layer_of(pixels: Pixels) -> Layer:
     """The thinnest layer that shows exactly this picture."""
     layer = np.empty((pixels.shape[0], pixels.shape[1], 4), np.float32)

@@ -3,15 +3,16 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from impasto.kernels import compiled
 
 CREASE_COSINE = 0.85
 """Faces that meet at more than about 32 degrees make a visible edge."""
 _MOST_NEIGHBOURS = 72
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def corner_normals(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> NDArray[np.float32]:
     """A neighbour counts by its angle at the vertex, and whichever way it is flipped."""
     flat = np.zeros((len(faces), 3), np.float32)
@@ -65,7 +66,7 @@ def corner_normals(vertices: NDArray[np.float32], faces: NDArray[np.int32]) -> N
     return normals
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def unit(x: float, y: float, z: float) -> tuple[float, float, float]:
     scale = 1 / max(math.sqrt(x * x + y * y + z * z), 1e-30)
     return x * scale, y * scale, z * scale

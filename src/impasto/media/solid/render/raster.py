@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from impasto.kernels import compiled
 
 NOTHING = -1
 FAR = 1e9
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def project(vertices: NDArray[np.float32], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
     points = np.empty((len(vertices), 3))
     for index in range(len(vertices)):
@@ -21,7 +22,7 @@ def project(vertices: NDArray[np.float32], matrix: NDArray[np.float64]) -> NDArr
     return points
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def rasterise(
     points: NDArray[np.float64],
     faces: NDArray[np.int32],

@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from impasto.imaging import Pixels
+from impasto.kernels import compiled, helper
 from impasto.media.solid.render.normals import unit
 from impasto.media.solid.render.raster import FAR, NOTHING
 
@@ -22,7 +22,7 @@ _SPIRAL = np.array(
 """Where occlusion is sampled. The nine pixels of a 3×3 block share the points among them."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def shade(
     picture: Pixels,
     depths: NDArray[np.float32],
@@ -70,7 +70,7 @@ def shade(
                 picture[row, column, 2] = int((blue + bare * picture[row, column, 2]) / 4 + 0.5)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _facing(
     nearest: NDArray[np.int32],
     points: NDArray[np.float64],
@@ -103,7 +103,7 @@ def _facing(
     return facing
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _lighting(x: float, y: float, z: float, basis: NDArray[np.float64]) -> tuple[float, float]:
     """The share of its colour that a surface shows, and the white that is added to it."""
     right = x * basis[0, 0] + y * basis[0, 1] + z * basis[0, 2]
@@ -117,7 +117,7 @@ def _lighting(x: float, y: float, z: float, basis: NDArray[np.float64]) -> tuple
     return 0.48 + 0.06 * up + 0.42 * key + 0.12 * fill, 12 + 22 * key + 30 * highlight
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _occlusion(depths: NDArray[np.float32]) -> NDArray[np.float32]:
     """How hollow the surface is at each pixel, with a border of one pixel; -1 where there is none.
 
@@ -146,7 +146,7 @@ def _occlusion(depths: NDArray[np.float32]) -> NDArray[np.float32]:
     return occlusion
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _mean_round(occlusion: NDArray[np.float32], row: int, column: int) -> float:
     total, count = 0.0, 0
     for y in range(row, row + 3):
@@ -157,7 +157,7 @@ def _mean_round(occlusion: NDArray[np.float32], row: int, column: int) -> float:
     return total / max(count, 1)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _edge(
     depths: NDArray[np.float32],
     nearest: NDArray[np.int32],
