@@ -15,7 +15,7 @@ from impasto.errors import InputError
 from impasto.files import digest_of
 from impasto.scoring.lines.strict import StrictMatcher
 from impasto.suites.figures_hard import SUITE
-from impasto.suites.figures_hard.drawing import Drawing
+from impasto.suites.figures_hard.drawing import LineDrawing
 from impasto.suites.figures_hard.suite import SEARCHES, HardFigure
 from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, PUZZLES
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, through
@@ -48,8 +48,8 @@ def test_the_frozen_list_has_equal_tiers_and_is_listed_without_drawing(monkeypat
 @pytest.mark.slow
 def test_the_frozen_list_has_not_changed_and_needs_no_search(monkeypatch):
     """If this fails on purpose, raise the suite's version."""
-    ask = Drawing.ask
-    monkeypatch.setattr(Drawing, "ask", lambda self, *_: ask(self, pytest.fail, "It searched."))
+    ask = LineDrawing.ask
+    monkeypatch.setattr(LineDrawing, "ask", lambda self, *_: ask(self, pytest.fail, "It searched."))
     tasks = list(SUITE.tasks(Selection()))
     assert {task.suite for task in tasks} == {"figures-hard-v1"}
     facts = [[task.id, task.budget, task.key.model_dump()] for task in tasks]

@@ -2,12 +2,12 @@
 
 from impasto.suites.figures.frame import Frame
 from impasto.suites.figures.shapes import SIDE
-from impasto.suites.figures_hard.drawing import Drawing
+from impasto.suites.figures_hard.drawing import LineDrawing
 from impasto.suites.figures_hard.geometry import GRID
 from impasto.templates import fill
 
 
-def write_brief(template: str, drawing: Drawing, frame: Frame) -> str:
+def write_brief(template: str, drawing: LineDrawing, frame: Frame) -> str:
     def point(place: complex) -> str:
         return "({:g}, {:g})".format(*frame.point((place.real, place.imag)))
 

@@ -25,7 +25,7 @@ def require(condition: object) -> None:
         raise UnfitDrawingError
 
 
-class Drawing:
+class LineDrawing:
     def __init__(self, random: Random, ripple: float = 0, stored_answers: str = "") -> None:
         """With a `ripple`, the curves of a copy waver by about that many pixels."""
         self._stored_answers = stored_answers

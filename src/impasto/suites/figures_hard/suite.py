@@ -20,7 +20,7 @@ from impasto.imaging.read import canvas_size
 from impasto.suites.figures.frame import Frame, budget_in
 from impasto.suites.figures.shapes import Shape
 from impasto.suites.figures_hard.brief import write_brief
-from impasto.suites.figures_hard.drawing import Drawing, UnfitDrawingError
+from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError
 from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, PUZZLES, TIERS
 
 VERSION = 1
@@ -66,14 +66,14 @@ class HardFigure:
         table = _TABLE[_FAMILIES[self.family]]
         return {name: values[self.tier - 1] for name, values in table.items()}
 
-    def draw(self, attempt: int, stored_answers: str = "") -> Drawing:
+    def draw(self, attempt: int, stored_answers: str = "") -> LineDrawing:
         parameters = dict(self.parameters)
         ripple = parameters.pop("ripple", 0) if self.is_copy else 0
-        drawing = Drawing(Random(f"{self.id} {attempt}"), ripple, stored_answers)
+        drawing = LineDrawing(Random(f"{self.id} {attempt}"), ripple, stored_answers)
         _FAMILIES[self.family](drawing, **parameters)
         return drawing
 
-    def search(self) -> tuple[int, Drawing]:
+    def search(self) -> tuple[int, LineDrawing]:
         """The first attempt that gives a fit drawing, and that drawing."""
         for attempt in range(_ATTEMPTS):
             with suppress(UnfitDrawingError):

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from impasto.suites.figures.palette import DISTINCT, SLATE
-from impasto.suites.figures_hard.drawing import Drawing, UnfitDrawingError
+from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError
 from impasto.suites.figures_hard.geometry import Path, rectangle
 
 PANEL = 472
@@ -15,7 +15,7 @@ _STEPS = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)
 _SYMMETRIES = tuple(product((1, 1j, -1, -1j), (False, True)))
 
 
-def analogy(drawing: Drawing, shapes: int, segments: int, dots: int) -> None:
+def analogy(drawing: LineDrawing, shapes: int, segments: int, dots: int) -> None:
     """Each panel has `dots` × `dots` dots, and up to six `shapes` of `segments` lines each."""
     random, spacing = drawing.random, PANEL // dots // 2 * 2
     inset = (1 + 1j) * (PANEL - spacing * (dots - 1)) / 2

@@ -3,7 +3,7 @@
 import numpy as np
 
 from impasto.suites.figures.shapes import SIDE
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
     Warp,
@@ -17,7 +17,7 @@ CLOSEST, SHORTEST = 10, 90
 """The least distance between contours of different heights, and the length of the least ring."""
 
 
-def contours(drawing: Drawing, hills: int, spread: int, length: int) -> None:
+def contours(drawing: LineDrawing, hills: int, spread: int, length: int) -> None:
     """Hills and hollows of radius `spread` give contours of about this total `length`."""
     from skimage.measure import find_contours
 

@@ -2,11 +2,13 @@
 
 from itertools import product
 
-from impasto.suites.figures_hard.drawing import Drawing
+from impasto.suites.figures_hard.drawing import LineDrawing
 from impasto.suites.figures_hard.geometry import CENTRE, closed, star_polygon, turn
 
 
-def exceptions(drawing: Drawing, side: int, corners: int, odd: int, shift: int, tilt: int) -> None:
+def exceptions(
+    drawing: LineDrawing, side: int, corners: int, odd: int, shift: int, tilt: int
+) -> None:
     """Of `side` × `side` motifs, `odd` have a corner moved by `shift`. All lean `tilt` degrees."""
     random, lean = drawing.random, turn(tilt * drawing.random.choice([-1, 1]))
     cell = int(random.uniform(920, 950) / (lean.real + abs(lean.imag)) / side)

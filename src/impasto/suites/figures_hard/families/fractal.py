@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, Path, on_page, snapped, turn
 
 SHORTEST, APART = 17, 8
@@ -20,7 +20,7 @@ class BranchRule:
     mirrored: bool
 
 
-def fractal(drawing: Drawing, branches: int, steps: int, mirrored: int) -> None:
+def fractal(drawing: LineDrawing, branches: int, steps: int, mirrored: int) -> None:
     """Each branch grows `branches` more, `steps` times. Some may grow `mirrored`."""
     random, (dark, bright, _) = drawing.random, drawing.colours
     rules = _rules(random, branches, steps, mirrored)

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import Path, corners_cut, on_page, resampled
 
 LEFT, RIGHT = 50, 960
@@ -22,7 +22,7 @@ _LETTERS = (
 )
 
 
-def handwriting(drawing: Drawing, lines: int, height: int) -> None:
+def handwriting(drawing: LineDrawing, lines: int, height: int) -> None:
     """There are `lines` lines of words, whose small letters have this `height`."""
     random = drawing.random
     slant, spacing = random.uniform(0.1, 0.3), min(930 / lines, 3.8 * height)

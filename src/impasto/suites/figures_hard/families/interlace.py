@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
     Path,
@@ -22,7 +22,7 @@ GAP = 24
 SHORTEST = 16
 
 
-def knots(drawing: Drawing, cells: int, flipped: float) -> None:
+def knots(drawing: LineDrawing, cells: int, flipped: float) -> None:
     """A plait on a square of `cells` a side. A share of its crossings break the alternation."""
     random, last = drawing.random, 2 * cells
     # In half cells, strands meet at the middles of the cells' edges, and turn back at barriers.
@@ -62,7 +62,7 @@ def knots(drawing: Drawing, cells: int, flipped: float) -> None:
     require(strands > 1)
 
 
-def braids(drawing: Drawing, strands: int, rows: int) -> None:
+def braids(drawing: LineDrawing, strands: int, rows: int) -> None:
     """In each of the `rows`, some neighbours among the `strands` change places."""
     random, steps = drawing.random, 16
     height, spacing = 880 / rows, min(880 / (strands - 1), 920 / rows)
@@ -85,7 +85,7 @@ def braids(drawing: Drawing, strands: int, rows: int) -> None:
         _add_strand(drawing, drawing.inks[strand % 4], path, unders[strand])
 
 
-def _add_strand(drawing: Drawing, colour: str, path: Path, unders: Sequence[int]) -> None:
+def _add_strand(drawing: LineDrawing, colour: str, path: Path, unders: Sequence[int]) -> None:
     """`unders` are the indices of the points at which it passes under."""
     require(on_page(path, 20))
     distances = travelled(path)

@@ -3,11 +3,11 @@
 from itertools import product
 
 from impasto.suites.figures.maze import Cell, bends, carve, route_between, wall_runs
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, circle
 
 
-def maze(drawing: Drawing, side: int) -> None:
+def maze(drawing: LineDrawing, side: int) -> None:
     """The maze has `side` × `side` cells. Its route passes through at least 4 × `side` of them."""
     random, (dark, bright, accent) = drawing.random, drawing.colours
     cell = 480 // side * 2

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, Warp, on_page, resampled, travelled
 
 WIDTHS = (3, 6, 11)
 GAP = 32
 
 
-def pens(drawing: Drawing, rings: int, length: int) -> None:
+def pens(drawing: LineDrawing, rings: int, length: int) -> None:
     """There are `rings` rings, broken into strokes of about this `length`."""
     random, warp = drawing.random, Warp(drawing.random, 0.26, 520)
     for index in range(rings):

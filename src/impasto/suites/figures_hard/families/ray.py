@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, UnfitDrawingError
+from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
     Path,
@@ -24,7 +24,7 @@ CLEARANCE = 14
 LEAD = 64
 
 
-def ray(drawing: Drawing, bounces: int, decoys: int, length: int) -> None:
+def ray(drawing: LineDrawing, bounces: int, decoys: int, length: int) -> None:
     """The ray meets `bounces` mirrors of this `length`, and misses `decoys` more."""
     random, (dark, bright, accent) = drawing.random, drawing.colours
     source = snapped(random_point(random, 150))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from impasto.suites.figures.palette import SLATE
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
     Ripple,
@@ -19,7 +19,7 @@ from impasto.suites.figures_hard.geometry import (
 
 
 def reflection(
-    drawing: Drawing, shapes: int, corners: int, radius: int, curved: int, ripple: float
+    drawing: LineDrawing, shapes: int, corners: int, radius: int, curved: int, ripple: float
 ) -> None:
     """There are `shapes` outlines of this `radius`. In `curved` of them the corners are round,
     and the outline wavers by about `ripple` pixels.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import (
     closed,
     on_page,
@@ -16,7 +16,7 @@ LAST_SIZE = 0.38
 """Of the last term, as a share of the first."""
 
 
-def series(drawing: Drawing, terms: int, corners: int, radius: int, speeding: int) -> None:
+def series(drawing: LineDrawing, terms: int, corners: int, radius: int, speeding: int) -> None:
     """Add `terms` outlines. With `speeding`, the turn changes at every step."""
     random, (dark, bright, _) = drawing.random, drawing.colours
     shown = 4 if speeding else 3

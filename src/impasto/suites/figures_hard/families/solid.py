@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from impasto.suites.figures_hard.drawing import Drawing, UnfitDrawingError, require
+from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError, require
 from impasto.suites.figures_hard.geometry import (
     CENTRE,
     Path,
@@ -29,7 +29,7 @@ _LAYOUTS = {
 """For each number of solids, their radius and their places."""
 
 
-def solid(drawing: Drawing, solids: int, corners: int, roll: int) -> None:
+def solid(drawing: LineDrawing, solids: int, corners: int, roll: int) -> None:
     """There are 1, 2 or 4 `solids` with `corners` on top. The camera leans `roll` degrees."""
     random, (dark, bright, _) = drawing.random, drawing.colours
     down = 1j * turn(random.choice([-1, 1]) * roll * random.uniform(0.6, 1))

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import Warp, gap, on_page, random_point, turn
 
 CLEARANCE = 17
 
 
-def strokes(drawing: Drawing, count: int, length: int, bend: int) -> None:
+def strokes(drawing: LineDrawing, count: int, length: int, bend: int) -> None:
     """There are `count` strokes of about this `length`. Each turns by up to `bend` degrees."""
     random, taken = drawing.random, np.empty(0, complex)
     current, eye = Warp(random, 1.2, 900), random_point(random, 330)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, Path, random_point, resampled, turn
 
 STEP, MOVE = 10, 9
@@ -16,7 +16,7 @@ RIM = 478
 CANDIDATES = 3
 
 
-def tangles(drawing: Drawing, curves: int, length: int, radius: int, crossings: int) -> None:
+def tangles(drawing: LineDrawing, curves: int, length: int, radius: int, crossings: int) -> None:
     """There are `curves` curves of this `length`, with at least this many `crossings`.
 
     None bends more tightly than `radius`.

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE
 
 _QUARTER = np.exp(1j * np.radians([0, 6, 25, 45, 65, 84, 90])) / 2 - (0.5 + 0.5j)
@@ -20,7 +20,7 @@ _TILES = (
 _WEIGHTS = (5, 5, 2, 1, 1)
 
 
-def tiling(drawing: Drawing, side: int, period: int, hole: int) -> None:
+def tiling(drawing: LineDrawing, side: int, period: int, hole: int) -> None:
     """Of `side` × `side` tiles, `hole` × `hole` are missing. The unit has `period` tiles."""
     random, cell = drawing.random, 480 // side * 2
     corner = CENTRE - (1 + 1j) * cell * side / 2

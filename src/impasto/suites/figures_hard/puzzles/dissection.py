@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, UnfitDrawingError, require
+from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError, require
 from impasto.suites.figures_hard.geometry import CENTRE, closed, gap, on_page, snapped, turn
 from impasto.suites.figures_hard.puzzles.cover import is_unique_and_hard
 from impasto.suites.figures_hard.puzzles.marks import PALE, PEN, add_dot, joined
@@ -78,17 +78,19 @@ HEXAGONS = Lattice(
 )
 
 
-def dissection(drawing: Drawing, pieces: int, cells: int, dead_ends: int) -> None:
+def dissection(drawing: LineDrawing, pieces: int, cells: int, dead_ends: int) -> None:
     """There are `pieces` pieces of `cells` squares each. cover.py explains `dead_ends`."""
     _add_puzzle(drawing, SQUARES, pieces, cells, dead_ends)
 
 
-def honeycomb(drawing: Drawing, pieces: int, cells: int, dead_ends: int) -> None:
+def honeycomb(drawing: LineDrawing, pieces: int, cells: int, dead_ends: int) -> None:
     """As `dissection`, with hexagons."""
     _add_puzzle(drawing, HEXAGONS, pieces, cells, dead_ends)
 
 
-def _add_puzzle(drawing: Drawing, lattice: Lattice, count: int, cells: int, dead_ends: int) -> None:
+def _add_puzzle(
+    drawing: LineDrawing, lattice: Lattice, count: int, cells: int, dead_ends: int
+) -> None:
     random, (dark, bright, _) = drawing.random, drawing.colours
     shape = _round_shape(random, lattice, count * cells)
     pieces = _cut(random, lattice, shape, cells)

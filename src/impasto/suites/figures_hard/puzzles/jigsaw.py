@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import product
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, rectangle
 from impasto.suites.figures_hard.puzzles.cover import is_unique_and_hard
 from impasto.suites.figures_hard.puzzles.marks import PALE, add_dot
@@ -17,7 +17,7 @@ _FRAME = 99
 _OUTWARD = (-1j, 1, 1j, -1)
 
 
-def jigsaw(drawing: Drawing, columns: int, rows: int, places: int, dead_ends: int) -> None:
+def jigsaw(drawing: LineDrawing, columns: int, rows: int, places: int, dead_ends: int) -> None:
     """A line can cross a tile's side at `places` places. cover.py explains `dead_ends`."""
     random, (dark, bright, _) = drawing.random, drawing.colours
     cells = list(product(range(columns), range(rows)))

@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 from random import Random
 from typing import Any
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 
 Point = tuple[int, int]
 Clue = list[list[int]]
@@ -97,7 +97,7 @@ def exactly(count: int, edges: Sequence[int]) -> Clue:
 
 
 def fewest_clues(
-    drawing: Drawing,
+    drawing: LineDrawing,
     graph: PlaneGraph,
     loop: set[int],
     clues: Sequence[Clue],

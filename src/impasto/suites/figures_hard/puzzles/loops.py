@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from impasto.suites.figures_hard.drawing import Drawing, require
+from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, Path, circle, corners_cut
 from impasto.suites.figures_hard.puzzles.loop_search import (
     Clue,
@@ -28,7 +28,7 @@ _AROUND = (1, 1j, -1 + 1j, -1, -1j, 1 - 1j)
 _WAYS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
-def slitherlink(drawing: Drawing, side: int, undecided: float) -> None:
+def slitherlink(drawing: LineDrawing, side: int, undecided: float) -> None:
     """There are `side` × `side` squares. loop_search.py explains `undecided`."""
     graph, dark = _square_grid(side), drawing.colours[0]
     loop = graph.random_loop(drawing.random, odds=0.55)
@@ -42,7 +42,7 @@ def slitherlink(drawing: Drawing, side: int, undecided: float) -> None:
         drawing.add("number", dark, *(centre + scale * s for s in strokes), width=3, given=True)
 
 
-def masyu(drawing: Drawing, side: int, undecided: float) -> None:
+def masyu(drawing: LineDrawing, side: int, undecided: float) -> None:
     """There are `side` × `side` dots. loop_search.py explains `undecided`."""
     graph, dark = _square_grid(side - 1), drawing.colours[0]
     spokes = {point: _spokes(graph, point) for point in graph.edges_at}
@@ -72,7 +72,7 @@ def masyu(drawing: Drawing, side: int, undecided: float) -> None:
             drawing.add("ring", dark, circle(place(point), 15), width=3, smooth=True, given=True)
 
 
-def tour(drawing: Drawing, radius: int, undecided: float) -> None:
+def tour(drawing: LineDrawing, radius: int, undecided: float) -> None:
     """Rooms fill a hexagon, `radius` rings round one. loop_search.py explains `undecided`."""
     random, (dark, bright, _) = drawing.random, drawing.colours
     span = range(-radius, radius + 1)
@@ -125,7 +125,7 @@ def _square_grid(side: int) -> PlaneGraph:
 
 
 def _add_grid_and_loop(
-    drawing: Drawing, graph: PlaneGraph, loop: set[int], side: int
+    drawing: LineDrawing, graph: PlaneGraph, loop: set[int], side: int
 ) -> Callable[[Point], complex]:
     """Returns the place of each dot on the page."""
     cell = min(920 // side // 10 * 10, 100)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from impasto.suites.figures_hard.drawing import Drawing
+from impasto.suites.figures_hard.drawing import LineDrawing
 from impasto.suites.figures_hard.geometry import circle
 
 PALE = "#a9b1bc"
@@ -11,7 +11,7 @@ PEN = 5
 """The width of an answer's lines."""
 
 
-def add_dot(drawing: Drawing, centre: complex, radius: float, colour: str) -> None:
+def add_dot(drawing: LineDrawing, centre: complex, radius: float, colour: str) -> None:
     ring = circle(centre, 0.45 * radius)
     drawing.add("dot", colour, ring, width=1.1 * radius, smooth=True, given=True)
 
