@@ -1,8 +1,13 @@
+import asyncio
+import tracemalloc
+
 import pytest
 
+from benchmarks.server import serving
 from impasto.imaging.read import image_size
+from impasto.models.messages import Prompt, UserMessage
 from impasto.models.pictures import MAX_PICTURE_BYTES, sendable, size_seen
-from tests.models.support import noise
+from tests.models.support import LOCAL, noise, with_client
 from tests.servers import AGENTS
 
 
@@ -34,3 +39,19 @@ def test_only_a_heavy_picture_becomes_a_jpeg():
     assert sendable(light) is light
     assert len(sendable(heavy)) <= MAX_PICTURE_BYTES < len(heavy)
     assert image_size(sendable(heavy)) == (1400, 1400)
+
+
+@pytest.mark.slow
+def test_a_request_is_not_kept_once_it_is_answered():
+    prompt = Prompt("", [UserMessage([noise((800, 800)).png])])
+
+    async def bytes_kept(client):
+        await client.ask(prompt)
+        tracemalloc.start()
+        await asyncio.gather(*(client.ask(prompt) for _ in range(3)))
+        kept = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return kept
+
+    with serving() as url:
+        assert with_client(LOCAL, url, bytes_kept) < 10**6

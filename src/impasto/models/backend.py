@@ -97,6 +97,8 @@ class Backend:
                     raise
             finally:
                 self._is_ollama |= exchange.is_ollama
+                # The event loop's sockets and timers keep the context that holds the exchange.
+                exchange.sent = b""
 
     async def _ask_once(
         self,
@@ -145,7 +147,7 @@ class Backend:
             ToolDefinition(
                 name=tool.name,
                 description=tool.description,
-                parameters_json_schema=tool.parameters,
+                parameters_json_schema=_with_whole_numbers(tool.parameters),
                 strict=False,
             )
             for tool in prompt.tools
@@ -167,6 +169,15 @@ class Backend:
             if prompt.tools and self._model.profile.get("supports_forced_tool_choice", True):
                 settings["tool_choice"] = "required"
         return settings
+
+
+def _with_whole_numbers(schema: dict[str, Any]) -> Any:
+    """0.0 becomes 0. One float in a request makes OpenAI's SDK encode its pictures far slower."""
+
+    def number(text: str) -> float:
+        return int(text[:-2]) if text.endswith(".0") else float(text)
+
+    return json.loads(json.dumps(schema), parse_float=number)
 
 
 def _ollama_hid_its_error(exchange: Exchange, error: AgentError) -> bool:

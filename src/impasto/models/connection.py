@@ -17,6 +17,7 @@ from impasto.models.providers import Endpoint
 MAX_EVENT_BYTES = 128 * 10**6
 """For one event of a stream, or for a reply that is not streamed."""
 CONNECT_SECONDS = 20.0
+_PIECE_BYTES = 2**17
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "user-agent", "content-type"}
 _PLAIN_HEADERS |= {"content-length", "anthropic-version", "anthropic-beta"}
 _HAS_ITS_OWN_SDK = ("openai", "anthropic", "google", "vertex")
@@ -80,6 +81,7 @@ class Connection(HttpClient):
             for name in request.headers.keys() - _PLAIN_HEADERS:
                 del request.headers[name]
         exchange.sent = request.content
+        request.stream = _Pieces(request.content)
         options["stream"] = True
         response = await super().send(request, **options)
         is_json = "json" in response.headers.get("content-type", "")
@@ -102,6 +104,17 @@ class Connection(HttpClient):
         exchange.ending = exchange.ending or "done"
         headers = {"content-type": "application/json"}
         return httpx2.Response(200, content=mended, headers=headers, request=request)
+
+
+class _Pieces(httpx2.AsyncByteStream):
+    """A body of megabytes, which the layers below would otherwise copy whole, twice over."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for start in range(0, len(self._content), _PIECE_BYTES):
+            yield self._content[start : start + _PIECE_BYTES]
 
 
 class _Events(httpx2.AsyncByteStream):

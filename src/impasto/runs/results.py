@@ -93,6 +93,9 @@ class Row(BaseModel):
         return [f"{name}: {note.error}" for name, note in self.grades.items() if note.error]
 
 
+_ROW_FIELDS = frozenset(Row.model_fields)
+
+
 def read_results(
     roots: Path | Sequence[Path], judge: str | None = None
 ) -> tuple[list[Row], dict[Path, str]]:
@@ -215,10 +218,10 @@ def row_of(
     scales: dict[str, Scale] = {}
     for grade in sorted(grades, key=lambda grade: "likeness" not in grade.scores):
         scores |= grade.scores
-        scales |= grade.scales
+        scales |= {name: _shared(scale) for name, scale in grade.scales.items()}
     scores["four_mean"] = _four_dimension_mean(scores)
     agent, listing = spec.agent, spec.server and spec.server.listing
-    facts = {name: value for name, value in (*spec, *result) if name in Row.model_fields}
+    facts = {name: value for name, value in (*spec, *result) if name in _ROW_FIELDS}
     is_from_elsewhere = "program" in agent.settings and agent.harness != "impasto"
     if is_from_elsewhere:
         facts["harness_version"] = ""
@@ -248,6 +251,12 @@ def row_of(
         hashes={name: value for name, value in hashes.items() if value},
         grades={grade.metric: GradeNote(**dict(grade)) for grade in grades},
     )
+
+
+@cache
+def _shared(scale: Scale) -> Scale:
+    """One object for equal scales, or the garbage collector would walk a copy in every row."""
+    return scale
 
 
 @cache
