@@ -42,6 +42,6 @@ def comparisons():
         return wanted.query(points)[0].mean() + KDTree(points).query(wanted.data)[0].mean()
 
     beside = f"Chamfer distance of {POINTS:,} points, with trimesh and SciPy"
-    for work, score, goal in (("Likeness", likeness, 3), ("Every score", likeness.scores, 4)):
+    for work, score in (("Likeness", likeness), ("Every score", likeness.scores)):
         times = side_by_side(lambda score=score: score(model), chamfer)
-        yield Comparison(f"{work} of a 50-part solid", beside, *times, goal)
+        yield Comparison(f"{work} of a 50-part solid", beside, *times, 4)

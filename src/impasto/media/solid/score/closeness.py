@@ -8,7 +8,7 @@ from scipy import ndimage
 from impasto.media.solid.mesh import Mesh
 from impasto.media.solid.score.matching import NEAR, SurfaceIndex
 from impasto.media.solid.score.rays import Floats
-from impasto.media.solid.score.surface import SPACING, Surface, outer_surface
+from impasto.media.solid.score.surface import SPACING, OuterSurface, outer_surface
 from impasto.media.solid.score.volume import VoxelGrid
 
 _LEAST_SHARE = 0.005
@@ -43,7 +43,7 @@ class Closeness:
         regions, _ = ndimage.label(~ndimage.binary_dilation(solid))
         self.solid = regions != regions[0, 0, 0]
 
-    def placings(self, model: Surface) -> list[tuple[float, float]]:
+    def placings(self, model: OuterSurface) -> list[tuple[float, float]]:
         """The raw score and the share of it that is kept: as the model stands, and moved to fit."""
         index = SurfaceIndex(model)
         placings = [(self._raw(index, np.zeros(3)), 1.0)]

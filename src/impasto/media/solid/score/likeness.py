@@ -7,7 +7,7 @@ import numpy as np
 from impasto.media.solid.mesh import Mesh
 from impasto.media.solid.score.closeness import Closeness
 from impasto.media.solid.score.published import PublishedScores
-from impasto.media.solid.score.surface import Surface, outer_surface
+from impasto.media.solid.score.surface import OuterSurface, outer_surface
 from impasto.media.solid.score.trivial import trivial_scores
 
 AT_FLOOR = 0.02
@@ -43,7 +43,7 @@ class SolidLikeness:
     def _published(self) -> PublishedScores:
         return PublishedScores(self._closeness.target, self._closeness.surface)
 
-    def _both(self, surface: Surface) -> tuple[float, float]:
+    def _both(self, surface: OuterSurface) -> tuple[float, float]:
         placings = self._closeness.placings(surface)
         if not (closeness := max(raw * kept for raw, kept in placings)):
             return 0.0, 0.0

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from impasto.media.solid.mesh import TARGET_SIDE, Mesh
 from impasto.media.solid.score.matching import DISC
 from impasto.media.solid.score.rays import Floats
-from impasto.media.solid.score.surface import Surface, outer_surface
+from impasto.media.solid.score.surface import OuterSurface, outer_surface
 from impasto.media.solid.score.trivial import filling_box
 from impasto.media.solid.score.volume import VoxelGrid
 
@@ -21,7 +21,7 @@ _SAMPLES = 2048
 
 
 class PublishedScores:
-    def __init__(self, target: Mesh, surface: Surface) -> None:
+    def __init__(self, target: Mesh, surface: OuterSurface) -> None:
         self._target = target
         self._low, self._high = target.bounds.astype(np.float64)
         # A flat target needs fine voxels across its short side.
@@ -29,7 +29,7 @@ class PublishedScores:
         self._inside = self._grid.inside(target)
         self._cloud = _Cloud(surface)
 
-    def __call__(self, model: Mesh, surface: Surface) -> dict[str, float | None]:
+    def __call__(self, model: Mesh, surface: OuterSurface) -> dict[str, float | None]:
         cloud = _Cloud(surface)
         missing = cloud.distances(self._cloud.samples) / TARGET_SIDE
         extra = self._cloud.distances(cloud.samples) / TARGET_SIDE
@@ -90,7 +90,7 @@ def _voxel(sides: Floats) -> Floats:
 class _Cloud:
     """A surface for plain distances. An empty one is a point at the origin, and so gets a score."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: OuterSurface) -> None:
         points = np.vstack([surface.points, surface.far_points])
         areas = np.concatenate([surface.areas, surface.far_areas])
         if not len(points):

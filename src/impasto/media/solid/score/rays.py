@@ -7,19 +7,20 @@ exactly rounded operations are used, and the result is the same on every process
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from impasto.kernels import compiled, helper, inlined
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _first_ray(place: float, count: int) -> int:
     return math.ceil(min(max(place, 0.0), float(count)))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _spans(
     points: Floats, faces: Indices, first: int, width: int, height: int, out: Floats
 ) -> tuple[int, int]:
@@ -63,7 +64,7 @@ def _spans(
     return len(faces), count
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def outermost(points: Floats, faces: Indices, depths: Floats, met: Indices) -> None:
     """Lower `depths[0]` to each ray's least depth, and `depths[1]` to minus its greatest.
 
@@ -84,7 +85,7 @@ def outermost(points: Floats, faces: Indices, depths: Floats, met: Indices) -> N
                     depths[1, y, x], met[1, y, x] = -depth, index
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def vote_inside(points: Floats, faces: Indices, votes: NDArray[np.int8]) -> None:
     """Add 1 to `votes[y, x, depth]` where the ray is inside the mesh, and take 1 where it is not.
 

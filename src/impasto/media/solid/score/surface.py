@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from impasto.kernels import compiled
 from impasto.media.solid.score.rays import Floats, Indices, outermost
 
 RADIUS = 100.0
@@ -28,7 +28,7 @@ _OFFSET = 0.381966
 
 
 @dataclass(frozen=True)
-class Surface:
+class OuterSurface:
     points: Floats
     normals: Floats
     """Towards the side that is seen."""
@@ -41,7 +41,7 @@ class Surface:
     """Surface beyond `RADIUS`, seen or not. None of it can be right."""
 
 
-def outer_surface(vertices: NDArray[np.floating], faces: NDArray[np.integer]) -> Surface:
+def outer_surface(vertices: NDArray[np.floating], faces: NDArray[np.integer]) -> OuterSurface:
     points = np.ascontiguousarray(vertices, np.float64)
     faces = np.array(faces, np.int32, order="C")
     low = np.floor(points.min(axis=0, initial=RADIUS).clip(-RADIUS) / SPACING) - 1 - _OFFSET
@@ -50,16 +50,16 @@ def outer_surface(vertices: NDArray[np.floating], faces: NDArray[np.integer]) ->
     side = int(2 * RADIUS / SPACING) + 2
     sums = np.empty((2 * _AXES * side**2, 10))
     links = np.empty((len(sums), 2), np.int32)
-    count = _cast(points.copy(), faces, _FRAMES, side, low, last, sums, links)
+    count = _cast(points / SPACING, faces, _FRAMES, side, low, last, sums, links)
 
     hits, normals = sums[:count, 6], sums[:count, 3:6]
     normals = normals / np.sqrt((normals**2).sum(axis=1))[:, None]
     # The mean area of a plane in each cell that it touches.
     whole = SPACING**2 / np.abs(normals).sum(axis=1)
     areas = np.minimum(whole, hits * SPACING**2 / (_AXES / 2) / _FULL_EXPOSURE)
-    places = sums[:count, :3] / hits[:, None]
+    places = sums[:count, :3] * (SPACING / hits[:, None])
     far = _beyond_radius(points, faces)
-    return Surface(places, normals, areas, links[:count, 1].copy(), *far)
+    return OuterSurface(places, normals, areas, links[:count, 1].copy(), *far)
 
 
 def _frames() -> Floats:
@@ -77,7 +77,7 @@ def _frames() -> Floats:
 _FRAMES = _frames()
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _cast(
     points: Floats,
     faces: Indices,
@@ -90,6 +90,7 @@ def _cast(
 ) -> int:
     """Gather the first and last hit of every ray into samples, and return how many there are.
 
+    Lengths are in steps of `SPACING`.
     A row of `sums` is the sum of its hits' places and normals, their number, and the first normal.
     A row of `links` is the sample before it in its cell, and its face. `last` has each cell's last.
     """
@@ -108,17 +109,22 @@ def _cast(
 
     count, middle = 0, side / 2 - _OFFSET
     for f in frames:
+        left, right, top, bottom = float(side), 0.0, float(side), 0.0
         for at in range(len(points)):
-            x, y, z = points[at, 0] / SPACING, points[at, 1] / SPACING, points[at, 2] / SPACING
+            x, y, z = points[at, 0], points[at, 1], points[at, 2]
             seen[at, 0] = f[0, 0] * x + f[0, 1] * y + f[0, 2] * z + middle
             seen[at, 1] = f[1, 0] * x + f[1, 1] * y + f[1, 2] * z + middle
             seen[at, 2] = f[2, 0] * x + f[2, 1] * y + f[2, 2] * z
+            left, right = min(left, seen[at, 0]), max(right, seen[at, 0])
+            top, bottom = min(top, seen[at, 1]), max(bottom, seen[at, 1])
         depths.fill(math.inf)
         outermost(seen, faces, depths, met)
+        first_row, end_row = int(max(top, 0.0)), int(min(bottom + 1, side))
+        first_column, end_column = int(max(left, 0.0)), int(min(right + 1, side))
         for end in range(2):
             sign = 1.0 - 2 * end
-            for row in range(side):
-                for column in range(side):
+            for row in range(first_row, end_row):
+                for column in range(first_column, end_column):
                     u, v, w = column - middle, row - middle, sign * depths[end, row, column]
                     if not u * u + v * v + w * w < (RADIUS / SPACING) ** 2:
                         continue
@@ -145,10 +151,10 @@ def _cast(
                         for value in range(7):
                             sums[at, value] = 0
                         sums[at, 7], sums[at, 8], sums[at, 9] = nx, ny, nz
-                    for value, amount in enumerate(
-                        (x * SPACING, y * SPACING, z * SPACING, nx, ny, nz, 1.0)
-                    ):
-                        sums[at, value] += amount
+                    total = sums[np.uint32(at)]
+                    total[0], total[1], total[2] = total[0] + x, total[1] + y, total[2] + z
+                    total[3], total[4], total[5] = total[3] + nx, total[4] + ny, total[5] + nz
+                    total[6] += 1
     return count
 
 

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 from manifold3d import Manifold
-from numba import njit
 from numpy.typing import NDArray
 
+from impasto.kernels import compiled, helper
 from impasto.media.solid.score.closeness import Closeness
 from impasto.media.solid.score.matching import FACING, FAR, NEAR
 from impasto.media.solid.score.rays import Floats, Indices
@@ -92,7 +92,7 @@ def _first_fits(points: Floats, kind: int) -> Iterator[Floats]:
                 yield np.vstack([centre, np.maximum((high - low) / 2, 0.1), axes])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _climb(
     fit: Floats,
     kind: int,
@@ -128,7 +128,7 @@ def _climb(
     return best
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@helper
 def _estimate(
     fit: Floats,
     kind: int,
