@@ -8,6 +8,7 @@ from impasto.core.source_check import SourceCheck, cpu_seconds_allowed
 from impasto.core.source_medium import SourceMedium
 from impasto.core.source_render import SourceRender
 from impasto.core.task import Task
+from impasto.editability.medium import EditableMedium, EditableSource
 from impasto.imaging import Size
 from impasto.imaging.picture import Picture
 from impasto.imaging.svg.limits import DRAWING_LIMITS
@@ -16,7 +17,7 @@ from impasto.media.svg.cleaning import document_in
 from impasto.templates import fill
 
 
-class Svg(SourceMedium):
+class Svg(SourceMedium, EditableMedium):
     version = 1
     source = SourceFile("drawing.svg", "xml", DRAWING_LIMITS.source_bytes)
     baseline = f"{__name__}.baseline"
@@ -40,6 +41,11 @@ class Svg(SourceMedium):
         from impasto.media.svg.invariants import DocumentCheck
 
         return DocumentCheck(source, size, target)
+
+    def open_source(self, text: str, size: Size) -> EditableSource:
+        from impasto.media.svg.edits.source import EditableDocument
+
+        return EditableDocument(text, size)
 
     def examples(self) -> Sequence[Call]:
         source = '<svg viewBox="0 0 128 128"><circle cx="60" cy="50" r="30" fill="navy"/></svg>'

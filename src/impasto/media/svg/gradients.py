@@ -32,7 +32,7 @@ class Gradient:
         stops = [stop for stop in owner.children if stop.tag == "stop"]
         offsets = (min(1, max(0, length(stop.get("offset")))) for stop in stops)
         self._offsets = list(accumulate(offsets, max))
-        self._colours = list(map(_colour_of, stops))
+        self.colours = list(map(_colour_of, stops))
         self._is_linear = node.tag == "linearGradient"
         self._is_relative = attributes.get("gradientUnits") != "userSpaceOnUse"
         self._matrix = values.transform(attributes.get("gradientTransform")) or Transform()
@@ -56,9 +56,9 @@ class Gradient:
             left, top, right, bottom = whole
             matrix = matrix.translate(left, top).scale(right - left, bottom - top)
         matrix = matrix.transform(self._matrix)
-        if not self._colours or matrix.xx * matrix.yy == matrix.xy * matrix.yx:
+        if not self.colours or matrix.xx * matrix.yy == matrix.xy * matrix.yx:
             return
-        if self._is_linear and len(self._colours) >= _MANY_STOPS:
+        if self._is_linear and len(self.colours) >= _MANY_STOPS:
             yield from self._slices(box, matrix)
             return
         centre = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
@@ -71,7 +71,7 @@ class Gradient:
         axis = int(abs(end[0] - start[0]) < abs(end[1] - start[1]))
         places = [start[axis] + (end[axis] - start[axis]) * offset for offset in self._offsets]
         around = zip([places[0], *places], places, [*places[1:], places[-1]], strict=False)
-        for (before, own, after), colour in zip(around, self._colours, strict=True):
+        for (before, own, after), colour in zip(around, self.colours, strict=True):
             low, high = sorted(((before + own) / 2, (own + after) / 2))
             part = list(box)
             part[axis], part[axis + 2] = max(low, box[axis]), min(high, box[axis + 2])
@@ -80,10 +80,10 @@ class Gradient:
     def _colour_at(self, offset: float) -> Rgba:
         after = bisect(self._offsets, offset)
         if after in (0, len(self._offsets)):
-            return self._colours[after - 1 if after else 0]
+            return self.colours[after - 1 if after else 0]
         low, high = self._offsets[after - 1 : after + 1]
         share = (offset - low) / (high - low)
-        pairs = zip(self._colours[after - 1], self._colours[after], strict=True)
+        pairs = zip(self.colours[after - 1], self.colours[after], strict=True)
         red, green, blue, alpha = (one + (other - one) * share for one, other in pairs)
         return red, green, blue, alpha
 

@@ -1,0 +1,1 @@
+"""The edits that the editability probe makes to an SVG document."""
