@@ -19,7 +19,7 @@ Mask = Annotated[
     Path | None, flag("--mask", "FILE", "A picture that is white where the agent must fill in.")
 ]
 MediumName = Annotated[
-    str | None, flag("--medium", "NAME", "What to draw with, such as ink, pencil or code.")
+    str | None, flag("--medium", "NAME", "What to draw with: ink, pencil, code, svg or solid.")
 ]
 Label = Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")]
 Out = Annotated[Path, flag("--out", "DIR", "The run's folder; runs by default.")]

@@ -39,7 +39,10 @@ def command(
     max_tokens: o.MaxTokens = None,
     as_json: Annotated[bool, flag("--json", None, "Print one JSON object.")] = False,
 ) -> None:
-    """Measure a program's editability. Each element is recoloured, moved and removed."""
+    """Measure the editability of a canvas program or an SVG document.
+
+    Each element is recoloured, moved and removed.
+    """
     import json
     from contextlib import ExitStack
     from tempfile import TemporaryDirectory

@@ -25,7 +25,7 @@ def command(
     ] = None,
     media: Annotated[
         list[str] | None,
-        flag("--medium", "NAME", "What to draw with, such as ink, pencil or code."),
+        flag("--medium", "NAME", "What to draw with: ink, pencil, code, svg or solid."),
     ] = None,
     agents: Annotated[
         list[str] | None,

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from impasto.media.svg import MEDIUM
+from tests.helpers import browser
 from tests.media.code.engine.reference import psnr
 from tests.media.svg.browser import drawn_by
 
@@ -16,9 +17,8 @@ ROOT = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1
 
 @pytest.fixture(scope="module")
 def page(chromium):
-    page = chromium.new_page()
-    yield page
-    page.close()
+    with browser(chromium) as running:
+        yield running.new_page()
 
 
 @pytest.mark.parametrize("name", FEATURES)
