@@ -99,6 +99,7 @@ def _tile(board: Board, agent: str, entry: Entry) -> dict[str, Any]:
         "repeat": row.repeat,
         "status": row.status,
         "order": value if value is None or (score and score.higher_is_better) else -value,
+        "likeness": row.scores.get("likeness"),
         "picture": entry.has_picture,
         "score": f"{score.label} {score.text(value)}" if score and value is not None else "",
     }

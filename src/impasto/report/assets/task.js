@@ -1,8 +1,8 @@
-// One task: every agent and repeat side by side, in pictures that enlarge.
+// One task: every agent and repeat side by side, and one agent across media.
 {
   const { byScore, element, factsOf, onKeys, picture, tile } = globalThis.impasto;
   const byId = (id) => document.getElementById(id);
-  const [order, dialog] = ["order", "enlarged"].map(byId);
+  const [order, dialog, agent] = ["order", "enlarged", "across-agent"].map(byId);
   let work = null;
   let pictured = [];
   let place = 0;
@@ -44,6 +44,57 @@
     return element("div", { className: "tile" }, shown, link);
   };
 
+  const targetTile = (file) =>
+    work.target &&
+    element(
+      "div",
+      { className: "tile wanted" },
+      enlarger(picture(`targets/${file}.webp`, "The target", work.size), -1),
+      element("b", {}, "Target"),
+    );
+
+  const mediumCard = (drawing) => {
+    const { key, medium, likeness, status } = drawing;
+    const made = card(drawing);
+    const isScored = likeness !== null;
+    made.lastChild.replaceWith(
+      element(
+        "a",
+        { className: "measure", href: `drawings/${key}/index.html` },
+        element("b", {}, medium),
+        element("span", {}, status !== "finished" && `${status} `, isScored && likeness.toFixed(2)),
+        isScored && element("meter", { value: likeness, ariaLabel: `Likeness in ${medium}` }),
+      ),
+    );
+    return made;
+  };
+
+  /** The first repeat in each medium, so that more tries give no medium an advantage. */
+  const showAcrossMedia = (wanted) => {
+    const byAgent = new Map();
+    for (const drawing of work.drawings) {
+      const media = byAgent.get(drawing.agent) ?? new Map();
+      if (!media.has(drawing.medium)) media.set(drawing.medium, drawing);
+      if (drawing.agent !== "blank") byAgent.set(drawing.agent, media);
+    }
+    const names = [...byAgent.keys()]
+      .filter((name) => byAgent.get(name).size > 1)
+      .sort((a, b) => byAgent.get(b).size - byAgent.get(a).size);
+    byId("across").hidden = !names.length;
+    if (!names.length) return;
+    agent.replaceChildren(...names.map((name) => new Option(name, name)));
+    agent.value = names.includes(wanted) ? wanted : names[0];
+    agent.parentElement.hidden = names.length === 1;
+    const drawings = [...byAgent.get(agent.value).values()];
+    const scored = drawings.some((drawing) => drawing.likeness !== null);
+    byId("across-title").replaceChildren(
+      `Drawn by ${agent.value} in ${drawings.length} media`,
+      element("small", {}, scored && "Each bar is the likeness to the target, from 0 to 1."),
+    );
+    const tiles = [targetTile(work.target), ...drawings.map(mediumCard)];
+    byId("across-media").replaceChildren(...tiles.filter(Boolean));
+  };
+
   const show = () => {
     const wanted = new URLSearchParams(location.hash.slice(1));
     work = globalThis.impastoGallery.find(({ subject }) => subject === wanted.get("task"));
@@ -55,21 +106,19 @@
     document.title = `${work.title.slice(0, 60)} · Impasto`;
     byId("title").textContent = work.title.slice(0, 300);
     byId("facts").replaceChildren(...factsOf(work));
-    const target =
-      work.target &&
-      element(
-        "div",
-        { className: "tile wanted" },
-        enlarger(picture(`targets/${work.target}-small.webp`, "The target", work.size), -1),
-        element("b", {}, "Target"),
-      );
+    showAcrossMedia(wanted.get("agent"));
+    const target = targetTile(`${work.target}-small`);
     byId("drawings").replaceChildren(...[target, ...drawings.map(card)].filter(Boolean));
   };
 
-  order.addEventListener("input", () => {
-    history.replaceState(null, "", `#task=${work.subject}&order=${order.value}`);
+  const choose = () => {
+    const chosen = new URLSearchParams({ task: work.subject, order: order.value });
+    if (agent.value) chosen.set("agent", agent.value);
+    history.replaceState(null, "", `#${chosen}`);
     show();
-  });
+  };
+  order.addEventListener("input", choose);
+  agent.addEventListener("input", choose);
   byId("previous").addEventListener("click", () => move(-1));
   byId("next").addEventListener("click", () => move(1));
   onKeys({ arrowleft: () => move(-1), arrowright: () => move(1) });
