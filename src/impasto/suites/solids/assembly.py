@@ -144,6 +144,16 @@ class Assembly:
         low, high = _bounds(self.drafts)
         return Fit((low + high) / 2, LONGEST_SIDE / float((high - low).max()))
 
+    def simple_calls(self) -> int:
+        """The calls that it takes to add each missing shape, and each span of a tube, by itself."""
+        return sum(
+            (1 + (draft.symmetry.copies if draft.symmetry else 0))
+            * (len(each.shape.points) - 1 if isinstance(each.shape, PathShape) else 1)
+            for draft in self.drafts
+            for each in draft.shapes
+            if not draft.given
+        )
+
     def parts(self, fit: Fit) -> list[Part]:
         totals, numbers, parts = Counter(draft.noun for draft in self.drafts), Counter[str](), []
         for draft in self.drafts:

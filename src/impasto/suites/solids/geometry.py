@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 Vector = NDArray[np.float64]
 Points = Sequence[Vector] | Vector
@@ -145,9 +146,11 @@ class Clearance:
 
     def room(self, points: Points) -> float:
         """The least distance from the points to what is taken."""
-        offsets = np.asarray(points)[:, None] - self._centres
-        gaps = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets)) - self._radii
-        return float(gaps.min(initial=math.inf))
+        return float(self.rooms(points).min())
+
+    def rooms(self, points: Points) -> Vector:
+        gaps: Vector = (cdist(points, self._centres) - self._radii).min(axis=1, initial=math.inf)
+        return gaps
 
     def take(self, points: Points, radius: float) -> None:
         self._centres = np.concatenate([self._centres, points])

@@ -14,18 +14,14 @@ from impasto.suites.solids.assembly import Assembly
 from impasto.suites.solids.chance import Chance
 from impasto.suites.solids.geometry import WORLD
 from impasto.suites.solids.shapes import Fit, Symmetry, rounded
-from impasto.suites.solids.tiers import COMPLETIONS, COPIES, TIERS, YAW, Family
+from impasto.suites.solids.tiers import COMPLETIONS, PITCH, TIERS, YAW, Family, parameters_of
 from impasto.templates import fill
 
 VERSION = 1
 """Raise it whenever a family or its parameters change."""
 MEDIUM = "solid"
-FAMILIES = list(COPIES)
-for _number, _family in enumerate(COMPLETIONS):
-    FAMILIES.insert(3 + 4 * _number, _family)
-CYCLE = len(FAMILIES) * TIERS
-"""Each run of this many tasks has every family in every tier."""
-FROZEN = 2 * CYCLE
+FROZEN = len(TIERS) * max(map(len, TIERS.values()))
+"""Each run of this many tasks has every family in each of its tiers."""
 SMOKE = 4
 
 
@@ -38,12 +34,13 @@ class SolidEntry:
 
     @property
     def family(self) -> Family:
-        return FAMILIES[self.index % len(FAMILIES)]
+        # Each tier starts at another family, so that neighbours in the list differ.
+        families = TIERS[self.tier]
+        return families[(self.index // len(TIERS) + 2 * (self.tier - 1)) % len(families)]
 
     @property
     def tier(self) -> int:
-        cycle, place = divmod(self.index, len(FAMILIES))
-        return 1 + (cycle + place) % TIERS
+        return 1 + self.index % len(TIERS)
 
     @property
     def id(self) -> str:
@@ -55,21 +52,16 @@ class SolidEntry:
 
     @property
     def labels(self) -> dict[str, Any]:
-        kind = "replication" if self.family in COPIES else "inpainting-hidden"
+        kind = "inpainting-hidden" if self.family in COMPLETIONS else "replication"
         return {"family": self.family.__name__, "tier": self.tier, "kind": kind}
 
-    @property
-    def parameters(self) -> dict[str, float]:
-        table = (COPIES | COMPLETIONS)[self.family] | {"yaw": YAW}
-        return {name: values[self.tier - 1] for name, values in table.items()}
-
     def assemble(self) -> Assembly:
-        assembly, chance, parameters = Assembly(), Chance(self.id), self.parameters
+        assembly, chance = Assembly(), Chance(self.id)
         pitch, yaw = (
-            parameters.pop(name, 0) * chance.uniform(1 / 3, 1) * chance.choice((-1, 1))
-            for name in ("pitch", "yaw")
+            most * chance.uniform(1 / 3, 1) * chance.choice((-1, 1))
+            for most in (PITCH.get(self.family, 0) * (self.tier > 1), YAW[self.tier])
         )
-        self.family(assembly, chance, **parameters)
+        self.family(assembly, chance, **parameters_of(self.family, self.tier))
         assembly.move(WORLD.turned(y=pitch, z=yaw))
         return assembly
 
@@ -79,7 +71,6 @@ class SolidEntry:
         assembly = self.assemble()
         fit = assembly.fit()
         brief = _brief(assembly.rule, fit)
-        shapes = sum(len(draft.shapes) + len(draft.copies()) for draft in assembly.drafts)
         return task_from_parts(
             assembly.parts(fit),
             id=self.id,
@@ -89,9 +80,9 @@ class SolidEntry:
             brief=brief,
             built_in_wording=(brief,),
             target_shown=assembly.rule is None,
-            max_actions=3 * shapes + 100,
+            max_actions=3 * assembly.simple_calls() + 100,
             labels=self.labels,
-            provenance={"parameters": self.parameters},
+            provenance={"parameters": parameters_of(self.family, self.tier)},
         )
 
 
@@ -116,7 +107,7 @@ class SolidSuite(Suite):
 def _entries(selection: Selection) -> Iterator[SolidEntry]:
     seeded = selection.seed is not None
     stream = f"solids-v{VERSION}" + (f"-seed{selection.seed}" if seeded else "")
-    cycle = [SolidEntry(stream, index) for index in range(CYCLE)]
+    cycle = [SolidEntry(stream, index) for index in range(FROZEN)]
     if not any(selection.matches(entry.labels) for entry in cycle):
         return
     indices: Iterable[int] = count() if seeded and selection.limit is not None else range(FROZEN)

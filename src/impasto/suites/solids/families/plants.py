@@ -19,6 +19,7 @@ from impasto.suites.solids.geometry import (
     star,
     vector,
 )
+from impasto.suites.solids.shapes import Symmetry
 
 _FOLIAGE = (GREENS, ("#e9a3b4", "#f2c4cd", "#dd7f9b"), ("#d9622b", "#e8963a", "#c2452d"))
 _PETAL = ((0, 0.4), (0.14, 0.8), (0.36, 1), (0.64, 1), (0.86, 0.8))
@@ -73,10 +74,9 @@ def bouquet(a: Assembly, r: Chance, *, stems: int) -> None:
         (4 + (belly - 4) * math.exp(-(((n / 12 - widest) / 0.27) ** 2)), n / 12) for n in range(12)
     ]
     a.lathe(WORLD, scaled([*swell, (6, 1), (5, 1), (3.2, 0.95)], 1, tall))
-    a.part("handles", colours[1])
-    for side in -1, 1:
-        loop = (4, 0.88), (belly + 1, 0.92), (belly + 3, 0.72), (belly - 1, widest)
-        a.tube([vector(side * x, 0, z * tall) for x, z in loop], 0.9)
+    a.part("handles", colours[1], Symmetry.mirror())
+    loop = (4, 0.88), (belly + 1, 0.92), (belly + 3, 0.72), (belly - 1, widest)
+    a.tube([vector(x, 0, z * tall) for x, z in loop], 0.9)
 
     def stem() -> list[Vector]:
         heading = r.veered(UP, 8, 42)
