@@ -1,7 +1,7 @@
-"""Draw the contact sheet of `solids` in docs/images: `python docs/solids_sheet.py`."""
+"""Draw the contact sheets of `solids` in docs/images: `python docs/solids_sheet.py`."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import product
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -9,10 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from impasto.media.solid.tasks import portrait_of, start_of, target_of
 from impasto.plugin import Selection
 from impasto.suites.solids import SUITE
-from impasto.suites.solids.suite import CYCLE
-from impasto.suites.solids.tiers import TIERS
-
-CELL, ACROSS = 240, 2
+from impasto.suites.solids.tiers import INTRICATE, OBJECTS
 
 
 def picture_of(task):
@@ -25,22 +22,21 @@ def picture_of(task):
     return Image.fromarray(portrait_of([target], task.size))
 
 
-def sheet_of(tasks, across=ACROSS):
-    pictures = {(task.labels["family"], task.labels["tier"]): picture_of(task) for task in tasks}
-    kinds = {task.labels["family"]: task.start is not None for task in tasks}
-    families, cell = sorted(kinds, key=lambda family: (kinds[family], family)), tasks[0].size[0]
-    size = across * TIERS * cell, -(-len(families) // across) * cell
-    sheet = Image.new("RGB", size, next(iter(pictures.values())).getpixel((0, 0)))
-    for (family, tier), picture in pictures.items():
-        row, column = divmod(families.index(family), across)
-        left, top = (column * TIERS + tier - 1) * cell, row * cell
-        sheet.paste(picture, (left, top))
-        if tier == 1:
-            font = ImageFont.load_default(cell // 12)
-            ImageDraw.Draw(sheet).text((left + 10, top + 6), family, "#56616f", font)
+def sheet_of(families, tiers, cell, across=3):
+    """The first task of each family in each tier, with `across` families in a row."""
+    size = across * len(tiers) * cell, -(-len(families) // across) * cell
+    sheet, font = Image.new("RGB", size, "#f4f1eb"), ImageFont.load_default(cell // 17)
+    for number, (family, tier) in enumerate(product(families, tiers)):
+        where = {"family": family.__name__, "tier": str(tier)}
+        task = next(SUITE.tasks(Selection(medium="solid", size=cell, where=where)))
+        row, column = divmod(number, across * len(tiers))
+        sheet.paste(picture_of(task), (column * cell, row * cell))
+        foot, caption = ((column + 0.5) * cell, (row + 0.97) * cell), task.title
+        ImageDraw.Draw(sheet).text(foot, caption, "#56616f", font, anchor="ms")
     return sheet
 
 
 if __name__ == "__main__":
-    tasks = list(islice(SUITE.tasks(Selection(medium="solid", size=CELL)), CYCLE))
-    sheet_of(tasks).save(Path(__file__).parent / "images" / "solids.webp", quality=82)
+    images = Path(__file__).parent / "images"
+    sheet_of(OBJECTS, (1, 2), 340).save(images / "solids.webp", quality=80)
+    sheet_of(INTRICATE, (2, 5), 400).save(images / "solids-intricate.webp", quality=78)
