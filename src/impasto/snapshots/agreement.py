@@ -6,7 +6,7 @@ it are the test. Sampling gets nearly all of them right, even in eight colours. 
 right the more of them there are.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,7 +32,7 @@ _AXES = {"lightness": slice(0, 1), "colour": slice(1, 3)}
 @dataclass(frozen=True)
 class Agreement:
     quality: str
-    """`lightness` or `colour`."""
+    """`lightness`, `colour`, `outline` or `patch`."""
     value: float
     """1 if every step goes the target's way, and 0 if half of them do."""
     evidence: float
@@ -61,9 +61,13 @@ def agreements(cells: Cells) -> Iterator[Agreement]:
         for quality, axes in _AXES.items():
             value = sign * votes[axes].sum() / (np.abs(votes[axes]).sum() + 1e-9)
             evidence = float(proofs[axes].sum()) / (_COLOUR_DISCOUNT if quality == "colour" else 1)
-            amounts = np.log(list(limits))
-            limit = np.interp(np.log(evidence + 1e-9), amounts, list(limits.values()), left=1.1)
-            yield Agreement(quality, float(value), evidence, float(limit))
+            yield Agreement(quality, float(value), evidence, limit_at(evidence, limits))
+
+
+def limit_at(evidence: float, limits: Mapping[int, float]) -> float:
+    """With less evidence than the table starts at, no agreement is too high."""
+    amounts = np.log(list(limits))
+    return float(np.interp(np.log(evidence + 1e-9), amounts, list(limits.values()), left=1.1))
 
 
 def _steps(cells: Floats, filled: NDArray[np.bool_]) -> Floats:

@@ -88,6 +88,11 @@ def unwarped_cells(picture: Sampler, target: Sampler) -> Iterator[Cells]:
     yield Cells(drawn, [target.resized(*shape, Method.BOX)], PAGE)
 
 
+def finest_cells(picture: Sampler) -> Cells:
+    """To be shown, and not compared."""
+    return Cells(picture.planes.transpose(1, 2, 0), [], PAGE)
+
+
 def hidden_lattice_cells(group: MarkGroup, target: Sampler) -> Iterator[Cells]:
     """Many marks that take their colours from a coarse grid over the page."""
     left, top, right, bottom = group.extent

@@ -1,7 +1,9 @@
 """What a medium tells the detector: where each colour was put."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +39,15 @@ class Marks:
         return len(self.kinds)
 
 
+class Contour(NamedTuple):
+    """One subpath."""
+
+    points: Floats
+    """In shares of the page."""
+    fill: tuple[float, ...] | None
+    """Red, green and blue, unless it is not filled."""
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     """The page, or anything else that is painted on: an offscreen canvas, a pattern's tile."""
@@ -45,3 +56,5 @@ class Surface:
     size: Size
     placement: Matrix | None = None
     """From its own pixels to the target's. None stretches it over the whole page."""
+    contours: Sequence[Contour] = ()
+    """In the order of drawing, from a medium that records them."""

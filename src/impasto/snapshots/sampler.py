@@ -33,6 +33,11 @@ class Sampler:
     def lightness(self) -> Floats:
         return np.asarray(self._image.convert("F"))
 
+    @cached_property
+    def planes(self) -> Floats:
+        """Axes × rows × columns, at the size of `lightness`."""
+        return np.ascontiguousarray((np.asarray(self._image) @ AXES.T).transpose(2, 0, 1))
+
     def resized(self, columns: int, rows: int, method: Image.Resampling, box: Box = PAGE) -> Floats:
         """Rows × columns × axes."""
         key = columns, rows, method, box

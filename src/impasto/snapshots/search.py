@@ -14,7 +14,9 @@ from impasto.snapshots.cells import Cells
 from impasto.snapshots.detail import Alignment, align, is_graphic
 from impasto.snapshots.groups import MIN_MARKS, MarkGroup, groups_in
 from impasto.snapshots.marks import Floats, Kind, Surface
+from impasto.snapshots.patches import patch_agreements
 from impasto.snapshots.sampler import PAGE, Sampler
+from impasto.snapshots.tracing import outline_agreements
 
 _SHORT_SOURCE, _LONG_SOURCE = 1_500, 16_000
 """Compressed bytes. The longer is about 12,000 coordinates."""
@@ -25,6 +27,10 @@ _NOUNS = {
     Kind.STROKE: "strokes",
     Kind.STOP: "gradient stops",
     Kind.PIXEL: "pixels of image data",
+}
+_TRACED = {
+    "outline": "Of {:,.0f} tiny bends, {:.1f}% follow the target's edges",
+    "patch": "Among {:,.0f} colours, {:.1f}% of the tiny differences match the target's",
 }
 
 
@@ -38,6 +44,12 @@ class Snapshot:
     def __str__(self) -> str:
         rows, columns, _ = self.cells.drawn.shape
         found, limit = (50 + 50 * value for value in (self.agreement.value, self.agreement.limit))
+        if self.agreement.quality in _TRACED:
+            finding = _TRACED[self.agreement.quality].format(self.agreement.evidence, found)
+            return (
+                f"An automatic trace of the target was found in {self.carrier}. {finding}; "
+                f"drawing by eye stays below {limit:.1f}%."
+            )
         return (
             f"A snapshot of the target was found in {self.carrier}. In {columns}×{rows} cells, "
             f"{found:.1f}% of the local changes in {self.agreement.quality} match the target's; "
@@ -85,6 +97,10 @@ def candidates(
     yield from _judged("the finished picture", read.hidden_lattice_in_picture(ours, theirs))
     if size >= _SHORT_SOURCE:
         yield from _judged("the finished picture", read.unwarped_cells(ours, theirs))
+        if contours := [contour for surface in surfaces for contour in surface.contours]:
+            carrier, shown = f"{len(contours):,} outlines", read.finest_cells(ours)
+            for test in (outline_agreements, patch_agreements):
+                yield from (Snapshot(carrier, shown, found) for found in test(contours, theirs))
 
 
 def _is_made_of_such_marks(fit: Alignment, size: int, pixels: int) -> bool:

@@ -19,7 +19,7 @@ from impasto.imaging.svg.parse import Node
 from impasto.imaging.svg.values import Bounds, Rgba, Viewport, length, lengths, numbers
 from impasto.imaging.svg.vocabulary import DEFINITIONS, LINKS, TEXT
 from impasto.media.svg.gradients import Gradient, with_templates
-from impasto.snapshots.marks import Kind, Marks, Surface
+from impasto.snapshots.marks import Contour, Floats, Kind, Marks, Surface
 
 _MAX_MARKS = 2**18
 _MAX_VISITS = 200_000
@@ -58,15 +58,22 @@ def surfaces_of(document: Document) -> tuple[Surface, ...]:
         np.array(rows).clip(-1e9, 1e9).astype(np.float32) for rows in collector.surfaces if rows
     )
     return tuple(
-        Surface(Marks(table[:, 0].astype(np.uint8), table[:, 1:5], table[:, 5:]), document.size)
-        for table in map(np.nan_to_num, tables)
+        Surface(
+            Marks(table[:, 0].astype(np.uint8), table[:, 1:5], table[:, 5:]),
+            document.size,
+            contours=() if number else collector.contours,
+        )
+        for number, table in enumerate(map(np.nan_to_num, tables))
     )
 
 
 class _MarkCollector:
     def __init__(self, document: Document) -> None:
         self.surfaces: list[list[Row]] = [[]]
+        self.contours: list[Contour] = []
+        """Those of each shape where it is first drawn. Copies hold nothing new."""
         self._document = document
+        self._shapes: dict[Node, Outline] = {}
         self._visits = 0
         self._contents: dict[Node, list[Row]] = {}
         self._gradients: dict[Node, Gradient] = {}
@@ -153,13 +160,21 @@ class _MarkCollector:
             rows += [(Kind.PIXEL, *[0] * 8)] * (len(table) if len(table) > _LONG_LIST else 0)
 
     def _shape(self, node: Node, context: _Context) -> None:
-        outline, style = outline_of(node, context.viewport), context.style
+        if is_new := node not in self._shapes:
+            self._shapes[node] = outline_of(node, context.viewport)
+        outline, style = self._shapes[node], context.style
         if not outline.is_whole:
             self._document.warn(
                 "The path data has an error, and is drawn only up to it.", node.line
             )
         whole = bounds([point for subpath in outline.subpaths for point in subpath])
+        before = len(context.rows)
         self._paint("fill", map(context.placed, outline.subpaths), whole, context)
+        if is_new:
+            fill = context.rows[-1][5:8] if len(context.rows) > before else None
+            self.contours += (
+                Contour(self._on_page(each, context), fill) for each in outline.subpaths
+            )
         width = length(style.get("stroke-width"), diagonal(context.viewport), 1)
         if style.get("stroke", "none") != "none":
             xx, xy, yx, yy, _, _ = context.matrix
@@ -172,6 +187,10 @@ class _MarkCollector:
             )
             self._paint("stroke", boxes, whole, context)
         self._markers(outline, width, context)
+
+    def _on_page(self, points: list[Point], context: _Context) -> Floats:
+        shares = np.divide(context.matrix.transformPoints(points), self._document.size)
+        return np.asarray(np.nan_to_num(shares).clip(-9, 9), np.float32)
 
     def _markers(self, outline: Outline, width: float, context: _Context) -> None:
         places = {"start": slice(1), "mid": slice(1, -1), "end": slice(-1, None)}

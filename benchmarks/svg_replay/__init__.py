@@ -1,0 +1,1 @@
+"""`no-replay` on SVG documents."""
