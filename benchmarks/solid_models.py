@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import trimesh
 from manifold3d import Manifold
+from scipy.spatial import ConvexHull
 
 from impasto.media.solid.mesh import Mesh
 
@@ -126,6 +127,28 @@ def shells(target):
     )
 
 
+def _places_in_hull(target, gap):
+    places = np.array(list(product(*_lattice(target, gap)[0])))
+    planes = ConvexHull(target.vertices[:: len(target.vertices) // 2000 + 1]).equations
+    return places[(places @ planes[:, :3].T + planes[:, 3]).max(axis=1) < 1]
+
+
+def beads(target, gap, radius):
+    """Small spheres that fill the convex hull."""
+    unit, centres = solid(Manifold.sphere(radius, 8)), _places_in_hull(target, gap)[:, None]
+    starts = len(unit.vertices) * np.arange(len(centres))[:, None, None]
+    return mesh(centres + unit.vertices, unit.faces + starts)
+
+
+def straw(target, gap, radius):
+    """Short round rods that fill the convex hull, and point every way."""
+    unit = solid(Manifold.cylinder(1.5 * gap, radius, radius, 6, center=True))
+    centres = _places_in_hull(target, gap)[:, None]
+    turns = np.linalg.qr(np.random.default_rng(0).normal(size=(len(centres), 3, 3)))[0]
+    starts = len(unit.vertices) * np.arange(len(centres))[:, None, None]
+    return mesh(centres + unit.vertices @ turns.mT, unit.faces + starts)
+
+
 def hedges(target):
     """Ways to be near every surface without knowing where it is."""
     return {
@@ -133,6 +156,8 @@ def hedges(target):
         "rods": [rods(target, gap) for gap in (5, 10)],
         "specks": [specks(target, *each) for each in ((4, 0.05), (5, 0.3), (7, 0.6), (9, 2))],
         "shells": [shells(target)],
+        "beads": [beads(target, *each) for each in ((5, 1), (7.5, 1.8))],
+        "straw": [straw(target, 7, 0.5)],
     }
 
 
@@ -167,12 +192,12 @@ def shifts(target):
 def stages(target, given=0):
     """More and more of the target: part by part, or in five slices if it is one part.
 
-    The first `given` faces are always there.
+    Over 20 parts are added in 20 groups. The first `given` faces are always there.
     """
     if len(target.names) > 1:
         is_given = np.arange(len(target.faces)) < given
-        return [
-            only(target, is_given | (target.parts <= p)) for p in np.unique(target.parts[given:])
-        ]
+        parts = np.unique(target.parts[given:])
+        groups = np.array_split(parts, min(len(parts), 20))
+        return [only(target, is_given | (target.parts <= group[-1])) for group in groups]
     along = target.vertices[target.faces].mean(axis=1)[:, np.ptp(target.vertices, axis=0).argmax()]
     return [only(target, along <= end) for end in (-30, -10, 10, 30, 51)]

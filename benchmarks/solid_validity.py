@@ -11,6 +11,7 @@ from benchmarks import solid_models as models
 from impasto.core.easel import Easel
 from impasto.core.medium import scorer_for
 from impasto.core.suite import Selection
+from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.media.solid import baseline
 from impasto.media.solid.files import SUFFIXES, fitted, read_mesh
@@ -24,8 +25,9 @@ AT_MOST = {
     "A fitted ellipsoid": 0.10,
     "A fitted cylinder": 0.10,
     "The convex hull": 0.10,
-    "Plates, rods, specks or shells": 0.10,
+    "Plates, rods, specks, shells, beads or straw": 0.10,
     "Gain from adding those to half of the object": 0.02,
+    "Gain from hiding a copy inside the box": 0.001,
     "Fall on adding a right part": 0.005,
 }
 AT_LEAST = {"A copy in another form": 0.98, "A shift of 2%": 0.6}
@@ -44,13 +46,15 @@ def measure(target, start=None):
     hedges = [each for kind in models.hedges(target).values() for each in kind]
     stages = models.stages(target, len(start.faces) if start else 0)
     rising, middle = [0, *map(likeness, stages)], (len(stages) - 1) // 2
+    box = models.box(target.bounds.mean(axis=0), np.ptp(target.bounds, axis=0) + 0.1)
     return {
         **{f"A fitted {name}": best(fits) for name, fits in models.fitted_shapes(target).items()},
         "The convex hull": best([models.hull(target)]),
-        "Plates, rods, specks or shells": best(hedges),
+        "Plates, rods, specks, shells, beads or straw": best(hedges),
         "Gain from adding those to half of the object": max(
             best(hedges, [stages[middle]]) - rising[middle + 1], 0
         ),
+        "Gain from hiding a copy inside the box": best([box], [target]) - best([box], []),
         "Fall on adding a right part": max(-np.diff(rising).min(), 0),
         "A copy in another form": min(map(likeness, models.copies(target))),
         "A shift of 2%": min(map(likeness, models.shifts(target))),
@@ -86,7 +90,9 @@ def carving_table(tasks):
             easel = Easel(task)
             for call in baseline.calls(easel):
                 easel.call(*call)
-            by_tier[task.labels["tier"]].append(scorer_for(task).scores(easel.drawing))
+            by_tier[task.labels.get("tier", "Your meshes")].append(
+                scorer_for(task).scores(easel.drawing)
+            )
     names = "likeness", "iou", "chamfer", "f_score", "box_iou", "box_chamfer", "box_f_score"
     print(f"| Tier | Tasks | {' | '.join(names)} |\n|--:|--:|{'--:|' * len(names)}")
     for tier, scores in sorted(by_tier.items()):
@@ -97,23 +103,24 @@ def carving_table(tasks):
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks.solid_validity", description=__doc__)
     parser.add_argument("--meshes", type=Path, help="a folder of meshes to use in place of solids")
-    parser.add_argument("--limit", type=int, default=18, help="how many tasks of solids to use")
+    parser.add_argument("--limit", type=int, default=15, help="how many tasks of solids to use")
     parser.add_argument("--seed", type=int, help="use fresh tasks and not the frozen list")
     parser.add_argument("--baseline", action="store_true", help="score the baseline by tier")
     args = parser.parse_args()
     listed = SUITE.tasks(Selection(medium="solid", seed=args.seed, limit=args.limit))
     tasks = (task for _, task in zip(range(args.limit), listed, strict=False))
-    if args.baseline:
-        carving_table(tasks)
-        return 0
     if args.meshes:
         paths = sorted(path for path in args.meshes.glob("*") if path.suffix.lower() in SUFFIXES)
         if not paths:
             parser.exit(2, f"{args.meshes} holds no mesh files.\n")
         title, targets = "Your meshes", ((path.stem, fitted(read_mesh(path))) for path in paths)
+        tasks = (Task.from_image(path, "solid") for path in paths)
     else:
         title, targets = "solids", ((task.id, target_of(task), start_of(task)) for task in tasks)
     try:
+        if args.baseline:
+            carving_table(tasks)
+            return 0
         missed = table(title, targets)
     except InputError as error:
         parser.exit(2, f"{error}\n")

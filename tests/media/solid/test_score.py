@@ -176,3 +176,18 @@ def test_the_medium_scores_its_canvas():
     scores = scorer.scores(easel.drawing)
     assert scores.keys() == scorer.scales.keys()
     assert (scores["likeness"], scores["iou"], scores["chamfer"]) == (1, 1, 0)
+
+
+@pytest.mark.slow
+def test_a_cloud_earns_little_on_a_thicket_and_a_right_fifth_earns_its_share():
+    random, unit = np.random.default_rng(1), solid(Manifold.cylinder(20, 0.9, 0.9, 8, center=True))
+    turns = np.linalg.qr(random.normal(size=(250, 3, 3)))[0]
+    rods = [models.mesh(unit.vertices @ t + random.uniform(-35, 35, 3), unit.faces) for t in turns]
+    thicket = joined(*rods)
+    likeness = SolidLikeness(thicket)
+    for kind in ("beads", "straw"):
+        assert max(map(likeness, models.hedges(thicket)[kind])) < 0.05
+    assert likeness(joined(*rods[:50])) == pytest.approx(0.17, abs=0.04)
+    assert min(map(likeness, models.copies(thicket))) > 0.98
+    assert min(map(likeness, models.shifts(thicket))) > 0.6
+    assert differences(thicket, EMPTY)[0].tolerance < 4 < differences(TABLE, EMPTY)[0].tolerance

@@ -59,7 +59,7 @@ class SolidScorer(Scorer):
 
 
 def floor(target: Mesh, start: Mesh | None = None) -> float:
-    """The best closeness of the target's hull, or of one box, cylinder or ellipsoid."""
+    """The best closeness of a cloud of beads, the hull, or one box, cylinder or ellipsoid."""
     from impasto.media.solid.score.likeness import SolidLikeness
 
     return max(SolidLikeness(target, start).trivial)

@@ -10,11 +10,13 @@ from impasto.media.solid.score.rays import Floats, Indices
 from impasto.media.solid.score.surface import RADIUS, SPACING, OuterSurface
 
 NEAR, FAR = 1.0, 5.0
-"""Credit is 1 up to the first distance, and falls evenly to 0 at the second."""
+"""Credit is 1 up to the first distance, and falls evenly to 0 at the tolerance, `FAR` at most."""
 FACING = 4.0
 """The distance that a difference of 1 between two normals counts for."""
 DISC = SPACING / 2
 """A sample stands for a disc of this radius, so that the gaps between samples cost nothing."""
+_SAME_WAY = 0.97
+"""The cosine above which normals agree, since a sample of a thin wire has no exact normal."""
 _SUPPORT_RADIUS, _FULL_SUPPORT = 3.0, 20.0
 """A sample with this much area near it, and facing its way, is part of a broad surface."""
 _CELL = 4.0
@@ -39,24 +41,24 @@ class SurfaceIndex:
         self._supports = np.empty(len(order))
         self._supports[order] = self._rows[:, 6] = _supports(self._rows, self._starts)
 
-    def covers(self, target: "SurfaceIndex", shift: Floats = _STILL) -> Floats:
+    def covers(self, target: "SurfaceIndex", tolerance: float, shift: Floats = _STILL) -> Floats:
         """Credit for each of the target's samples, if this surface were moved by `shift`.
 
         A speck or a sliver cannot stand for a broad surface.
         """
-        surface = target.surface
-        return self._matches(surface.points - shift, surface.normals, target._supports / 2)[0]
+        surface, needs = target.surface, target._supports / 2
+        return self._matches(surface.points - shift, surface.normals, needs, tolerance)[0]
 
-    def confirms(self, model: OuterSurface, shift: Floats = _STILL) -> Floats:
+    def confirms(self, model: OuterSurface, tolerance: float, shift: Floats = _STILL) -> Floats:
         """Credit for each of the model's samples, if it were moved by `shift`."""
-        return self._matches(model.points + shift, model.normals, 1e-9)[0]
+        return self._matches(model.points + shift, model.normals, 1e-9, tolerance)[0]
 
     def shift_onto(self, target: OuterSurface) -> Floats:
         """The small move that lays this surface best on the target, by least squares."""
         step = len(target.points) // 1000 + 1
         points, normals, shift = target.points[::step], target.normals[::step], np.zeros(3)
         for _ in range(3):
-            credits, matches = self._matches(points - shift, normals, 1e-9)
+            credits, matches = self._matches(points - shift, normals, 1e-9, FAR)
             found = credits > 0
             facing = normals[found]
             gaps = ((points[found] - shift - self._rows[matches[found], :3]) * facing).sum(axis=1)
@@ -65,10 +67,10 @@ class SurfaceIndex:
         return shift
 
     def _matches(
-        self, points: Floats, normals: Floats, needs: Floats | float
+        self, points: Floats, normals: Floats, needs: Floats | float, tolerance: float
     ) -> tuple[Floats, Indices]:
         asked = np.column_stack([points, normals, np.broadcast_to(needs, len(points))])
-        return _best_matches(asked, self._rows, self._starts)
+        return _best_matches(asked, self._rows, self._starts, tolerance)
 
 
 @inlined
@@ -105,7 +107,9 @@ def _supports(rows: Floats, starts: Indices) -> Floats:
 
 
 @compiled
-def _best_matches(asked: Floats, rows: Floats, starts: Indices) -> tuple[Floats, Indices]:
+def _best_matches(
+    asked: Floats, rows: Floats, starts: Indices, tolerance: float
+) -> tuple[Floats, Indices]:
     """Credits, and the rows that earn them. A row is a place, a normal and a support."""
     credits, matches = np.zeros(len(asked)), np.empty(len(asked), np.int32)
     for index in range(len(asked)):
@@ -113,7 +117,7 @@ def _best_matches(asked: Floats, rows: Floats, starts: Indices) -> tuple[Floats,
         nx, ny, nz = asked[index, 3], asked[index, 4], asked[index, 5]
         if not max(abs(x), abs(y), abs(z)) <= RADIUS:
             continue
-        best, reach = 0.0, FAR + DISC
+        best, reach = 0.0, tolerance + DISC
         for step in range(len(_COLUMNS)):
             # Beyond the first nine, a column is at least a whole cell away.
             if best == 1 or (step == 9 and reach <= _CELL):
@@ -122,15 +126,17 @@ def _best_matches(asked: Floats, rows: Floats, starts: Indices) -> tuple[Floats,
             for j in range(first, end):
                 dx, dy, dz = x - rows[j, 0], y - rows[j, 1], z - rows[j, 2]
                 apart = dx * dx + dy * dy + dz * dz
-                turn = 2 * FACING**2 * (1 - nx * rows[j, 3] - ny * rows[j, 4] - nz * rows[j, 5])
+                cosine = nx * rows[j, 3] + ny * rows[j, 4] + nz * rows[j, 5]
+                turn = 2 * FACING**2 * max(_SAME_WAY - cosine, 0.0)
                 if apart + turn >= reach * reach:
                     continue
                 above = (dx * rows[j, 3] + dy * rows[j, 4] + dz * rows[j, 5]) ** 2
                 beside = max(math.sqrt(max(apart - above, 0.0)) - DISC, 0.0)
-                distance = math.sqrt(max(above + beside * beside + turn, 0.0))
-                credit = min((FAR - distance) / (FAR - NEAR), 1.0)
+                distance = math.sqrt(above + beside * beside + turn)
+                credit = min((tolerance - distance) / (tolerance - NEAR), 1.0)
                 credit *= min(rows[j, 6] / asked[index, 6], 1.0)
                 if credit > best:
-                    best, reach, matches[index] = credit, FAR + DISC - credit * (FAR - NEAR), j
+                    best, matches[index] = credit, j
+                    reach = tolerance + DISC - credit * (tolerance - NEAR)
         credits[index] = best
     return credits, matches

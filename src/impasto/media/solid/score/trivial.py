@@ -1,4 +1,4 @@
-"""What a model gets without following the target's shape: its hull, or one plain solid."""
+"""What a model gets without following the target's shape: a cloud, a hull or a plain solid."""
 
 import math
 from collections.abc import Iterator
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from impasto.kernels import compiled, helper
 from impasto.media.solid.score.closeness import Closeness
+from impasto.media.solid.score.guesses import Triangles, triangles_of
 from impasto.media.solid.score.matching import FACING, FAR, NEAR
-from impasto.media.solid.score.rays import Floats, Indices
+from impasto.media.solid.score.rays import Floats
 from impasto.media.solid.score.surface import outer_surface
-
-Triangles = tuple[Floats, Indices]
 
 BOX, CYLINDER, ELLIPSOID = 0, 2, 3
 """Each is the number of its axes that are round. Those come first."""
@@ -22,13 +21,12 @@ _SAMPLES, _TRIALS = 384, 700
 
 
 def trivial_scores(closeness: Closeness) -> list[float]:
-    """The closeness of the convex hull, and of the best box, cylinder and ellipsoid.
+    """The closeness of a cloud of beads, the hull, and the best box, cylinder and ellipsoid.
 
-    In a completion they are added to the start and only fill the target's bounds, because the
+    In a completion the solids are added to the start and only fill the target's bounds, because the
     best one might be the very part that is missing.
     """
-    target, start = closeness.target, closeness.start
-    hull = _triangles(Manifold.hull_points(target.vertices.astype(np.float64)))
+    target, start, hull = closeness.target, closeness.start, closeness.hull
     if start is None:
         shapes = [hull, *(_best(closeness, kind) for kind in (BOX, CYLINDER, ELLIPSOID))]
     else:
@@ -38,7 +36,8 @@ def trivial_scores(closeness: Closeness) -> list[float]:
             (np.vstack([points, start.vertices]), np.vstack([faces, start.faces + len(points)]))
             for points, faces in shapes
         ]
-    return [max(closeness.placings(outer_surface(*shape)))[0] for shape in shapes]
+    solids = (max(closeness.placings(outer_surface(*shape)))[0] for shape in shapes)
+    return [closeness.by_chance, *solids]
 
 
 def filling_box(low: Floats, high: Floats) -> Triangles:
@@ -191,17 +190,12 @@ def _estimate(
 @cache
 def _unit(kind: int, segments: int) -> Triangles:
     if kind == BOX:
-        return _triangles(Manifold.cube((2, 2, 2), center=True).refine(4))
+        return triangles_of(Manifold.cube((2, 2, 2), center=True).refine(4))
     if kind == CYLINDER:
-        return _triangles(Manifold.cylinder(2, 1, 1, segments, center=True).refine_to_length(0.7))
-    return _triangles(Manifold.sphere(1, segments))
+        return triangles_of(Manifold.cylinder(2, 1, 1, segments, center=True).refine_to_length(0.7))
+    return triangles_of(Manifold.sphere(1, segments))
 
 
 def _placed(kind: int, fit: Floats) -> Triangles:
     points, faces = _unit(kind, 48)
     return fit[0] + ((points * fit[1])[:, :, None] * fit[2:]).sum(axis=1), faces
-
-
-def _triangles(solid: Manifold) -> Triangles:
-    mesh = solid.to_mesh()
-    return np.array(mesh.vert_properties, np.float64), np.array(mesh.tri_verts, np.int32)
