@@ -22,6 +22,14 @@ def outer(x):
     return 2 * inner(x)
 """
 CALL = "from sums.outer import outer; print(outer(1), sum(outer.stats.cache_misses.values()))"
+IN_THREADS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from sums.outer import outer
+
+sys.setswitchinterval(1e-6)
+print(*ThreadPoolExecutor(8).map(outer, range(8)))
+"""
 
 
 @pytest.fixture
@@ -32,11 +40,11 @@ def sums(tmp_path):
     return tmp_path / "sums"
 
 
-def calls(sums, count=1, **env):
+def calls(sums, count=1, program=CALL, **env):
     """What each of several processes at once prints: the result, its compilations, and notices."""
     env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"} | env
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    command = [sys.executable, "-B", "-c", CALL]
+    command = [sys.executable, "-B", "-c", program]
     running = [subprocess.Popen(command, cwd=sums.parent, env=env, **pipes) for _ in range(count)]
     return sorted(process.communicate(timeout=200) for process in running)
 
@@ -49,6 +57,11 @@ def test_one_of_several_processes_compiles_and_says_so(sums):
 
     (sums / "inner.py").write_text(INNER.format(20))
     assert calls(sums)[0][0] == "42 1\n", "The caller's machine code holds the old kernel."
+
+
+def test_several_threads_can_make_the_first_call(sums):
+    [(printed, said)] = calls(sums, program=IN_THREADS)
+    assert printed == "2 4 6 8 10 12 14 16\n", said
 
 
 def test_a_package_that_cannot_be_written_uses_the_users_cache_or_none(sums, tmp_path):

@@ -57,7 +57,8 @@ class _Kernel(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         """Load the machine code, or make it while other processes that need it wait."""
-        self.targetctx.refresh()  # This is slow the first time, so it comes before the lock.
+        with global_compiler_lock:
+            self.targetctx.refresh()  # Slow the first time, so other processes do not wait for it.
         with global_compiler_lock, self._locked():
             # Otherwise a constant argument, such as 0, gets machine code of its own.
             return super().compile(tuple(map(types.unliteral, sig)))
