@@ -39,3 +39,13 @@
 <filter id="f" x="-50%" y="-50%" width="200%" height="200%"><feTurbulence type="fractalNoise" baseFrequency=".03"/><feDisplacementMap in="SourceGraphic" scale="25" xChannelSelector="R" yChannelSelector="G"/></filter><rect x="-900" y="90" width="2000" height="620" fill="#69a" filter="url(#f)"/>
 == lighting
 <filter id="f"><feTurbulence type="fractalNoise" baseFrequency=".05" numOctaves="3"/><feDiffuseLighting surfaceScale="2"><feDistantLight azimuth="45" elevation="60"/></feDiffuseLighting><feComposite operator="arithmetic" k1="1" in2="SourceGraphic"/></filter><rect width="300" height="200" fill="#c96" filter="url(#f)"/>
+== turned streaks
+<filter id="f" x="0" y="0" width="1" height="1"><feTurbulence type="fractalNoise" baseFrequency=".004 .08"/></filter><rect x="90" y="50" width="130" height="90" filter="url(#f)" transform="rotate(30 150 100)"/>
+== turned and mirrored shadows
+<filter id="f" x="-1" y="-1" width="3" height="3"><feDropShadow dx="14" dy="6" stdDeviation="2"/></filter><g fill="tomato" fill-opacity=".8"><rect id="a" x="20" y="20" width="50" height="40" filter="url(#f)"/>
+<g transform="translate(300)scale(-1 1)" fill="teal"><use href="#a" y="20"/></g><use href="#a" transform="rotate(90 60 110)skewX(20)"/></g>
+== turned copies of a rough symbol
+<filter id="f" filterUnits="userSpaceOnUse" x="-10" y="-10" width="60" height="60"><feGaussianBlur stdDeviation="4 0"/></filter><symbol id="s" viewBox="0 0 40 40"><circle cx="20" cy="20" r="11" filter="url(#f)"/></symbol>
+<rect y="90" width="300" height="20" fill="gold"/><use href="#s" width="150" height="150" fill="navy"/><use href="#s" x="150" y="20" width="150" height="150" fill="teal" transform="rotate(50 225 95)" style="mix-blend-mode:multiply"/>
+== a turned filter inside another
+<filter id="f" x="-1" y="-1" width="3" height="3"><feOffset dx="20"/></filter><g filter="url(#f)" transform="rotate(40 150 100)"><rect x="100" y="60" width="50" height="30" fill="navy"/><circle cx="150" cy="120" r="20" fill="teal" filter="url(#f)" transform="rotate(70 150 120)"/></g>

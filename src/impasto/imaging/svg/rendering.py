@@ -13,6 +13,7 @@ from impasto.imaging.svg import fonts
 from impasto.imaging.svg.document import Document
 from impasto.imaging.svg.limits import SvgError
 from impasto.imaging.svg.parse import NAMESPACE, Node
+from impasto.imaging.svg.turned_filters import with_turned_filters
 from impasto.imaging.svg.vocabulary import ONLY_IN_CSS
 
 _IDENTITY = (1, 0, 0, 0, 1, 0)
@@ -37,7 +38,7 @@ def tree_of(document: Document) -> resvg.usvg.Tree:
     for file in _font_files(document):
         options.load_font_data(file)
     parts: list[str] = []
-    _write(document.root, parts, f' xmlns="{NAMESPACE}"')
+    _write(with_turned_filters(document), parts, f' xmlns="{NAMESPACE}"')
     try:
         return resvg.usvg.Tree.from_str("".join(parts), options)
     except (ValueError, RuntimeError) as error:
