@@ -16,7 +16,9 @@ from impasto.core.source_canvas import SourceCanvas
 from impasto.core.source_check import SourceCheck
 from impasto.core.source_render import SourceRender, clean_source
 from impasto.core.task import Task
-from impasto.imaging import Size
+from impasto.core.views import View
+from impasto.core.zoom import Zoom, render_with_zoom
+from impasto.imaging import Pixels, Size
 from impasto.imaging.picture import Picture
 
 
@@ -47,7 +49,12 @@ class SourceMedium(Medium):
         return clean_source(text)
 
     def actions(self, task: Task) -> Sequence[type[Action]]:
-        return [*(self.tools[:1] if self.is_one_shot(task) else self.tools), ViewTarget, Stop]
+        if self.is_one_shot(task):
+            return [self.tools[0], ViewTarget, Stop]
+        return [*self.tools, ViewTarget, Zoom, Stop]
+
+    def render_view(self, view: View, task: Task, canvas: Canvas) -> Pixels:
+        return render_with_zoom(view, task, canvas)
 
     def canvas(self, task: Task) -> Canvas:
         return SourceCanvas(task, self.source, self.noun, self.clean, self.check)

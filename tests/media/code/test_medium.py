@@ -47,7 +47,7 @@ def test_an_agent_writes_edits_renders_and_stops(tmp_path):
         assert easel.pixels()[20, 20].tolist() == NAVY
         easel.call("edit_program", {"old": "#000080", "new": "red"})
         reply = easel.call("render")
-        assert "keeps all seven rules" in reply.text
+        assert "keeps all the rules" in reply.text
         assert "line 3: area 1600" in reply.text
         assert reply.images == [easel.png()]
         assert "'red'" in easel.state
@@ -188,7 +188,7 @@ def test_the_renders_of_one_program_keep_to_one_budget(monkeypatch, line, second
 
     monkeypatch.setattr(invariants, "render", slow_render)
     easel = written(SQUARE + line)
-    assert "keeps all seven rules" in easel.call("render").text
+    assert "keeps all the rules" in easel.call("render").text
     easel.call("stop")
     assert len(spent) == renders
     assert sum(spent) <= LIMITS.check_cpu_seconds

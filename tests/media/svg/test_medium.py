@@ -43,8 +43,11 @@ def test_an_agent_writes_edits_renders_and_stops(tmp_path):
         assert is_half_navy(easel.pixels())
         easel.call("edit_program", {"old": "navy", "new": "red"})
         reply = easel.call("render")
-        assert "The document keeps all six rules" in reply.text
+        assert "The document keeps all the rules" in reply.text
         assert "line 2: Animation is ignored" in reply.text
+        zoomed = easel.call("zoom", {"x1": 0, "y1": 0, "x2": 20, "y2": 20})
+        assert "your canvas, from (0, 0) to (20, 20)" in zoomed.text
+        assert "no-replay" not in easel.instructions
         easel.call("stop")
     assert Episode(tmp_path).result.status == "finished"
     assert Episode(tmp_path).final[9, 9].tolist() == [255, 0, 0]
