@@ -34,14 +34,19 @@ def lay_ink(
     """
     count = cover_path(coverage, touched, 0, canvas.shape, path, width, rounded)
     flat, former = canvas.reshape(-1), np.empty(3 * count, np.uint8)
+    # In a loop of its own, many rows of the canvas are fetched from memory at once.
+    for index in range(count):
+        pixel = touched[np.uint32(index)]
+        for channel in range(3):
+            former[np.uint32(3 * index + channel)] = flat[np.uint32(3 * pixel + channel)]
     for index in range(count):
         pixel = touched[np.uint32(index)]
         alpha = np.int64(coverage[pixel])
         coverage[pixel] = 0
         for channel, ink in enumerate((red, green, blue)):
-            at = np.uint32(3 * pixel + channel)
-            old = former[np.uint32(3 * index + channel)] = flat[at]
-            flat[at] = np.uint32(old * (255 - alpha) + ink * alpha + 127) // np.uint32(255)
+            old = former[np.uint32(3 * index + channel)]
+            mixed = np.uint32(old * (255 - alpha) + ink * alpha + 127) // np.uint32(255)
+            flat[np.uint32(3 * pixel + channel)] = mixed
     return former
 
 
