@@ -13,7 +13,7 @@ from impasto.core.easel import Easel
 from impasto.core.medium import find_medium
 from impasto.core.source_check import cpu_limit
 from impasto.errors import InputError
-from impasto.training.parts import CPU_SECONDS, Attempt
+from impasto.training.parts import CPU_SECONDS, CallTally
 from impasto.training.prepared import PreparedTask, prepared
 from impasto.training.task_names import TaskName
 
@@ -57,13 +57,13 @@ class EaselEnvironment:
         """What `reward` gives the drawing as it stands."""
         if self._fault:
             raise self._fault
-        easel, attempt = self._easel, Attempt(actions=self._easel.result.actions)
-        attempt.tried = any(easel.uses_budget(step.tool) for step in easel.steps)
-        attempt.changed = any(step.changed for step in easel.steps)
+        easel, tally = self._easel, CallTally(actions=self._easel.result.actions)
+        tally.tried = any(easel.uses_budget(step.tool) for step in easel.steps)
+        tally.changed = any(step.changed for step in easel.steps)
         broken_rule = easel.result.reason if easel.result.status == "forfeit" else None
         with cpu_limit(CPU_SECONDS):
             broken_rule = broken_rule or easel.verdict().disqualified
-            return attempt.parts(self._task, easel.drawing, broken_rule).reward
+            return tally.parts(self._task, easel.drawing, broken_rule).reward
 
     def _call(self, tool: str, args: dict[str, Any]) -> ToolReply:
         try:

@@ -46,7 +46,7 @@ class RewardParts:
 
 
 @dataclass
-class Attempt:
+class CallTally:
     """What came of a completion's calls, besides the drawing."""
 
     tried: bool = False

@@ -13,7 +13,7 @@ from impasto.core.medium import find_medium
 from impasto.core.source_check import cpu_limit
 from impasto.errors import InputError
 from impasto.training.completions import Completion, calls_of
-from impasto.training.parts import CPU_SECONDS, Attempt, RewardParts
+from impasto.training.parts import CPU_SECONDS, CallTally, RewardParts
 from impasto.training.prepared import PreparedTask, prepared
 from impasto.training.task_names import TaskName
 from impasto.training.workers import in_processes, in_threads
@@ -98,15 +98,15 @@ def _parts_of_group(job: tuple[str, list[Completion]]) -> list[RewardParts]:
 
 def _parts(task: PreparedTask, completion: Completion) -> RewardParts:
     with cpu_limit(CPU_SECONDS):
-        state, attempt = EaselState(task.task), Attempt()
-        broken_rule = _carry_out(calls_of(completion, task.medium.source), task, state, attempt)
-        if attempt.changed and not broken_rule:
+        state, tally = EaselState(task.task), CallTally()
+        broken_rule = _carry_out(calls_of(completion, task.medium.source), task, state, tally)
+        if tally.changed and not broken_rule:
             broken_rule = state.canvas.verdict().disqualified
-        return attempt.parts(task, state.canvas, broken_rule)
+        return tally.parts(task, state.canvas, broken_rule)
 
 
 def _carry_out(
-    calls: Iterable[Call], task: PreparedTask, state: EaselState, attempt: Attempt
+    calls: Iterable[Call], task: PreparedTask, state: EaselState, tally: CallTally
 ) -> str | None:
     """As an easel does, but with no journal, and without rendering what a call would show.
 
@@ -118,17 +118,17 @@ def _carry_out(
         try:
             if kind is None:
                 raise RefusalError(f"There is no tool called {tool!r:.100}.")
-            attempt.tried |= kind.cost > 0
+            tally.tried |= kind.cost > 0
             action = kind.parse(decode(args))
-            if (spends := action.spends()) > budget - attempt.actions:
+            if (spends := action.spends()) > budget - tally.actions:
                 raise RefusalError(f"That takes {spends} actions, more than are left.")
-            attempt.changed |= state.apply(action).changed
+            tally.changed |= state.apply(action).changed
             cost = spends
         except RefusalError as refusal:
-            attempt.refuse(str(refusal))
-        attempt.actions += cost
+            tally.refuse(str(refusal))
+        tally.actions += cost
         idle, idle_in_a_row = (idle, 0) if cost else (idle + 1, idle_in_a_row + 1)
-        if state.stopped or attempt.actions >= budget:
+        if state.stopped or tally.actions >= budget:
             break
         if idle_in_a_row >= MAX_IDLE_CALLS or idle >= MAX_IDLE_CALLS + 10 * budget:
             return f"It made {idle} calls that were free or refused."
