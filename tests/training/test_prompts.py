@@ -59,6 +59,11 @@ def test_options_reach_the_prompt_and_the_reward():
     assert training.reward_parts([as_text(oracle(row))], row["task"])[0]["actions"] == 1
 
 
+def test_instructions_with_a_placeholder_replace_the_briefing():
+    [row] = training.prompts(count=1, instructions="{{ brief }} Use draw_line.")
+    assert briefing(row) == f"{task_of(row).brief} Use draw_line."
+
+
 def test_own_pictures_in_every_form(target, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     image = Image.open(target)

@@ -94,7 +94,8 @@ def row_of(name: str, task: Task, instructions: str, multi_turn: bool) -> Row:
         task = replace(task, options={**task.options, "one_shot": True})
     with cpu_limit(CPU_SECONDS):
         easel, system = Easel(task), briefing_for(task, instructions)
-    if not multi_turn and not easel.is_one_shot:
+        is_replaced = easel.instructions not in system
+    if not (multi_turn or easel.is_one_shot or is_replaced):
         actions = actions_for(task)
         tools = [tool for tool in easel.tools if not issubclass(actions[tool.name], ONLY_FOR_TURNS)]
         system = fill(__package__, "one_reply.md", briefing=system, tools=tools, as_json=json.dumps)
