@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from impasto import Easel, InputError, training
+from impasto.core.briefing import actions_for
 from impasto.core.medium import find_medium, scorer_for
 from impasto.media.code.engine import EngineError
 from impasto.training.parts import valid_reward
@@ -15,9 +16,11 @@ from tests.training.drawings import (
     FLAT_PROGRAM,
     MEDIA,
     as_text,
+    document,
     fenced,
     line,
     oracle,
+    paths,
     program,
     task_of,
 )
@@ -43,21 +46,32 @@ def parts(row, completion):
     return training.reward_parts([completion], row["task"])[0]
 
 
-def test_programs_rise_from_prose_to_a_copy(code):
-    ladder = {
-        "I cannot draw this (sorry); it is too hard.": "unusable",
-        fenced("ctx.fillRect(0, 0,"): "failed",
-        fenced(f"{FLAT_PROGRAM} try {{ fetch('picture.png') }} catch {{}}"): "broken",
-        fenced(FLAT_PROGRAM): "valid",
-        fenced(program(code)): "valid",
-    }
-    found = training.reward_parts([*ladder], code["task"])
-    assert [each["stage"] for each in found] == [*ladder.values()]
-    values = [each["reward"] for each in found]
-    assert values[0] == 0
-    assert all(low < high for low, high in pairwise(values))
-    assert values[3] <= 0.1 < 0.8 < values[4]
-    assert "offline" in found[2]["reason"]
+def ladder(row):
+    """A completion that leaves no mark, one that breaks a rule, an unlike one, and a copy."""
+    medium = task_of(row).medium
+    if medium == "code":
+        online = f"{FLAT_PROGRAM} try {{ fetch('picture.png') }} catch {{}}"
+        return [*map(fenced, ["ctx.fillRect(0, 0,", online, FLAT_PROGRAM, program(row)])]
+    if medium == "svg":
+        flat = '<rect width="256" height="256" fill="teal"/>'
+        copy = [f'<path stroke="{colour}" d="{path}"/>' for colour, path in paths(row)]
+        return [document("<rect"), document(flat, "<script/>"), document(flat), document(*copy)]
+    actions = actions_for(task_of(row))
+    unlike = next(call for call in find_medium(medium).examples() if actions[call.tool].cost)
+    refused, idle = (unlike.tool, {"no such": "argument"}), [("no such tool", {})] * 100
+    return [*map(as_text, [[refused], [unlike, *idle], [unlike], oracle(row)])]
+
+
+@pytest.mark.parametrize("medium", MEDIA)
+def test_the_reward_rises_from_prose_to_a_copy(medium):
+    [row] = training.prompts(medium, 1, where=COPYING)
+    texts = ["I cannot draw this (sorry); it is too hard.", *ladder(row)]
+    found = training.reward_parts(texts, row["task"])
+    assert [each["stage"] for each in found] == ["unusable", "failed", "broken", "valid", "valid"]
+    *invalid, unlike, copy = (each["reward"] for each in found)
+    assert invalid == [0, 0.01, 0.02]
+    assert 0.04 <= unlike <= 0.1 < 0.8 < copy
+    assert all(each["reason"] for each in found[:3])
 
 
 def test_strokes_rise_from_prose_to_a_copy(ink):
@@ -242,15 +256,16 @@ HOSTILE = {
     "escaped surrogates": '{"tool": "write_program", "args": {"source": "\\ud800"}}',
     "not a number": as_text([line(float("nan"), 0, float("inf"), 1e308)]),
     "long number": '{"tool": "draw_line", "args": {"x1": ' + "9" * 5000 + "}}",
+    "deep elements": document("<g>" * 30_000, "</g>" * 30_000),
     "null": "ctx\0.fill()",
 }
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("medium", ["ink", "code"])
+@pytest.mark.parametrize("medium", ["ink", "code", "svg"])
 @pytest.mark.parametrize("name", HOSTILE)
-def test_hostile_text_gets_a_low_number(medium, name, request):
-    row, began = request.getfixturevalue(medium), time.process_time()
+def test_hostile_text_gets_a_low_number(medium, name):
+    [row], began = training.prompts(medium, 1), time.process_time()
     [value] = rewards(row, HOSTILE[name])
     assert 0 <= value <= 0.02
     assert time.process_time() - began < 30, "Reading takes more than linear time."
