@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from impasto.media.svg import MEDIUM
-from tests.helpers import browser
 from tests.media.code.engine.reference import psnr
 from tests.media.svg.browser import drawn_by
 
@@ -13,12 +12,6 @@ pytestmark = pytest.mark.slow
 _, *PARTS = re.split(r"(?m)^== (.+)\n", Path(__file__).with_name("features.xml").read_text())
 FEATURES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
 ROOT = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-
-
-@pytest.fixture(scope="module")
-def page(chromium):
-    with browser(chromium) as running:
-        yield running.new_page()
 
 
 @pytest.mark.parametrize("name", FEATURES)
