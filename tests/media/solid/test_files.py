@@ -241,6 +241,14 @@ def test_gltf_moves_strips_and_linear_colours(read):
     assert (area(mesh), mesh.colours[0].tolist()) == (5, [255, 124, 0])
 
 
+def test_a_binary_stl_past_the_limit_is_refused(tmp_path):
+    with (tmp_path / "a.stl").open("wb") as file:
+        file.write(bytes(80) + struct.pack("<I", MAX_TRIANGLES + 1))
+        file.truncate(84 + 50 * (MAX_TRIANGLES + 1))
+    with pytest.raises(InputError, match="limit of 3,000,000 triangles"):
+        read_mesh(tmp_path / "a.stl")
+
+
 def test_nothing_outside_the_folder_is_read(read, tmp_path):
     (tmp_path / "in").mkdir()
     for name, content in {"a.bin": TRIANGLE.tobytes(), "a.mtl": b"newmtl m\nKd 1 0 0"}.items():
@@ -286,7 +294,7 @@ REFUSALS = [
     ("a.glb", glb(primitive={"mode": 6}), "triangle fans"),
     ("a.glb", glb(accessor={"normalized": True}), "normalized vertices"),
     ("a.glb", glb(nodes=[{"extensions": {"EXT_mesh_gpu_instancing": {}}}]), "instancing"),
-    ("a.stl", bytes(80) + struct.pack("<I", MAX_TRIANGLES + 1), "limit of 3,000,000 triangles"),
+    ("a.stl", bytes(80) + struct.pack("<I", MAX_TRIANGLES + 1), "damaged or not an STL"),
     ("a.ply", PLY.format("ascii").replace("face 2", "face 3000001"), "limit of 3,000,000"),
     (
         "a.glb",

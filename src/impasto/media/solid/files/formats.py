@@ -40,6 +40,8 @@ def checked_stl(data: bytes, path: Path) -> bytes:
         if "endsolid" not in text[-300:].lower().rpartition("endfacet")[2]:
             raise MeshFileError("is cut short: it does not end with `endsolid`")
         return text.encode()
+    if count > MAX_TRIANGLES and len(data) < size:
+        raise MeshFileError(f"is damaged or not an STL file: it states {count:,} triangles")
     check_triangles(count)
     _check_length(data, size)
     if len(data) >= size + _STL_FACET and data[size:].strip(b"\0"):
