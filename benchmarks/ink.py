@@ -75,11 +75,12 @@ def draw(easel, tool, calls):
 
 def strokes():
     surface = skia.Surface(SIDE, SIDE)
-    for tool, name in [("draw_line", "line"), ("draw_curve", "curve"), ("draw_spline", "spline")]:
+    for name, goal in [("line", 1.5), ("curve", 2), ("spline", 2)]:
+        tool = f"draw_{name}"
         calls = random_calls(tool, BATCH)
         ours = partial(draw, Easel(task()), tool, calls)
         mine, theirs = side_by_side(ours, partial(with_skia, surface.getCanvas(), tool, calls))
-        yield Comparison(f"Ink {name}", "skia-python", mine / BATCH, theirs / BATCH, 2)
+        yield Comparison(f"Ink {name}", "skia-python", mine / BATCH, theirs / BATCH, goal)
         field = partial(with_distance_field, STROKES[tool].parse(calls[0]).path())
         mine, theirs = side_by_side(ours, field, rounds=3)
         yield Comparison(f"Ink {name}", "NumPy distance field", mine / BATCH, theirs, 0.01)

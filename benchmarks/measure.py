@@ -18,6 +18,10 @@ class Comparison:
     def ratio(self) -> float:
         return self.ours / self.theirs
 
+    @property
+    def is_missed(self) -> bool:
+        return self.ratio > self.goal
+
 
 def side_by_side(
     ours: Callable[[], object],

@@ -1,4 +1,4 @@
-"""Whole commands: start-up, many episodes at once, and growth with the size of the work."""
+"""Whole commands: start-up, and many episodes at once."""
 
 import subprocess
 import sys
@@ -12,9 +12,7 @@ import psutil
 import skimage
 
 from benchmarks.measure import Comparison, side_by_side
-from benchmarks.server import a_line, serving
-from impasto import Easel, Task
-from tests.helpers import invoke
+from benchmarks.server import serving
 
 TARGET = Path(skimage.__file__).with_name("data") / "astronaut.png"
 TURNS = 20
@@ -73,38 +71,8 @@ def concurrency(folders):
     yield Comparison("Their memory, in all processes", "1 GB", memory / 1e6, 1000, 1, "MB")
 
 
-def growth(folders):
-    def strokes(number):
-        with Easel(Task.from_prompt("lines", max_actions=number), next(folders)) as easel:
-            for _ in range(number):
-                easel.call("draw_line", a_line())
-
-    def tenfold(name, work, usual):
-        times = side_by_side(
-            partial(work, 10 * usual), partial(work, usual), rounds=1, clock=time.perf_counter
-        )
-        return Comparison(f"{10 * usual:,} {name}", f"{usual:,}", *times, 12)
-
-    def episodes(number):
-        flags = ("--prompt", "nothing", "--agent", "blank", "--size", 16, "--repeats", number)
-        invoke("run", *flags, "--out", stored.setdefault(number, next(folders)))
-
-    stored = {}
-    yield tenfold("recorded strokes", strokes, 2000)
-    with serving() as server:
-        yield tenfold(
-            "turns", lambda n: invoke(*drawing(server, next(folders), "--max-actions", n)), 200
-        )
-    yield tenfold("episodes, resumed", episodes, 1000)
-    yield tenfold("episodes, listed", lambda n: invoke("results", stored[n], "--json"), 1000)
-    yield tenfold(
-        "episodes, published", lambda n: invoke("report", stored[n], "--out", next(folders)), 1000
-    )
-
-
 def comparisons():
     yield start_up()
     with tempfile.TemporaryDirectory() as scratch:
         folders = (Path(scratch, str(number)) for number in count())
         yield from concurrency(folders)
-        yield from growth(folders)

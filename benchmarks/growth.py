@@ -1,0 +1,70 @@
+"""The CPU time of ten times the work: more strokes, more turns and more episodes."""
+
+import tempfile
+import time
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.measure import Comparison
+from benchmarks.runs import drawing
+from benchmarks.server import a_line, serving
+from impasto import Easel, Task
+from tests.helpers import invoke
+
+EPISODES = 1000
+
+
+def cpu_seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def tenfold(name, work, usual, goal):
+    """The long run is timed once. The short ones come before and after it, after a warm-up."""
+    short, long = partial(work, usual), partial(work, 10 * usual)
+    short()
+    before, ours, after = map(cpu_seconds, (short, long, short))
+    return Comparison(f"{10 * usual:,} {name}", f"{usual:,}", ours, fmean([before, after]), goal)
+
+
+def strokes(folders, number):
+    with Easel(Task.from_prompt("lines", max_actions=number), next(folders)) as easel:
+        for _ in range(number):
+            easel.call("draw_line", a_line())
+
+
+def turns(folders):
+    def episode(number):
+        invoke(*drawing(server, next(folders), "--max-actions", number))
+
+    with serving() as server:
+        return tenfold("turns", episode, 200, 11)
+
+
+def episodes(folders):
+    def run(number):
+        flags = ("--prompt", "nothing", "--agent", "blank", "--size", 16, "--repeats", number)
+        invoke("run", *flags, "--out", stored[number])
+
+    def publish(number):
+        invoke("report", stored[number], "--out", next(folders))
+
+    stored = {number: next(folders) for number in (EPISODES, 10 * EPISODES)}
+    for number in stored:
+        run(number)
+    yield tenfold("episodes, resumed", run, EPISODES, 11)
+    yield tenfold(
+        "episodes, listed", lambda n: invoke("results", stored[n], "--json"), EPISODES, 12
+    )
+    yield tenfold("episodes, published", publish, EPISODES, 12)
+
+
+def comparisons():
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = (Path(scratch, str(number)) for number in count())
+        yield tenfold("recorded strokes", partial(strokes, folders), 2000, 12)
+        yield turns(folders)
+        yield from episodes(folders)
