@@ -13,13 +13,13 @@ _MAY_HOLD_A_URL = re.compile(r"url\((?!#)|\\|@import|image-set", re.IGNORECASE)
 _SCRIPTS = ("script", "handler", "iframe", "embed", "object")
 
 
-class Finding(NamedTuple):
+class OutsideContent(NamedTuple):
     kind: Literal["network", "file", "raster", "script"]
     message: str
     line: int
 
 
-def findings(parsed: ParsedSvg) -> Iterator[Finding]:
+def outside_content(parsed: ParsedSvg) -> Iterator[OutsideContent]:
     """It looks everywhere, including the parts that are never drawn."""
     for address, line in parsed.addresses:
         yield from _of_address(address, line)
@@ -30,17 +30,21 @@ def findings(parsed: ParsedSvg) -> Iterator[Finding]:
                 if node.tag != "a" or value.strip().lower().startswith(("javascript:", "data:")):
                     yield from _of_address(value, node.line)
             elif re.fullmatch("on[a-z]{3,}", name, re.IGNORECASE):
-                yield Finding("script", f"`{name:.40}` is a script.", node.line)
+                yield OutsideContent("script", f"`{name:.40}` is a script.", node.line)
             elif ":" not in name and not name.startswith(("data-", "aria-")):
                 yield from _of_css(value, node.line)
         if node.tag == "style":
             yield from _of_css("".join(node.itertext()), node.line)
         elif node.tag in ("image", "feImage"):
-            yield Finding("raster", f"<{node.tag}> is not allowed.", node.line)
+            yield OutsideContent("raster", f"<{node.tag}> is not allowed.", node.line)
         elif node.tag.rpartition(":")[2].lower() in _SCRIPTS:
-            yield Finding("script", f"<{node.tag.lstrip(':'):.40}> is not allowed.", node.line)
+            yield OutsideContent(
+                "script", f"<{node.tag.lstrip(':'):.40}> is not allowed.", node.line
+            )
         elif node.tag == "foreignObject" and not _has_fallback(node):
-            yield Finding("script", "<foreignObject> holds HTML, which is not allowed.", node.line)
+            yield OutsideContent(
+                "script", "<foreignObject> holds HTML, which is not allowed.", node.line
+            )
 
 
 def _has_fallback(node: Node) -> bool:
@@ -48,19 +52,19 @@ def _has_fallback(node: Node) -> bool:
     return node.parent is not None and node.parent.tag == "switch" and node.parent[-1] is not node
 
 
-def _of_address(address: str, line: int) -> Iterator[Finding]:
+def _of_address(address: str, line: int) -> Iterator[OutsideContent]:
     address = address.strip()
     if address.lower().startswith("data:"):
-        yield Finding("raster", "The document holds a file as a data URL.", line)
+        yield OutsideContent("raster", "The document holds a file as a data URL.", line)
     elif address.lower().startswith("javascript:"):
-        yield Finding("script", "A link holds a script.", line)
+        yield OutsideContent("script", "A link holds a script.", line)
     elif _NETWORK.match(address):
-        yield Finding("network", f"The document names the address {address!r:.100}.", line)
+        yield OutsideContent("network", f"The document names the address {address!r:.100}.", line)
     elif address and not address.startswith("#"):
-        yield Finding("file", f"The document names the file {address!r:.100}.", line)
+        yield OutsideContent("file", f"The document names the file {address!r:.100}.", line)
 
 
-def _of_css(text: str, line: int) -> Iterator[Finding]:
+def _of_css(text: str, line: int) -> Iterator[OutsideContent]:
     if _MAY_HOLD_A_URL.search(text):
         for token in _addresses(tinycss2.parse_component_value_list(text, True), False):
             yield from _of_address(token.value, line + token.source_line - 1)

@@ -4,7 +4,7 @@ from impasto.core.source_render import Message, SourceRender, Violation
 from impasto.imaging import Size
 from impasto.imaging.svg.document import Document
 from impasto.imaging.svg.limits import DRAWING_LIMITS
-from impasto.imaging.svg.outside import findings
+from impasto.imaging.svg.outside import outside_content
 from impasto.imaging.svg.parse import parse
 from impasto.imaging.svg.rendering import draw
 from impasto.media.svg.marks import surfaces_of
@@ -20,7 +20,7 @@ _BROKEN_BY = {
 def render_document(source: str, size: Size, marks: bool) -> SourceRender:
     parsed = parse(source, DRAWING_LIMITS)
     violations: dict[str, Violation] = {}
-    for kind, message, line in findings(parsed):
+    for kind, message, line in outside_content(parsed):
         violations.setdefault(kind, Violation(_BROKEN_BY[kind], message, line))
     document = Document(parsed.root, size, DRAWING_LIMITS, pictures=False)
     pixels = draw(document)
