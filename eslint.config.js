@@ -3,9 +3,10 @@ import globals from "globals";
 
 const ENGINE = "src/impasto/media/code/engine/js/*.js";
 const PAGES = "src/impasto/report/assets/*.js";
+const VIEWER = "src/impasto/media/solid/viewer/*.js";
 
 export default [
-  { ignores: ["**/*", "!src/", "!src/**/", `!${ENGINE}`, `!${PAGES}`] },
+  { ignores: ["**/*", "!src/", "!src/**/", `!${ENGINE}`, `!${PAGES}`, `!${VIEWER}`] },
   js.configs.recommended,
   {
     rules: {
@@ -16,5 +17,5 @@ export default [
     },
   },
   // Classic scripts, since a browser refuses modules on a page that is opened from a file.
-  { files: [PAGES], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: [PAGES, VIEWER], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -8,6 +8,7 @@ from impasto.core.grade import Scale
 from impasto.core.medium import Medium
 from impasto.core.metric import Measurement, Metric
 from impasto.core.options import Options
+from impasto.core.panel import MediumPanel
 from impasto.core.scorer import Scorer
 from impasto.core.suite import Selection, Suite
 from impasto.core.task_file import TaskFile
@@ -25,6 +26,7 @@ __all__ = [
     "FigureSuite",
     "Measurement",
     "Medium",
+    "MediumPanel",
     "Metric",
     "Number",
     "Options",

@@ -71,7 +71,7 @@ class Medium(MediumDefaults, ABC):
     baseline: str | None = None
     """The name of a module with a `VERSION` and a generator, `calls(easel)`."""
     panel: str | None = None
-    """The name of a module whose `panel(task, drawing)` gives a `Panel` for an episode's page."""
+    """A module whose `panel(task, drawing)` gives a `MediumPanel` for an episode's page."""
     training_suite: str = "figures"
     """The suite whose `training_task` gives this medium's endless tasks."""
 

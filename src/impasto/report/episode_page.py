@@ -1,5 +1,6 @@
 """One episode's page, with its replay and its pictures."""
 
+import importlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,11 +15,12 @@ from impasto.core.canvas import Verdict
 from impasto.core.episode import FINAL_PNG, Episode
 from impasto.core.events import Event, Step
 from impasto.core.grade import RULES, Grade
+from impasto.core.panel import MediumPanel
 from impasto.errors import InputError, describe
-from impasto.files import read_bytes
+from impasto.files import read_bytes, slug
 from impasto.report.entries import Entry, details_of, used_grades
 from impasto.report.frames import replay_of
-from impasto.report.pages import data_script, publish, render
+from impasto.report.pages import data_script, publish, render, render_file
 from impasto.report.pictures import THUMBNAIL, own_file, own_picture, webp
 from impasto.report.scores import Score
 from impasto.report.statistics import grouped
@@ -56,6 +58,10 @@ def _page(runs: Sequence[Path], home: Path, entry: Entry) -> str:
         if file := episode.medium and episode.medium.source:
             text = read_bytes(own_file(episode.folder, file.file), file.max_bytes)
             source = _coloured(text.decode(errors="replace"), file.language)
+    try:
+        panel = _write_panel(episode, home, entry)
+    except InputError as damage:
+        panel, problems = None, [*problems, str(damage)]
     probe = details.get("editability", {})
     return render(
         "episode.html",
@@ -75,6 +81,7 @@ def _page(runs: Sequence[Path], home: Path, entry: Entry) -> str:
         details=details,
         transcript=transcript_of(events),
         source=source,
+        panel=panel,
         evidence=_evidence(episode, grades, verdict, home),
         invariants=verdict.details.get("invariants", []) if verdict else [],
         rubric=_tree(details.get("judge", {}).get("criteria", [])),
@@ -110,6 +117,24 @@ def _write_replay(
     }
     publish(home / "replay.js", data_script("impastoReplay", data))
     return notes
+
+
+def _write_panel(episode: Episode, home: Path, entry: Entry) -> dict[str, Any] | None:
+    """Publish what the medium adds to the page, and return its markup and its assets' names."""
+    medium = episode.medium
+    if not (medium and medium.panel and entry.scored):
+        return None
+    for file in episode.folder.iterdir():
+        own_file(episode.folder, file.name)
+    panel: MediumPanel = importlib.import_module(medium.panel).panel(episode.task, episode.drawing)
+    assets = {f"{slug(episode.spec.medium)}-{path.name}": path for path in panel.assets}
+    for name, path in assets.items():
+        publish(home.parents[1] / "assets" / name, path.read_bytes())
+    for name, content in panel.downloads.items():
+        publish(home / name, content)
+    publish(home / "panel.js", data_script("impastoPanel", panel.data))
+    markup = render_file(panel.template, row=entry.row, **panel.values)
+    return {"markup": markup, "assets": list(assets)}
 
 
 def _coloured(source: str, language: str) -> Markup:

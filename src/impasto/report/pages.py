@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from impasto import text
 from impasto.files import write_atomically
@@ -30,6 +30,11 @@ def render(template: str, runs: Sequence[Path], **values: Any) -> str:
         if folder != folder.parent and (path := str(escape(folder))) in page:
             page = re.sub(rf"(?<![\w.]){re.escape(path)}(?![\w-])", stand_in, page)
     return page
+
+
+def render_file(template: Path, **values: Any) -> Markup:
+    """A piece of a page, from a template that belongs to another package."""
+    return Markup(_environment().from_string(template.read_text(encoding="utf-8")).render(values))
 
 
 def data_script(name: str, value: Any) -> str:

@@ -28,7 +28,7 @@ _PAUSE_SECONDS = 1.5
 _MOST_BODY_BYTES = 1000
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _SITE_FILE = re.compile(
-    r"(?:(?:assets|tasks|targets|spread)/|drawings/(?P<key>[\w-]+)/)?[\w-]+\.(?P<type>html|css|js|svg|webp)",
+    r"(?:(?:assets|tasks|targets|spread)/|drawings/(?P<key>[\w-]+)/)?[\w-]+\.(?P<type>html|css|js|svg|webp|glb)",
     re.ASCII,
 )
 _BALLOT_PICTURE = re.compile(r"ballots/(?P<token>\w+)/(?P<side>left|right|target)")
@@ -39,6 +39,7 @@ _TYPES = {
     "json": "application/json",
     "svg": "image/svg+xml",
     "webp": "image/webp",
+    "glb": "model/gltf-binary",
     "txt": "text/plain; charset=utf-8",
 }
 

@@ -185,6 +185,7 @@ def _design(judge: str | None) -> str:
     """Changes with the code and the templates, so that an upgrade rebuilds every page."""
     package = Path(__file__).parent
     sources = sorted([*package.glob("*.*"), *package.glob("templates/*")])
+    sources += sorted(package.parent.glob("media/*/viewer/*.*"))
     return hashlib.sha256(
         b"".join(path.read_bytes() for path in sources) + repr(judge).encode()
     ).hexdigest()

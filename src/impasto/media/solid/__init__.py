@@ -36,6 +36,7 @@ class Solid(Medium):
     bytes_per_pixel = 160
     pixel_coordinates = False
     training_suite = "solids"
+    panel = "impasto.media.solid.viewer"
     options = SolidOptions
     scorer = SolidScorer
     baseline = f"{__name__}.baseline"
