@@ -1,6 +1,8 @@
+import ctypes
 import os
 import shutil
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,8 @@ from tests.helpers import need
 
 # As the command does. It must be set before NumPy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+CLONE_NEWNET = 0x40000000
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +36,21 @@ def closed_port():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+@pytest.fixture
+def only_loopback():
+    """Moves this thread, and so the servers and processes that it starts, off the network."""
+    need(shutil.which("ip"), "iproute2 is not installed")
+    libc = ctypes.CDLL(None)
+    with Path("/proc/thread-self/ns/net").open() as before:
+        need(libc.unshare(CLONE_NEWNET) == 0, "a network namespace needs root, or `unshare -rn`")
+        try:
+            subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+            assert [name for _, name in socket.if_nameindex()] == ["lo"]
+            yield
+        finally:
+            assert libc.setns(before.fileno(), CLONE_NEWNET) == 0
 
 
 @pytest.fixture

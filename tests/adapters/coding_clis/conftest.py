@@ -1,30 +1,9 @@
-import ctypes
 import shutil
-import socket
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.adapters.coding_clis.rig import BIN, CLIS, Studio
 from tests.helpers import need
-
-CLONE_NEWNET = 0x40000000
-
-
-@pytest.fixture
-def only_loopback():
-    """Moves this thread, and so the servers and processes that it starts, off the network."""
-    need(shutil.which("ip"), "iproute2 is not installed")
-    libc = ctypes.CDLL(None)
-    with Path("/proc/thread-self/ns/net").open() as before:
-        need(libc.unshare(CLONE_NEWNET) == 0, "a network namespace needs root, or `unshare -rn`")
-        try:
-            subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-            assert [name for _, name in socket.if_nameindex()] == ["lo"]
-            yield
-        finally:
-            assert libc.setns(before.fileno(), CLONE_NEWNET) == 0
 
 
 @pytest.fixture
