@@ -1,5 +1,6 @@
 """Importing this registers Impasto's Gymnasium environments."""
 
+from impasto.core.plugins import MEDIA
 from impasto.errors import missing_extra
 
 try:
@@ -9,7 +10,7 @@ except ImportError:
 
 __all__: list[str] = []
 
-for _medium in ("ink", "pencil", "code"):
+for _medium in MEDIA.names():
     register(
         f"Impasto/{_medium.title()}-v1",
         "impasto.adapters.gym_env:ToolCalls",

@@ -15,7 +15,11 @@ def make(name, **settings):
 
 
 @pytest.mark.parametrize(
-    "name", ["Ink", "Pencil", "InkCurves", pytest.param("Code", marks=pytest.mark.slow)]
+    "name",
+    [
+        *("Ink", "Pencil", "InkCurves"),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("Code", "Svg", "Solid")),
+    ],
 )
 def test_check_env(name):
     environment = make(name, render_mode="rgb_array").unwrapped

@@ -20,7 +20,7 @@ from impasto.core.task import Task
 from impasto.errors import InputError
 from impasto.imaging.picture import white_page
 from impasto.imaging.read import canvas_size
-from impasto.suites.figures import training_task
+from impasto.suites.training import SUITE
 
 MAX_CALL_CHARACTERS = 65_536
 
@@ -108,7 +108,7 @@ class ToolCalls(gymnasium.Env[Observation, Any]):
         if self._tasks:
             return self._tasks[self.np_random.integers(len(self._tasks))]
         seed, index = (int(number) for number in self.np_random.integers(2**31, size=2))
-        return training_task(seed, index, self._medium, self._size)
+        return SUITE.training_task(seed, index, self._medium, self._size)
 
     def _calls(self, action: Any) -> list[Call]:
         """What is not a call goes to the easel as an unknown tool, to be refused and counted."""

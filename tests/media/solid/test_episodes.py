@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 import trimesh
@@ -162,15 +163,21 @@ def test_an_export_holds_the_views_that_the_agent_had(built, tmp_path):
 
 
 def test_gymnasium_rewards_each_part(mesh):
-    from impasto.adapters.gym_env import ToolCalls
-
-    env = ToolCalls("solid", targets=[mesh], **SMALL)
+    env = gymnasium.make("impasto.gym:Impasto/Solid-v1", targets=[mesh], **SMALL)
     first, _ = env.reset(seed=0)
     steps = [env.step({"tool": tool, "args": args}) for tool, args in TABLE]
     assert env.observation_space.contains(first)
     assert not np.array_equal(first["canvas"], steps[-1][0]["canvas"])
     assert min(step[1] for step in steps[2:]) > 0
     assert sum(step[1] for step in steps) > 0.98
+
+
+@pytest.mark.slow
+def test_gymnasium_draws_its_endless_tasks_from_solids():
+    env = gymnasium.make("impasto.gym:Impasto/Solid-v1", **SMALL)
+    assert "-solids-v1-train" in env.reset(seed=0)[1]["task"]
+    *_, info = env.step({"tool": "look", "args": {"azimuth": 90}})
+    assert info["images"]
 
 
 def test_a_prompt_needs_no_target(tmp_path):
