@@ -77,9 +77,10 @@ def test_an_svg_target_reads_no_other_file(target):
     [
         (LOGO.encode()[:-8], "at line 1: the document is not well-formed"),
         (b"<?xml version='1.0'?><html><svg/></html>", "must be <svg>"),
+        (b"<svg><foreignObject><p>A label</p></foreignObject></svg>", "holds HTML"),
         (gzip.compress(b"<svg>" + b" " * 2**26, 1), "the limit is"),
     ],
-    ids=["cut short", "a page", "expands"],
+    ids=["cut short", "a page", "labels in HTML", "expands"],
 )
 def test_a_bad_svg_gets_one_sentence(data, cause):
     with pytest.raises(InputError, match=cause):

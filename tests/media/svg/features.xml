@@ -49,3 +49,10 @@
 <rect y="90" width="300" height="20" fill="gold"/><use href="#s" width="150" height="150" fill="navy"/><use href="#s" x="150" y="20" width="150" height="150" fill="teal" transform="rotate(50 225 95)" style="mix-blend-mode:multiply"/>
 == a turned filter inside another
 <filter id="f" x="-1" y="-1" width="3" height="3"><feOffset dx="20"/></filter><g filter="url(#f)" transform="rotate(40 150 100)"><rect x="100" y="60" width="50" height="30" fill="navy"/><circle cx="150" cy="120" r="20" fill="teal" filter="url(#f)" transform="rotate(70 150 120)"/></g>
+== units of CSS
+<circle cx="4rem" cy="3rem" r="2rem"/><rect x="30vw" y="10vh" width="20vmin" height="40Q" style="fill:teal;stroke:red;stroke-width:6PX"/><rect x="1e1" y="1.2e2" width="5e1px" height="2em" font-size="1.5rem"/>
+== lists of filters
+<filter id="b"><feGaussianBlur stdDeviation="4"/></filter><filter id="o"><feOffset dx="8"/></filter><rect x="20" y="20" width="100" height="60" fill="red" style="filter:url('#b') url('#o')"/>
+<rect x="160" y="20" width="100" height="60" fill="gold" style="filter:drop-shadow(.5rem 6px 3px rgb(0 0 0 / 60%)) hue-rotate(90deg) saturate(50%)"/>
+== a filter that is missing
+<circle cx="60" cy="60" r="40" fill="navy" filter="url(#glow)"/>

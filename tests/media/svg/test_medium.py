@@ -100,6 +100,7 @@ INKSCAPE = """<svg:svg width="20mm" height="20mm" viewBox="0 0 20 20"
         svg(root=""),
         svg(root='width="100%" height="100%"'),
         svg('<rect width="5mm" height="1cm" fill="navy"/>', 'width="10mm" height="10mm"'),
+        svg('<rect width="32" height="64" fill="navy"/>', 'width="100vw" height="100vh"'),
         svg(root='width="90000" height="90000"'),
         svg(root='viewBox="0,0,1,1" width="3" height="900" xmlns="https://www.w3.org/2000/svg"'),
         f'\ufeff\r\n<?xml version="1.0" encoding="UTF-16"?>\r\n{svg()}',
@@ -193,6 +194,11 @@ def test_an_external_entity_is_not_read(tmp_path):
         ('<g style="box-shadow: 1px 1px"/>', "`box-shadow` is ignored"),
         ('<g transform="rotate(1 2)"/>', "is not valid"),
         ('<path d="M0 0L9"/>', "path data has an error"),
+        ('<g strokeWidth="2"/>', "Write it as `stroke-width`"),
+        ('<svg viewbox="0 0 1 1"/>', "Write it as `viewBox`"),
+        ('<path d="M0 0h9" pathLength="1"/>', "`pathLength='1'` is ignored"),
+        ('<g style="mix-blend-mode: plus-lighter"/>', "'plus-lighter'` is ignored"),
+        ('<linearGradient color-interpolation="linearRGB"/>', "'linearRGB'` is ignored"),
         ("<text>🦆</text>", "No font has"),
     ],
 )
@@ -215,6 +221,11 @@ def test_text_is_set_in_the_shipped_fonts():
     assert width("mmmmm", "40px Unknown") == pytest.approx(155, abs=3)
     assert width("mmmmm", "bold 40px serif") == pytest.approx(165, abs=3)
     assert width("富士山富士", "40px serif") == pytest.approx(198, abs=4)
+
+
+def test_an_accent_may_be_a_character_of_its_own():
+    one, other = (check(svg(f'<text y="50" font-size="50">{e}</text>')) for e in ("é", "e\u0301"))
+    assert (one.render.pixels == other.render.pixels).all()
 
 
 @pytest.mark.slow

@@ -160,6 +160,8 @@ class Document:
         if name == "href":
             if value.startswith("#") or (self._pictures and EMBEDDED_PICTURE.match(value)):
                 node.set(name, value)
+        elif name == "filter" and "(" in value:
+            node.set(name, " ".join(values.plain_filters(value, self.size)))
         elif name in known.LINKS and (linked := values.linked_id(value)) is not None:
             node.set(name, f"url(#{linked}){value.partition(')')[2]}")
         elif name in known.COLOURS:
@@ -174,10 +176,14 @@ class Document:
                 node.set(name, fonts.shipped_family(value))
         elif name in ("clip-path", "mask") and value not in ("none", "inherit"):
             self.warn(f"`{name}` is ignored unless it has the form url(#id).", node.line)
-        elif name == "vector-effect" and value != "none":
-            self.warn("`vector-effect` is ignored.", node.line)
+        elif name in known.ONLY_VALUES and value not in known.ONLY_VALUES[name]:
+            self.warn(f"`{name}={value!r:.40}` is ignored.", node.line)
+        elif (spelt := known.SPELLINGS.get(name.replace("-", "").lower(), name)) != name:
+            self.warn(f"`{name:.40}` is ignored. Write it as `{spelt}`.", node.line)
         elif "calc(" in value:
             self.warn(f"`{name}` is ignored, since it uses calc().", node.line)
+        elif name in known.LENGTHS:
+            node.set(name, values.in_plain_units(value, self.size))
         else:
             node.set(name, value)
 
@@ -218,6 +224,9 @@ class Document:
                     del node.attrib["href"]
             for name in sorted(link for link in links if link and link not in self.ids):
                 self.warn(f"No element has the id {name!r:.60}.", node.line)
+                # resvg would hide an element whose filter is missing.
+                if values.linked_id(node.get("filter")) == name:
+                    del node.attrib["filter"]
 
 
 def stated_size(root: Node) -> Viewport | None:

@@ -41,13 +41,13 @@ def outside_content(parsed: ParsedSvg) -> Iterator[OutsideContent]:
             yield OutsideContent(
                 "script", f"<{node.tag.lstrip(':'):.40}> is not allowed.", node.line
             )
-        elif node.tag == "foreignObject" and not _has_fallback(node):
+        elif node.tag == "foreignObject" and not has_fallback(node):
             yield OutsideContent(
                 "script", "<foreignObject> holds HTML, which is not allowed.", node.line
             )
 
 
-def _has_fallback(node: Node) -> bool:
+def has_fallback(node: Node) -> bool:
     """Illustrator and draw.io put one in a `switch`, before the drawing itself."""
     return node.parent is not None and node.parent.tag == "switch" and node.parent[-1] is not node
 

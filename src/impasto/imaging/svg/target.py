@@ -8,6 +8,7 @@ from impasto.imaging import Pixels, Size
 from impasto.imaging.svg import values
 from impasto.imaging.svg.document import EMBEDDED_PICTURE, Document, stated_size
 from impasto.imaging.svg.limits import TARGET_LIMITS, SvgError
+from impasto.imaging.svg.outside import has_fallback
 from impasto.imaging.svg.parse import Node, parse
 from impasto.imaging.svg.rendering import draw, tree_of
 from impasto.imaging.svg.values import Viewport
@@ -53,6 +54,9 @@ def _read(data: bytes) -> Node:
             raise SvgError(
                 f"It shows {href!r:.60}, which is not read; embed that as a PNG or JPEG.", node.line
             )
+        has_words = node.tag == "foreignObject" and "".join(node.itertext()).strip()
+        if has_words and not has_fallback(node):
+            raise SvgError("It holds HTML, which is not drawn; save it as a PNG.", node.line)
     return root
 
 

@@ -3,8 +3,10 @@
 import math
 import re
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+import tinycss2
 from fontTools.misc.transform import Transform
 from tinycss2.color4 import Color, parse_color
 
@@ -17,6 +19,7 @@ Viewport = tuple[float, float]
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _DIMENSION = re.compile(rf"\s*({NUMBER})([a-zA-Z%]*)")
+_WITH_UNIT = re.compile(rf"((?>{NUMBER}))([a-zA-Z]+)")
 _CALL = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
 _URL = re.compile(r"""url\(\s*["']?\s*#([^"')]*)""", re.IGNORECASE)
 _PIXELS = {"": 1, "px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 4 / 3, "pc": 16}
@@ -44,7 +47,39 @@ def lengths(text: str | None, whole: float = 1) -> list[float]:
 
 
 def _in_pixels(number: str, unit: str, whole: float) -> float:
-    return float(number) * (whole / 100 if unit == "%" else _PIXELS.get(unit.lower(), 1))
+    is_share = unit in ("%", "vw", "vh")
+    return float(number) * (whole / 100 if is_share else _PIXELS.get(unit.lower(), 1))
+
+
+def in_plain_units(text: str, page: Viewport) -> str:
+    """The same lengths, in units that resvg knows."""
+    sides = {"vw": page[0], "vh": page[1], "vmin": min(page), "vmax": max(page)}
+
+    def plain(found: re.Match[str]) -> str:
+        number, unit = found[1], found[2].lower()
+        if unit in ("rem", "q", *sides):
+            return (
+                f"{float(number) * (sides[unit] / 100 if unit in sides else _PIXELS[unit]):.9g}px"
+            )
+        return number + unit
+
+    return _WITH_UNIT.sub(plain, text)
+
+
+def plain_filters(text: str, page: Viewport) -> list[str]:
+    """Each function of a `filter`, with its address, lengths and colour as resvg reads them."""
+
+    def argument(token: Any) -> str:
+        rgba = colour(token.serialize())
+        return colour_text(rgba) if rgba else in_plain_units(token.serialize(), page)
+
+    functions = []
+    for token in tinycss2.parse_component_value_list(text, True):
+        if (linked := linked_id(token.serialize())) is not None:
+            functions.append(f"url(#{linked})")
+        elif token.type == "function":
+            functions.append(f"{token.lower_name}({''.join(map(argument, token.arguments))})")
+    return functions
 
 
 def linked_id(text: str | None) -> str | None:
