@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import re
 import struct
 
 import numpy as np
@@ -118,6 +119,13 @@ def test_every_format_gives_the_same_box(read, name):
 def test_text_is_read_as_people_save_it(read, name, encoding, end):
     text = FILES[name].decode().replace(" ", " \t").replace("\n", f" {end}{end}  ")
     assert area(read(name, text.encode(encoding))) == 28
+
+
+def test_a_normal_that_is_not_a_number_does_no_harm(read, caplog):
+    stl = re.sub(rb"normal .*", b"normal -1.#IND00 1.#QNAN nan", FILES["text.stl"])
+    assert area(read("a.stl", stl)) == 28
+    assert area(read("a.obj", SQUARE + "vn -1.#IND00 0 0\ng 1,2\nf 1//1 2//1 3//1")) == 0.5
+    assert not caplog.records
 
 
 def test_the_axis_that_is_up_becomes_z_without_mirroring(read):
@@ -283,7 +291,8 @@ REFUSALS = [
     ("a.obj", SQUARE + "f 0 1 2", "a vertex that is not there"),
     ("a.obj", SQUARE + "f 1 2", "lacks corners"),
     ("a.obj", SQUARE + "f 1 2 x", "damaged"),
-    ("a.obj", SQUARE + "v 1,5 0 0\nf 1 2 3", "damaged"),
+    ("a.obj", SQUARE + "v 1,5 0 0\nf 1 2 3", "commas in its numbers"),
+    *((name, FILES[name].replace(b"0.5", b"0,5"), "commas") for name in ("text.stl", "text.ply")),
     ("a.obj", SQUARE + "v nan 0 0\nf 1 2 5", "not a finite number"),
     ("a.obj", SQUARE + "v 2 0 0\nf 1 2 5", "no faces with any area"),
     ("a.glb", glb([TRIANGLE + np.inf]), "not a finite number"),

@@ -23,6 +23,9 @@ from impasto.media.solid.files.polygons import obj_in_triangles, ply_in_triangle
 
 _STL_HEADER, _STL_FACET = 84, 50
 _BINARY_PLY = re.compile(rb"format\s+binary_.*?end_header *\r?\n", re.DOTALL)
+# A file's normals are not used, and exporters write words such as -1.#IND for those of slivers.
+_STL_NORMAL = re.compile(r"facet[ \t]+normal([ \t]+\S+){3}", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"^[ \t]*(v |vertex |(?=[-\d]))[-+.eE\d \t]*\d,\d", re.MULTILINE)
 _HARMLESS_EXTENSIONS = ("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_")
 _TRIANGLES, _FAN = 4, 6
 
@@ -39,7 +42,8 @@ def checked_stl(data: bytes, path: Path) -> bytes:
             raise MeshFileError("is not an STL file: it is not binary, and does not start `solid`")
         if "endsolid" not in text[-300:].lower().rpartition("endfacet")[2]:
             raise MeshFileError("is cut short: it does not end with `endsolid`")
-        return text.encode()
+        _check_decimals(text)
+        return _STL_NORMAL.sub("facet normal 0 0 1", text).encode()
     if count > MAX_TRIANGLES and len(data) < size:
         raise MeshFileError(f"is damaged or not an STL file: it states {count:,} triangles")
     check_triangles(count)
@@ -52,9 +56,10 @@ def checked_stl(data: bytes, path: Path) -> bytes:
 def checked_obj(data: bytes, path: Path) -> bytes:
     check_triangles(data.count(b"\nf "))
     text = re.sub(r"#(?<!\S#).*", "", read_text(path, MAX_BYTES)).replace("\\\n", " ")
-    lines = _tidy_lines(text)
+    lines = ["vn 0 0 1" if line.startswith("vn ") else line for line in _tidy_lines(text)]
     if not any(line.startswith("v ") for line in lines):
         raise MeshFileError("is not an OBJ mesh: it has no vertices")
+    _check_decimals(text)
     return "\n".join(obj_in_triangles(lines)).encode()
 
 
@@ -64,6 +69,7 @@ def checked_ply(data: bytes, path: Path) -> bytes:
         head, body = data[: binary.end()].decode("utf-8-sig", "replace"), data[binary.end() :]
     else:
         head, end, text = read_text(path, MAX_BYTES).partition("end_header")
+        _check_decimals(text)
         head, body = head + end, _tidy_lines(text)
     header = [line for line in _tidy_lines(head) if not line.startswith(("comment", "obj_info"))]
     if header[0].lower() != "ply" or header[-1] != "end_header":
@@ -108,6 +114,11 @@ def checked_glb(data: bytes, path: Path) -> bytes:
         raise MeshFileError("is damaged: one of its nodes has two parents")
     # trimesh would decode this old extension's textures, of any size and format.
     return data.replace(b"pbrSpecularGlossiness", b"pbrSpecularGlossines_")
+
+
+def _check_decimals(text: str) -> None:
+    if "," in text and _DECIMAL_COMMA.search(text):
+        raise MeshFileError("has commas in its numbers; export it with a point as the decimal mark")
 
 
 def _check_length(data: bytes, size: int) -> None:
