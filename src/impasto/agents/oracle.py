@@ -25,7 +25,7 @@ class Oracle(AgentFactory):
             raise InputError(f"There is no agent called {spec.name!r}; use oracle or oracle:noisy.")
 
     def identity(self, task: Task) -> Identity:
-        oracle_calls(task)  # It refuses a task that it cannot draw.
+        oracle_calls(task, noisy=bool(self.spec.argument))  # It refuses what it cannot draw.
         return Identity(name=self.spec.label or self.spec.name, settings={"version": VERSION})
 
     def agent(self, task: Task, caps: Caps) -> Agent:

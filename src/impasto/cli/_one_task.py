@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 SuiteName = Annotated[str | None, Argument(metavar="[SUITE]", help="A suite to take a task from.")]
 TaskId = Annotated[str | None, flag("--task", "ID", "The suite's task; its first by default.")]
-Target = Annotated[str | None, flag("--target", "FILE", "A picture to reproduce.")]
+Target = Annotated[str | None, flag("--target", "FILE", "A picture or a mesh to copy.")]
 Prompt = Annotated[str | None, flag("--prompt", "TEXT", "Words that say what to draw.")]
 Mask = Annotated[
     Path | None, flag("--mask", "FILE", "A picture that is white where the agent must fill in.")

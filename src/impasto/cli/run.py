@@ -15,7 +15,7 @@ def command(
     ] = None,
     targets: Annotated[
         list[str] | None,
-        flag("--target", "FILE", "A picture to copy, or a museum's work such as met:436532."),
+        flag("--target", "FILE", "A picture, a mesh, or a museum's work such as met:436532."),
     ] = None,
     prompts: Annotated[
         list[str] | None, flag("--prompt", "TEXT", "Words that say what to draw.")

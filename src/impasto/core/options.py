@@ -37,6 +37,8 @@ class MediumDefaults:
     options: type[Options] = Options
     target_suffixes: tuple[str, ...] = ()
     """Those of the files that it takes as targets, if they are not pictures."""
+    refused_suffixes: tuple[str, ...] = ()
+    """Those of related formats, which `target_from` also gets, to say what it can read."""
 
     def target_from(
         self, path: Path | bytes, size: int | Size | None, options: Options
@@ -68,5 +70,8 @@ def medium_for_target(name: str | Path) -> str:
 
 @cache
 def _medium_for_suffix(suffix: str) -> str:
-    takers = (each for each in MEDIA.names() if suffix in medium_defaults(each).target_suffixes)
-    return next(takers, DEFAULT_MEDIUM)
+    for name in MEDIA.names():
+        medium = medium_defaults(name)
+        if suffix in (*medium.target_suffixes, *medium.refused_suffixes):
+            return name
+    return DEFAULT_MEDIUM

@@ -147,8 +147,9 @@ def load_user_suite(path: str | Path) -> Suite:
 def _from_folder(folder: Path) -> UserSuite:
     targets = pictures_in(folder, or_other_targets=True)
     entries = {str(file): _Entry.model_construct(target=f"./{file.name}") for file in targets}
-    media = [medium_for_target(file) for file in targets]
-    medium = DEFAULT_MEDIUM if DEFAULT_MEDIUM in media else media[0]
+    # Pictures beside meshes are most likely their textures.
+    others = (name for name in map(medium_for_target, targets) if name != DEFAULT_MEDIUM)
+    medium = next(others, DEFAULT_MEDIUM)
     return FolderSuite(folder, _File(name=slug(folder.resolve().name), medium=medium), entries)
 
 
@@ -160,8 +161,7 @@ def pictures_in(folder: Path, *, or_other_targets: bool = False) -> list[Path]:
     targets = [
         file
         for file in files
-        if file.suffix.lower() in PICTURE_SUFFIXES
-        or (or_other_targets and medium_for_target(file) != DEFAULT_MEDIUM)
+        if file.suffix.lower() in PICTURE_SUFFIXES or (or_other_targets and _is_other_target(file))
     ]
     if not targets:
         raise InputError(f"{folder} holds no PNG, JPEG, SVG or other pictures.")
@@ -169,6 +169,10 @@ def pictures_in(folder: Path, *, or_other_targets: bool = False) -> list[Path]:
         more = f" and {len(others) - 3} more" if len(others) > 3 else ""
         logger.warning(f"In {folder}, these files are skipped: {', '.join(others[:3])}{more}.")
     return targets
+
+
+def _is_other_target(file: Path) -> bool:
+    return file.suffix.lower() in find_medium(medium_for_target(file)).target_suffixes
 
 
 def _from_file(path: Path) -> UserSuite:

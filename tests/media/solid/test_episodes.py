@@ -88,26 +88,31 @@ def test_the_axis_that_is_up_is_part_of_the_task(mesh):
     assert target_of(lying).bounds[1] == pytest.approx([50, 30, 25])
 
 
-def test_a_folder_of_meshes_is_a_suite(mesh, target):
+def test_a_folder_of_meshes_is_a_suite_and_its_pictures_are_not_tasks(mesh, target, caplog):
+    mesh.with_name("table.blend").write_bytes(b"BLENDER")
     assert mesh.parent == target.parent
     flags = {"agents": ["blank"], "out": mesh.parent / "run", **SMALL}
-    [row] = impasto.run(mesh.parent, media=["solid"], **flags)
+    [row] = impasto.run(mesh.parent, **flags)
     assert (row["title"], row["scores"]["likeness"]) == ("table", 0)
-    target.unlink()
-    assert [again["id"] for again in impasto.run(mesh.parent, **flags)] == [row["id"]]
+    assert "skipped: table.blend" in caplog.text
+    [flat] = impasto.run(mesh.parent, media=["ink"], **flags)
+    assert flat["title"] == target.stem
 
 
 def test_the_wrong_kind_of_target_is_refused_before_anything_runs(mesh, target, tmp_path):
     mesh.with_name("cut.stl").write_bytes(mesh.read_bytes()[:500])
+    mesh.with_name("table.fbx").write_bytes(b"Kaydara FBX Binary")
     for flags, cause in [
         ({"targets": [target], "media": ["solid"]}, "is not a mesh"),
         ({"suites": ["figures"], "media": ["solid"], "limit": 1}, "solid"),
         ({"targets": [mesh], "media": ["ink"]}, "table.stl"),
         ({"targets": [mesh.with_name("cut.stl")]}, "cut.stl"),
+        ({"targets": [mesh.with_name("table.fbx")]}, "GLB, STL, OBJ or PLY"),
+        ({"suites": ["solids:smoke"], "agents": ["oracle:noisy"]}, "noisy cannot build"),
         ({"targets": [mesh], "mask": target}, "mask"),
     ]:
         with pytest.raises(InputError, match=cause):
-            impasto.run(agents=["blank"], out=tmp_path / "run", **flags)
+            impasto.run(out=tmp_path / "run", **{"agents": ["blank"]} | flags)
     assert not list(tmp_path.glob("run/episodes/*"))
 
 

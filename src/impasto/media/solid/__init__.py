@@ -41,6 +41,7 @@ class Solid(Medium):
     scorer = SolidScorer
     baseline = f"{__name__}.baseline"
     target_suffixes = (".glb", ".stl", ".obj", ".ply")
+    refused_suffixes = (".gltf", ".fbx", ".3mf", ".dae", ".off", ".usdz", ".blend", ".step", ".stp")
 
     @property
     def work_file(self) -> str:

@@ -48,7 +48,7 @@ def mesh_drawing(source: Path | bytes, target_source: Path | bytes, up: str | No
 def _mesh_path(source: Path | bytes) -> Path:
     if not isinstance(source, Path) or source.suffix.lower() not in SUFFIXES:
         name = source if isinstance(source, Path) else "The picture"
-        raise InputError(f"{name} is not a mesh: a solid needs a GLB, STL, OBJ or PLY file.")
+        raise InputError(f"{name} is not a mesh in the GLB, STL, OBJ or PLY format.")
     return source
 
 
