@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
-from itertools import chain, cycle, islice, pairwise
+from itertools import chain, cycle, islice, pairwise, zip_longest
 from random import Random
 from typing import Any
 
@@ -21,14 +21,14 @@ from impasto.suites.figures.frame import Frame, budget_in
 from impasto.suites.figures.shapes import Shape
 from impasto.suites.figures_hard.brief import write_brief
 from impasto.suites.figures_hard.drawing import LineDrawing, UnfitDrawingError
-from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, PUZZLES, TIERS
+from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, LOOPS, PACKINGS, TIERS
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever a family or its parameters change."""
 FROZEN = 48 * TIERS
 SEARCHES = files(__package__) / "searches.json"
 """Each frozen figure's attempt and its solver's answers, so that planning needs no search."""
-_TABLE = {**COPIES, **COMPLETIONS, **PUZZLES}
+_TABLE = {**COPIES, **COMPLETIONS, **LOOPS, **PACKINGS}
 _FAMILIES = {family.__name__: family for family in _TABLE}
 _ATTEMPTS = 5000
 
@@ -137,16 +137,16 @@ def sequence(seed: int | None) -> Iterator[HardFigure]:
 
 
 def _families_in(tier: int) -> Iterator[str]:
-    """Without end. Where a tier has other families than puzzles, they take every third place."""
-    plain = [
+    """Without end. Where a tier has other families than packings, they take every second place."""
+    others = [
         family.__name__
-        for family in chain(*zip(COPIES, COMPLETIONS, strict=True))
-        if all(tier <= len(values) for values in _TABLE[family].values())
+        for family in chain(*zip_longest(LOOPS, COPIES, COMPLETIONS))
+        if family and all(tier <= len(values) for values in _TABLE[family].values())
     ]
     # Each tier starts at another family, so that the first tasks differ as much as they can.
-    puzzles = islice(cycle(family.__name__ for family in PUZZLES), tier - 1, None)
-    others = islice(cycle(plain), (tier - 1) * (len(plain) // 2 + 1), None)
-    return map(next, cycle([others, puzzles, puzzles] if plain else [puzzles]))
+    packings = islice(cycle(family.__name__ for family in PACKINGS), tier - 1, None)
+    rest = islice(cycle(others), (tier - 1) * 4, None)
+    return map(next, cycle([rest, packings] if others else [packings]))
 
 
 def _figures(selection: Selection) -> Iterator[HardFigure]:

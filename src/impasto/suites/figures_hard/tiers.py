@@ -1,7 +1,7 @@
 """Every family's difficulty: each parameter has one value for each tier, from tier 1 on.
 
-A frontier model solves the copies and the plain completions at any size that fits the page, so
-they are in tiers 1 and 2 only.
+A frontier model solves the copies, the plain completions and most loops at any size that fits the
+page, so they are in the lower tiers only.
 
 A family's docstring explains its parameters. In a copy, `ripple` makes every curve waver by about
 that much. Lengths are in pixels on a page of 1024.
@@ -126,34 +126,37 @@ COMPLETIONS: Table = {
     },
 }
 
-PUZZLES: Table = {
-    dissection: {
-        "pieces":     (6,    7,    8,    10,   11),
-        "cells":      (6,    6,    6,    7,    7),
-        "dead_ends":  (40,   120,  350,  1200, 3500),
-    },
+LOOPS: Table = {
     slitherlink: {
-        "side":       (8,    10,   12,   15,   18),
-        "undecided":  (0.5,  0.6,  0.7,  0.7,  0.7),
-    },
-    jigsaw: {
-        "columns":    (5,    5,    6,    6,    6),
-        "rows":       (4,    5,    5,    6,    6),
-        "places":     (4,    5,    5,    6,    6),
-        "dead_ends":  (25,   90,   350,  900,  2700),
+        "side":       (12,    18,    23),
+        "undecided":  (0.7,   0.7,   0.75),
     },
     masyu: {
-        "side":       (10,   12,   14,   16,   19),
-        "undecided":  (0.4,  0.5,  0.55, 0.55, 0.55),
-    },
-    honeycomb: {
-        "pieces":     (5,    6,    7,    8,    9),
-        "cells":      (6,    6,    6,    6,    6),
-        "dead_ends":  (30,   100,  350,  1000, 3000),
+        "side":       (14,    19,    23),
+        "undecided":  (0.55,  0.55,  0.6),
     },
     tour: {
-        "radius":     (5,    6,    7,    8,    9),
-        "undecided":  (0.4,  0.5,  0.5,  0.5,  0.5),
+        "radius":     (7,     9,     11),
+        "undecided":  (0.5,   0.5,   0.55),
+    },
+}
+
+PACKINGS: Table = {
+    dissection: {
+        "pieces":     (10,    11,    12,    13,    15),
+        "cells":      (7,     7,     7,     7,     8),
+        "dead_ends":  (2500,  7000,  18000, 45000, 110000),
+    },
+    jigsaw: {
+        "columns":    (6,     6,     7,     7,     7),
+        "rows":       (6,     6,     6,     7,     7),
+        "places":     (6,     5,     6,     7,     7),
+        "dead_ends":  (2500,  7000,  18000, 45000, 110000),
+    },
+    honeycomb: {
+        "pieces":     (9,     10,    11,    12,    13),
+        "cells":      (6,     6,     7,     7,     7),
+        "dead_ends":  (2500,  7000,  18000, 45000, 110000),
     },
 }
 # fmt: on

@@ -1,51 +1,79 @@
 """Exact cover: choose options that do not clash, so that every item is covered once.
 
-A set of options is an integer, with one bit for each option. The search is written out here
-because the number of its dead ends is the measure of a puzzle's difficulty.
+The search is written out here because the number of its dead ends is the measure of a puzzle's
+difficulty.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
-from functools import reduce
-from operator import or_
+from collections.abc import Hashable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
 
-def options_by_item(options: Sequence[Collection[Hashable]]) -> dict[Hashable, int]:
-    covering: dict[Hashable, int] = defaultdict(int)
-    for index, option in enumerate(options):
-        for item in option:
-            covering[item] |= 1 << index
-    return covering
+from impasto.kernels import compiled
 
 
 def is_unique_and_hard(
-    options: Sequence[Collection[Hashable]], dead_ends: int, clashes: Sequence[int] = ()
+    options: Sequence[Sequence[Hashable]], dead_ends: int, clashes: NDArray[np.bool_] | None = None
 ) -> bool:
     """Whether there is one cover, and a full search meets from 1 to 3 times `dead_ends`.
 
-    Options clash if they share an item. `clashes` may give each option more that it clashes with.
-    The search always branches on the item that has the fewest options left.
+    All options have the same number of items. Two options clash if they share an item, or if
+    `clashes` says so. The search always branches on the item that has the fewest options left.
     """
-    covering = options_by_item(options)
-    ruled_out = [reduce(or_, (covering[item] for item in option)) for option in options]
-    for index, more in enumerate(clashes):
-        ruled_out[index] |= more
-    covers = met = 0
-    stack = [(list(covering.values()), 0, 0)]
-    while stack and covers < 2 and met <= 3 * dead_ends:
-        before, chosen, barred = stack.pop()
-        allowed, items = ~barred, []
-        for item in before:
-            if not item & chosen:
-                if not (left := item & allowed):
-                    met += 1
-                    break
-                items.append(left)
-        else:
-            covers += not items
-            choices = min(items, key=int.bit_count, default=0)
-            while choices:
-                index = choices.bit_length() - 1
-                choices ^= 1 << index
-                stack.append((items, 1 << index, ruled_out[index]))
+    numbers: dict[Hashable, int] = {}
+    items = np.array([[numbers.setdefault(item, len(numbers)) for item in o] for o in options])
+    clash = np.zeros((len(items), len(items)), bool) if clashes is None else clashes.copy()
+    for item in range(len(numbers)):
+        sharing = np.flatnonzero((items == item).any(axis=1))
+        clash[np.ix_(sharing, sharing)] = True
+    covers, met = _search(items.astype(np.uint16), len(numbers), clash, 3 * dead_ends)
     return covers == 1 and dead_ends <= met <= 3 * dead_ends
+
+
+@compiled
+def _search(
+    items: NDArray[np.uint16], count: int, clash: NDArray[np.bool_], limit: int
+) -> tuple[int, int]:
+    """The covers and the dead ends. It stops at the second cover, or beyond `limit` dead ends."""
+    levels = count // items.shape[1] + 1
+    allowed = np.empty((levels, len(items)), np.uint16)
+    left = np.zeros((levels, count), np.int32)
+    """The number of options left for each item. A covered item has more than any other."""
+    sizes, tried, branch = np.zeros((3, levels), np.int64)
+    for option in range(len(items)):
+        allowed[0, option] = option
+        for item in items[option]:
+            left[0, item] += 1
+    sizes[0], branch[0] = len(items), left[0].argmin()
+    covered = len(items) + 1
+    level = covers = met = 0
+    while level >= 0 and covers < 2 and met <= limit:
+        if tried[level] == sizes[level]:
+            level -= 1
+            continue
+        chosen = allowed[level, tried[level]]
+        tried[level] += 1
+        is_branch = False
+        for k in range(items.shape[1]):
+            is_branch |= items[chosen, k] == branch[level]
+        if not is_branch:
+            continue
+        below, size = level + 1, 0
+        for item in range(count):
+            left[below, item] = covered if left[level, item] == covered else 0
+        for k in range(items.shape[1]):
+            left[below, items[chosen, k]] = covered
+        for index in range(sizes[level]):
+            allowed[below, size] = allowed[level, index]
+            size += not clash[chosen, allowed[level, index]]
+        for index in range(size):
+            for k in range(items.shape[1]):
+                left[below, items[allowed[below, index], k]] += 1
+        scarcest = left[below].argmin()
+        if left[below, scarcest] == covered:
+            covers += 1
+        elif left[below, scarcest] == 0:
+            met += 1
+        else:
+            level, sizes[below], tried[below], branch[below] = below, size, 0, scarcest
+    return covers, met

@@ -17,7 +17,7 @@ Cell = tuple[int, int]
 Cells = tuple[Cell, ...]
 Segment = tuple[complex, complex]
 
-_CELL = 56
+_CELL = 42
 _SMALL = 0.5
 """The scale at which the pieces are shown."""
 
@@ -69,12 +69,12 @@ class Lattice:
 
 
 SQUARES = Lattice(
-    ((1, 0), (0, 1), (-1, 0), (0, -1)), 56j, (28 + 28j, -28 + 28j, -28 - 28j, 28 - 28j)
+    ((1, 0), (0, 1), (-1, 0), (0, -1)), 42j, (21 + 21j, -21 + 21j, -21 - 21j, 21 - 21j)
 )
 HEXAGONS = Lattice(
     ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)),
-    28 + 48j,
-    (28 + 16j, 32j, -28 + 16j, -28 - 16j, -32j, 28 - 16j),
+    21 + 36j,
+    (21 + 12j, 24j, -21 + 12j, -21 - 12j, -24j, 21 - 12j),
 )
 
 
@@ -106,6 +106,7 @@ def _add_puzzle(
     drawing.add("cuts", bright, *joined(cuts), width=PEN)
 
     random.shuffle(pieces)
+    taken = np.ravel(outline) + shift
     inks = cycle(ink for ink in drawing.inks if ink not in (dark, bright))
     for number, (piece, ink) in enumerate(zip(pieces, inks, strict=False)):
         place = snapped(CENTRE - 412j * turn(360 * number / count))
@@ -114,10 +115,11 @@ def _add_puzzle(
             border = lattice.outline(pose)
             origin = place - _SMALL * _middle(border)
             corners = origin + _SMALL * np.ravel(border)
-            if on_page(corners, 12) and gap(corners, np.ravel(outline) + shift) >= 36:
+            if on_page(corners, 12) and gap(corners, taken) >= 30:
                 break
         else:
             raise UnfitDrawingError
+        taken = np.concatenate([taken, corners])
         drawing.add("piece", ink, origin + _SMALL * np.array(joined(border)[0]), given=True)
         for cell in pose:
             add_dot(drawing, origin + _SMALL * lattice.centre(cell), 3.5, ink)
@@ -126,14 +128,14 @@ def _add_puzzle(
 
 
 def _round_shape(random: Random, lattice: Lattice, size: int) -> list[Cell]:
-    """A shape with a rough edge. It has no long arm, which would show where a piece goes."""
+    """A nearly round shape. Cells that stick out would show where a piece goes."""
     middle = complex(random.randrange(_CELL), random.randrange(_CELL))
 
     def remoteness(cell: Cell) -> float:
         offset = lattice.centre(cell) - middle
-        return (offset.real * offset.real + offset.imag * offset.imag) * random.uniform(1, 1.6)
+        return (offset.real * offset.real + offset.imag * offset.imag) * random.uniform(1, 1.1)
 
-    shape = sorted(sorted(product(range(-6, 8), range(-6, 8)), key=remoteness)[:size])
+    shape = sorted(sorted(product(range(-9, 11), range(-9, 11)), key=remoteness)[:size])
     require(lattice.is_whole(shape))
     return shape
 
@@ -149,7 +151,7 @@ def _cut(random: Random, lattice: Lattice, shape: list[Cell], cells: int) -> lis
                 beside = Counter(n for cell in piece for n in lattice.neighbours(cell))
                 free = [cell for cell in beside if cell in rest and cell not in piece]
                 # Thin pieces fit together in fewer ways than plump ones.
-                piece.append(random.choices(free, [4 ** -beside[cell] for cell in free])[0])
+                piece.append(random.choices(free, [2 ** -beside[cell] for cell in free])[0])
             left, form = rest.difference(piece), lattice.poses(piece)[0]
             if form not in pieces and lattice.is_connected(left) and lattice.is_whole(piece):
                 break

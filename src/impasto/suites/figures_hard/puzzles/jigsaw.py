@@ -3,6 +3,8 @@
 from collections import defaultdict
 from itertools import product
 
+import numpy as np
+
 from impasto.suites.figures_hard.drawing import LineDrawing, require
 from impasto.suites.figures_hard.geometry import CENTRE, rectangle
 from impasto.suites.figures_hard.puzzles.cover import is_unique_and_hard
@@ -14,6 +16,8 @@ Tile = tuple[int, ...]
 
 _FRAME = 99
 """In place of a number of steps, on a side that lies on the frame."""
+_SQUARES, _SQUARE, _LARGEST_TILE = 12, 84, 72
+"""The page is 12 × 12 squares of 84 px, and each can hold a loose tile."""
 _OUTWARD = (-1j, 1, 1j, -1)
 
 
@@ -32,8 +36,7 @@ def jigsaw(drawing: LineDrawing, columns: int, rows: int, places: int, dead_ends
     require(len({min(_turns(tile)) for tile in tiles.values()}) == len(cells))
     require(drawing.ask(lambda: _is_unique_and_hard(tiles, dead_ends)))
 
-    ring = 8 if len(cells) <= 29 else 10
-    pitch = (104 if ring == 8 else 84) // (places + 1) // 2 * 2
+    pitch = _LARGEST_TILE // (places + 1)
     size = pitch * (places + 1)
     corner = CENTRE - size * complex(columns, rows) / 2
 
@@ -60,7 +63,7 @@ def jigsaw(drawing: LineDrawing, columns: int, rows: int, places: int, dead_ends
 
     loose = [random.choice(_turns(tiles[cell])) for cell in cells[1:]]
     random.shuffle(loose)
-    for tile, centre in zip(loose, _places_round_page(len(loose), ring), strict=True):
+    for tile, centre in zip(loose, _places_round_page(len(loose)), strict=True):
         for step, way in zip(tile, _OUTWARD, strict=True):
             side = [centre + way * size * (1 + end) / 2 for end in (-1j, 1j)]
             colour, width = (dark, 6) if step == _FRAME else (PALE, 2)
@@ -76,12 +79,15 @@ def jigsaw(drawing: LineDrawing, columns: int, rows: int, places: int, dead_ends
     }
 
 
-def _places_round_page(count: int, side: int) -> list[complex]:
-    """The centres of outer squares, on a page that has `side` × `side` squares."""
-    pitch = 1000 // side // 2 * 2
-    top = [pitch * complex(k - (side - 1) / 2, -(side - 1) / 2) for k in range(side - 1)]
-    ring = [CENTRE + place * way for way in (1, 1j, -1, -1j) for place in top]
-    return [ring[k * len(ring) // count] for k in range(count)]
+def _places_round_page(count: int) -> list[complex]:
+    """The centres of the outer squares of the page. A second ring holds what the first cannot."""
+    places = []
+    for side in _SQUARES, _SQUARES - 2:
+        top = [_SQUARE * complex(k - (side - 1) / 2, -(side - 1) / 2) for k in range(side - 1)]
+        ring = [CENTRE + place * way for way in (1, 1j, -1, -1j) for place in top]
+        used = min(count - len(places), len(ring))
+        places += [ring[k * len(ring) // used] for k in range(used)]
+    return places
 
 
 def _turns(tile: Tile) -> list[Tile]:
@@ -98,16 +104,10 @@ def _is_unique_and_hard(tiles: dict[Cell, Tile], dead_ends: int) -> bool:
         for cell, tile in list(tiles.items())[1:]
         for number, turned in by_frame[tuple(step == _FRAME for step in tile)]
     ]
-    in_cell, showing = defaultdict[Cell, int](int), defaultdict[tuple[int, int], int](int)
-    for index, (cell, _, tile) in enumerate(options):
-        in_cell[cell] |= 1 << index
-        for side, step in enumerate(tile):
-            showing[side, step] |= 1 << index
-    clashes = [
-        sum(
-            in_cell[x + dx, y + dy] & ~showing[(side + 2) % 4, -tile[side]]
-            for side, (dx, dy) in enumerate([(0, -1), (1, 0), (0, 1), (-1, 0)])
-        )
-        for (x, y), _, tile in options
-    ]
+    cells, sides = (np.array([option[k] for option in options]) for k in (0, 2))
+    places = cells @ (1, 1j)
+    clashes = np.zeros((len(options), len(options)), bool)
+    for side, way in enumerate(_OUTWARD):
+        beside = places[:, None] + way == places
+        clashes |= beside & (sides[:, side, None] != -sides[:, side - 2])
     return is_unique_and_hard([option[:2] for option in options], dead_ends, clashes)
