@@ -1,7 +1,9 @@
 """A solver for each puzzle. As in solvers.py, each sees only the brief and the misread lines."""
 
 from collections import Counter, defaultdict
+from functools import reduce
 from itertools import combinations, islice, product
+from operator import or_
 
 import numpy as np
 from pysat.card import CardEnc
@@ -22,21 +24,27 @@ def nearest_whole(z):
     return complex(round(z.real), round(z.imag))
 
 
-def exact_covers(rows):
-    """Each row is a set of names. Yields the indices of rows that hold every name once."""
-    names = list(set().union(*rows))
-    matrix = np.array([[name in row for name in names] for row in rows])
+def exact_covers(rows, needed):
+    """Yields the indices of rows, which are sets of names, that hold each of `needed` and share none."""
+    holders = defaultdict(int)
+    for index, row in enumerate(rows):
+        for name in row:
+            holders[name] |= 1 << index
+    apart = [~reduce(or_, (holders[name] for name in row)) for row in rows]
 
-    def extend(left, indices):
-        if not left.shape[1]:
+    def extend(allowed, uncovered):
+        if not uncovered:
             yield []
             return
-        for row in np.flatnonzero(left[:, left.sum(axis=0).argmin()]):
-            apart = ~left[:, left[row]].any(axis=1)
-            for rest in extend(left[apart][:, ~left[row]], indices[apart]):
-                yield [indices[row], *rest]
+        choices = min(map(allowed.__and__, uncovered), key=int.bit_count)
+        while choices:
+            index = choices.bit_length() - 1
+            row = 1 << index
+            choices ^= row
+            for rest in extend(allowed & apart[index], [of for of in uncovered if not of & row]):
+                yield [index, *rest]
 
-    return extend(matrix, np.arange(len(rows)))
+    return extend(-1, [holders[name] for name in needed])
 
 
 def dissection(brief, lines):
@@ -67,7 +75,8 @@ def dissection(brief, lines):
             if None not in covered:
                 rows.add(frozenset([f"piece {number}", *covered]))
     rows = list(rows)
-    owner = {cell: row for row in only(islice(exact_covers(rows), 2)) for cell in rows[row]}
+    cover = only(islice(exact_covers(rows, set().union(*rows)), 2))
+    owner = {cell: row for row in cover for cell in rows[row]}
     half_side = np.tan(np.pi / sides) / 2
     return [
         [
@@ -114,25 +123,35 @@ def jigsaw(brief, lines):
             ends[side] = None if on_frame else z.imag if level else z.real
         return tuple(ends[side] for side in range(4))
 
-    fitting = defaultdict(set)
-    for (number, tile), way in product(enumerate(loose), (1, 1j, -1, -1j)):
-        ends = by_side([(z * way, on_frame) for z, on_frame in tile])
-        fitting[*ends[:2], ends[2] is None, ends[3] is None].add((number, ends))
-
-    def extend(laid, used):
-        y, x = divmod(len(laid), across)
-        if y == down:
-            yield laid
-            return
-        left, top = laid[-1][2] if x else None, laid[-across][3] if y else None
-        for number, ends in fitting[left, top, x == across - 1, y == down - 1]:
-            if not used >> number & 1:
-                yield from extend([*laid, ends], used | 1 << number)
-
     first = (None, None, *by_side(tile_at(corner + size * (0.5 + 0.5j)))[2:])
+    turned = {
+        (number, by_side([(z * way, on_frame) for z, on_frame in tile]))
+        for (number, tile), way in product(enumerate(loose), (1, 1j, -1, -1j))
+    }
+    options = [(0, 0, "first", first)] + [
+        (x, y, number, ends)
+        for x, y, (number, ends) in product(range(across), range(down), turned)
+        if [end is None for end in ends] == [x == 0, y == 0, x == across - 1, y == down - 1]
+    ]
+
+    def names(x, y, number, ends):
+        """Of two neighbours, one takes the place where its line ends, and the other all the rest."""
+        left, top, right, bottom = ends
+        places = range(-half, half + 1)
+        return {
+            (x, y),
+            number,
+            ("right of", x, y, right),
+            ("below", x, y, bottom),
+            *(("right of", x - 1, y, place) for place in places if place != left),
+            *(("below", x, y - 1, place) for place in places if place != top),
+        }
+
+    needed = ["first", *range(len(loose)), *product(range(across), range(down))]
+    cover = only(islice(exact_covers([names(*option) for option in options], needed), 2))
     paths = []
-    for index, ends in list(enumerate(only(islice(extend([first], 0), 2))))[1:]:
-        centre = corner + size * complex(index % across + 0.5, index // across + 0.5)
+    for x, y, _, ends in (options[index] for index in cover if index):
+        centre = corner + size * complex(x + 0.5, y + 0.5)
         left, top, right, bottom = (pitch / 2 * (end or 0) for end in ends)
         paths.append(centre + np.array([complex(-size / 2, left), complex(size / 2, right)]))
         paths.append(centre + np.array([complex(top, -size / 2), complex(bottom, size / 2)]))

@@ -17,18 +17,23 @@ from impasto.scoring.lines.strict import StrictMatcher
 from impasto.suites.figures_hard import SUITE
 from impasto.suites.figures_hard.drawing import LineDrawing
 from impasto.suites.figures_hard.suite import SEARCHES, HardFigure
-from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, PUZZLES
+from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, LOOPS, PACKINGS
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, through
 from tests.suites.figures_hard import puzzle_solvers, solvers
 from tests.suites.figures_hard.solvers import solve
 
-FAMILIES = [family.__name__ for family in (*COPIES, *COMPLETIONS, *PUZZLES)]
-PUZZLE_NAMES = [family.__name__ for family in PUZZLES]
+TOP_TIERS = {
+    family.__name__: top
+    for table, top in [(COPIES, 2), (COMPLETIONS, 2), (LOOPS, 3), (PACKINGS, 5)]
+    for family in table
+}
+FAMILIES = list(TOP_TIERS)
+PUZZLE_NAMES = [family.__name__ for family in (*LOOPS, *PACKINGS)]
 SOLVERS = solvers.SOLVERS | puzzle_solvers.SOLVERS
 
 
 def tiers_of(family):
-    return range(1, 6 if family in PUZZLE_NAMES else 3)
+    return range(1, TOP_TIERS[family] + 1)
 
 
 def test_the_frozen_list_has_equal_tiers_and_is_listed_without_drawing(monkeypatch):
@@ -40,8 +45,7 @@ def test_the_frozen_list_has_equal_tiers_and_is_listed_without_drawing(monkeypat
     }
     for first in 5, 40, 240:
         assert Counter(row["tier"] for row in rows[:first]) == dict.fromkeys(range(1, 6), first / 5)
-    assert len({(r["family"], r["tier"]) for r in rows[:45] if r["family"] in PUZZLE_NAMES}) == 30
-    assert {row["family"] for row in rows[:135]} == set(FAMILIES)
+    assert {row["family"] for row in rows[:150]} == set(FAMILIES)
     assert SUITE.headline == "solved"
 
 
@@ -51,14 +55,14 @@ def test_the_frozen_list_has_not_changed_and_needs_no_search(monkeypatch):
     ask = LineDrawing.ask
     monkeypatch.setattr(LineDrawing, "ask", lambda self, *_: ask(self, pytest.fail, "It searched."))
     tasks = list(SUITE.tasks(Selection()))
-    assert {task.suite for task in tasks} == {"figures-hard-v1"}
+    assert {task.suite for task in tasks} == {"figures-hard-v2"}
     facts = [[task.id, task.budget, task.key.model_dump()] for task in tasks]
     assert digest_of(facts)[:16] == "01b76caba6af2a4d"
 
 
 @pytest.mark.parametrize("family", PUZZLE_NAMES)
 def test_a_stored_search_is_what_the_solver_finds(family):
-    figure = HardFigure(family, 2, 1)
+    figure = HardFigure(family, 1, 0)
     attempt, drawing = figure.search()
     assert [attempt, drawing.answers] == json.loads(SEARCHES.read_bytes())[figure.id]
 
@@ -98,9 +102,9 @@ def test_the_oracle_solves_a_fresh_task_with_actions_to_spare_and_a_blank_page_d
 @pytest.mark.parametrize(
     ("family", "tier"),
     [
-        pytest.param(family.__name__, tier, marks=[pytest.mark.slow] if tier > 1 else [])
-        for family in (*COMPLETIONS, *PUZZLES)
-        for tier in tiers_of(family.__name__)
+        pytest.param(family, tier, marks=[pytest.mark.slow] if tier > 1 else [])
+        for family in SOLVERS
+        for tier in tiers_of(family)
     ],
 )
 def test_an_independent_solver_finds_one_answer_and_it_is_the_true_one(family, tier):
@@ -111,7 +115,7 @@ def test_an_independent_solver_finds_one_answer_and_it_is_the_true_one(family, t
 @pytest.mark.slow
 @pytest.mark.parametrize("family", PUZZLE_NAMES)
 def test_a_puzzle_is_solved_by_eye_but_not_with_a_line_left_out(family):
-    task = hard(family, 5)
+    task = hard(family, TOP_TIERS[family])
     matcher, calls = StrictMatcher(task), answer(task)
     assert matcher(drawn(task, by_eye(calls, 2.5))).solved
     last = points_of(calls[-1])
