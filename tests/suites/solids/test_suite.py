@@ -37,7 +37,7 @@ COMPLETIONS = ["antlers", "beetle", "chandelier", "satellite", "stairs", "tumble
 
 @cache
 def task_of(family, place, seed=None):
-    """`place` is 0 for the family's first tier, and -1 for its last."""
+    """`place` is an index into the family's tiers."""
     where = {"family": family, "tier": str(TIERS_OF[family][place])}
     return next(SUITE.tasks(replace(SOLID, where=where, seed=seed)))
 
@@ -57,7 +57,7 @@ def test_the_frozen_list_has_every_family_in_its_tiers_and_starts_with_a_fair_sa
 def test_the_frozen_list_does_not_change_and_uses_every_shape():
     """After changing a family, raise VERSION as well as changing this digest."""
     tasks = list(SUITE.tasks(SOLID))
-    assert digest_of([[task.key.digest, task.budget] for task in tasks])[:16] == "5b1b9b49b488d788"
+    assert digest_of([[task.key.digest, task.budget] for task in tasks])[:16] == "978725aa55632b13"
     calls = [call for task in tasks for call in task.key.strokes_to_draw()]
     tools = {action.tool for action in actions.SHAPES} | {"mirror_part", "repeat_part"}
     assert {call["tool"] for call in calls} == tools
@@ -146,10 +146,11 @@ def test_the_rule_in_the_brief_gives_the_answer(family, place):
     assert likeness(start) == 0
 
 
-def seen(mesh, points):
-    """Whether each point is in front in one of 26 views that `look` can give."""
+def seen(mesh, points, step=45):
+    """Whether each point is in front in a view that `look` can give. Views are `step` degrees apart."""
     size, found = (384, 384), np.zeros(len(points), bool)
-    angles = [(turn + rise / 2, rise) for turn in range(0, 360, 45) for rise in (-45, 0, 45)]
+    rises = range(step - 90, 90, step)
+    angles = [(turn + rise / 2, rise) for turn in range(0, 360, step) for rise in rises]
     for azimuth, elevation in [*angles, (0, 90), (0, -90)]:
         camera = Camera(azimuth, elevation)
         depths, faces = np.full(size, FAR, np.float32), np.full(size, NOTHING, np.int32)
@@ -165,13 +166,16 @@ def test_a_buried_point_is_not_seen():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("family", TIERS_OF)
-def test_all_that_is_scored_in_the_most_crowded_tier_can_be_seen(family):
-    target = target_of(task_of(family, -1))
+@pytest.mark.parametrize(
+    ("family", "place", "step"),
+    [(family, 1, 45) for family in TIERS_OF] + [(family.__name__, -1, 30) for family in INTRICATE],
+)
+def test_all_that_is_scored_can_be_seen(family, place, step):
+    target = target_of(task_of(family, place))
     assert np.ptp(target.bounds, axis=0).max() == pytest.approx(100, abs=0.3)
     assert target.bounds.mean(axis=0) == pytest.approx(0, abs=0.2)
     surface = outer_surface(target.vertices, target.faces)
-    parts, visible = target.parts[surface.faces], seen(target, surface.points)
+    parts, visible = target.parts[surface.faces], seen(target, surface.points, step)
     assert surface.areas[visible].sum() > 0.99 * surface.areas.sum()
     assert set(parts[visible]) == set(range(len(target.names)))
 

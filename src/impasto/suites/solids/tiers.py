@@ -50,8 +50,8 @@ INTRICATE: list[Family] = [
     bramble,
 ]
 """In tiers 2 to 5."""
-POINTS = {2: 150, 3: 300, 4: 450, 5: 650}
-"""With more, the ball is so full that another object of the family matches much of it by chance."""
+POINTS = {2: 400, 3: 650, 4: 900, 5: 1200}
+"""With more, some objects would pass the medium's limits on shapes and triangles."""
 
 COMPLETIONS = {chandelier, beetle, stairs, satellite, antlers, tumbleweed}
 YAW = {1: 0, 2: 60, 3: 60, 4: 60, 5: 60}
