@@ -249,7 +249,8 @@ class UndoChange(Undo):
 class Look(SolidAction):
     """Look at the target or your model from any angle. This is free.
 
-    A view straight along an axis has rulers, from which you can read coordinates.
+    A view straight along an axis has rulers, from which you can read coordinates. At zoom 1 it is
+    125 units across, and any other view is 180.
     """
 
     tool = "look"
@@ -271,7 +272,8 @@ class Look(SolidAction):
 class LookAtModel(Look):
     """Look at your model from any angle. This is free.
 
-    A view straight along an axis has rulers, from which you can read coordinates.
+    A view straight along an axis has rulers, from which you can read coordinates. At zoom 1 it is
+    125 units across, and any other view is 180.
     """
 
     picture: SkipJsonSchema[Literal["canvas"]] = "canvas"
