@@ -16,6 +16,8 @@ from impasto.media.solid.actions import CLAY
 from impasto.media.solid.files import fitted, read_mesh
 from impasto.media.solid.files.limits import MAX_BYTES, MAX_TRIANGLES
 from impasto.media.solid.files.simplify import simplified
+from impasto.media.solid.glb import to_glb
+from impasto.media.solid.model import build
 
 BOX = trimesh.creation.box((1, 2, 4))
 TRIANGLE = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0)], "<f4")
@@ -247,6 +249,14 @@ def test_gltf_moves_strips_and_linear_colours(read):
     )
     mesh = read("a.glb", strip)
     assert (area(mesh), mesh.colours[0].tolist()) == (5, [255, 124, 0])
+
+
+@pytest.mark.parametrize("colour", [[3, 10, 20], [205, 133, 63], [255, 255, 255]])
+def test_a_glbs_material_keeps_its_exact_colour(read, colour):
+    box = build(
+        [{"tool": "add_box", "args": {"center": [0, 0, 0], "size": [9, 9, 9], "color": colour}}]
+    )
+    assert read("a.glb", to_glb(box)).colours.tolist() == [colour] * 12
 
 
 def test_a_binary_stl_past_the_limit_is_refused(tmp_path):

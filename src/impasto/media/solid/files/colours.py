@@ -19,7 +19,7 @@ _TEXTURE_SIDE = 512
 
 
 def face_colours(pieces: Mapping[str, Any], *, linear: bool) -> dict[str, Pixels]:
-    """Of each of trimesh's meshes. In a GLB, every colour but a texture's is `linear` light."""
+    """Of each of trimesh's meshes. In a GLB, the vertices' colours are `linear` light."""
     textures: dict[int, Pixels | None] = {}
     colours = {}
     for name, piece in pieces.items():
@@ -33,12 +33,10 @@ def face_colours(pieces: Mapping[str, Any], *, linear: bool) -> dict[str, Pixels
             tints.append(
                 _shares(visual.vertex_colors if painted is None else painted)[faces].mean(1)
             )
+        if linear:
+            tints = list(map(to_srgb, tints))
         if linear and getattr(material, "baseColorFactor", None) is not None:
             tints.append(_shares(visual.material.baseColorFactor))
-        if linear:
-            tints = [
-                np.where(t > 0.0031308, 1.055 * t ** (1 / 2.4) - 0.055, 12.92 * t) for t in tints
-            ]
 
         image = getattr(material, "baseColorTexture" if linear else "image", None)
         if id(image) not in textures:
@@ -53,6 +51,10 @@ def face_colours(pieces: Mapping[str, Any], *, linear: bool) -> dict[str, Pixels
         levels = np.rint(255 * np.nan_to_num(shares).clip(0, 1)) if tints else np.array(CLAY)
         colours[name] = np.broadcast_to(levels.astype(np.uint8), faces.shape)
     return colours
+
+
+def to_srgb(light: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
 
 
 def with_few_colours(mesh: Mesh) -> Mesh:

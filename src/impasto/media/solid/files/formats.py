@@ -8,10 +8,12 @@ import json
 import re
 import struct
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from impasto.files import read_text
+from impasto.media.solid.files.colours import to_srgb
 from impasto.media.solid.files.limits import (
     MAX_BYTES,
     MAX_NODES,
@@ -112,8 +114,20 @@ def checked_glb(data: bytes, path: Path) -> bytes:
     children = [child for node in nodes for child in node.get("children", [])]
     if len(set(children)) < len(children):
         raise MeshFileError("is damaged: one of its nodes has two parents")
-    # trimesh would decode this old extension's textures, of any size and format.
-    return data.replace(b"pbrSpecularGlossiness", b"pbrSpecularGlossines_")
+    return _with_plain_materials(scene, data[20 + json_size : size])
+
+
+def _with_plain_materials(scene: dict[str, Any], later_chunks: bytes) -> bytes:
+    """The GLB, with its materials' colours in sRGB: trimesh keeps 8 bits, too few for light."""
+    for material in scene.get("materials", []):
+        # trimesh would decode this old extension's textures, of any size and format.
+        material.get("extensions", {}).pop("KHR_materials_pbrSpecularGlossiness", None)
+        if "baseColorFactor" in (paint := material.get("pbrMetallicRoughness", {})):
+            paint["baseColorFactor"] = to_srgb(np.clip(paint["baseColorFactor"], 0, 1)).tolist()
+    text = json.dumps(scene).encode()
+    text += b" " * (-len(text) % 4)
+    size = 20 + len(text) + len(later_chunks)
+    return struct.pack("<4s3I4s", b"glTF", 2, size, len(text), b"JSON") + text + later_chunks
 
 
 def _check_decimals(text: str) -> None:
