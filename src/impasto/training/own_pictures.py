@@ -26,8 +26,11 @@ _SCAN_SIDE = 256
 logger = logging.getLogger(__name__)
 
 
-def picture_files(pictures: Pictures) -> Iterator[Path]:
-    """A folder stands for the pictures in it. One that is not a file is saved in the cache."""
+def picture_files(pictures: Pictures, suffixes: tuple[str, ...] = ()) -> Iterator[Path]:
+    """A folder stands for the pictures in it, or for its targets with these suffixes.
+
+    A picture that is not a file is saved in the cache.
+    """
     is_one = isinstance(pictures, str | os.PathLike | bytes | Image.Image)
     is_one = is_one or getattr(pictures, "ndim", 4) < 4 or not isinstance(pictures, Iterable)
     for picture in [pictures] if is_one else pictures:  # type: ignore[union-attr]
@@ -37,8 +40,15 @@ def picture_files(pictures: Pictures) -> Iterator[Path]:
             path = cache_folder() / "training" / hashlib.sha256(source).hexdigest()[:32]
             write_atomically(path, source, sync=False)
             yield path.absolute()
+        elif not source.is_dir():
+            yield source.absolute()
+        elif not suffixes:
+            yield from pictures_in(source.absolute())
         else:
-            yield from pictures_in(source.absolute()) if source.is_dir() else [source.absolute()]
+            targets = pictures_in(source.absolute(), or_other_targets=True)
+            if not (targets := [path for path in targets if path.suffix.lower() in suffixes]):
+                raise InputError(f"{source} holds no file that ends in {', '.join(suffixes)}.")
+            yield from targets
 
 
 def without_evaluation_works(paths: Iterable[Path]) -> Iterator[Path]:

@@ -77,8 +77,9 @@ def named_tasks(
     elif labels or first.suite:
         raise InputError("Your own pictures have no suite, tier or labels to choose by.")
     else:
-        paths = picture_files(pictures)
-        paths = paths if include_evaluation else without_evaluation_works(paths)
+        suffixes = find_medium(first.medium).target_suffixes
+        paths = picture_files(pictures, suffixes)
+        paths = paths if include_evaluation or suffixes else without_evaluation_works(paths)
         changes = ({"picture": str(path), "seed": 0} for path in paths)
     names = (first.model_copy(update=change) for change in changes)
     made = ((name, name.task()) for name in names)

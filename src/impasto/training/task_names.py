@@ -56,7 +56,7 @@ class TaskName(BaseModel):
 
     def task(self) -> Task:
         if self.picture:
-            task = file_task(Path(self.picture), self.medium, self.size)
+            task = file_task(Path(self.picture), self.medium, self.size, self.options)
         else:
             suite, _ = find_suite(self.suite)
             task = suite.training_task(self.seed, self.index, self.medium, self.size)
