@@ -15,6 +15,7 @@ EXPOSED = (
 
 def files_with_answer(task: Task) -> list[str]:
     holds_answer = {KEY: task.key.parts or task.key.answer, "target.png": not task.target_shown}
+    holds_answer |= {name: not file.shown for name, file in task.files.items()}
     return [name for name, holds in holds_answer.items() if holds]
 
 

@@ -9,7 +9,9 @@ import pytest
 import trimesh
 
 import impasto
-from impasto import Episode, InputError, Task
+from impasto import Episode, InputError, Task, training
+from impasto.adapters.exposure import EXPOSED
+from impasto.core.action import Call
 from impasto.core.medium import scorer_for
 from impasto.core.replay import restore_picture
 from impasto.imaging.read import read_image
@@ -22,6 +24,7 @@ from tests.media.solid.objects import LEGS, TABLE, TOP, easel_after, table
 from tests.models.support import ROUTES, isolate
 from tests.rubrics import writer_and_judge
 from tests.servers import ModelServer, Say, Usage
+from tests.training.drawings import as_text
 
 BUILD = [*TABLE, ("look", {"azimuth": 90, "elevation": 0}), ("stop", {})]
 SMALL = {"size": 64}
@@ -150,6 +153,16 @@ def test_play_keeps_the_mesh_out_of_reach_until_the_end(mesh, tmp_path, monkeypa
     assert verify_episode(folder, ["pixels"]).ok
 
 
+def test_a_mesh_that_an_earlier_episode_shows_is_named_in_the_results(mesh, tmp_path, monkeypatch):
+    monkeypatch.setenv("IMPASTO_PLAY_IDLE_SECONDS", "0")
+    flags = ("--target", mesh, "--size", 64, "--out", tmp_path / "run", "--json")
+    for _ in range(2):
+        invoke(
+            "play", "call", json.loads(invoke("play", "start", *flags).stdout)["episode"], "stop"
+        )
+    assert sorted(row.hints for row in read_results(tmp_path / "run")[0]) == [[], [EXPOSED]]
+
+
 @pytest.mark.slow
 def test_mcp_builds(mesh, tmp_path):
     _, replies = visit(mesh, tmp_path / "run", "solid", BUILD)
@@ -183,6 +196,14 @@ def test_gymnasium_draws_its_endless_tasks_from_solids():
     assert "-solids-v1-train" in env.reset(seed=0)[1]["task"]
     *_, info = env.step({"tool": "look", "args": {"azimuth": 90}})
     assert info["images"]
+
+
+@pytest.mark.parametrize(("up", "is_right"), [("z", True), ("y", False)])
+def test_a_folder_of_meshes_gives_training_prompts(mesh, target, up, is_right):
+    [row] = training.prompts("solid", pictures=mesh.parent, up=up, **SMALL)
+    reply = as_text([Call(*call) for call in TABLE])
+    [reward] = training.reward(completions=[reply], task=[row["task"]], workers=1)
+    assert reward > 0.98 if is_right else reward < 0.3
 
 
 def test_a_prompt_needs_no_target(tmp_path):
