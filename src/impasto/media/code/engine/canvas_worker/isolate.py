@@ -17,6 +17,8 @@ from typing import Any, NoReturn
 
 import py_mini_racer
 
+from .stacks import call_on_next_stack
+
 V8_FLAGS = (
     "--single-threaded",
     # WebAssembly is compiled quickly at first. Without threads, V8 must be told to optimise it.
@@ -77,7 +79,7 @@ class Isolate:
         self._deliver: Callable[[Handle], None] = self._results.put
         (callback_type,) = self._v8.mr_init_context.argtypes
         self._callback = callback_type(lambda _, value: self._deliver(value))
-        self._id = self._v8.mr_init_context(self._callback)
+        self._id = call_on_next_stack(self._v8.mr_init_context, self._callback)
         self._undefined = self.evaluate("undefined")
         self._no_arguments = self.evaluate("[]")
 
