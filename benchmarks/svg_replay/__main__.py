@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+import shutil
 import sys
 from collections import defaultdict
 from itertools import chain
@@ -10,9 +11,17 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.replay.cases import Case, by_eye, pictures
+from benchmarks.replay.cases import SIDE, Case, by_eye, pictures
 from benchmarks.replay.shortcuts import shrunk
-from benchmarks.svg_replay.snapshots import MOSAICS, TRACES, low_polygons, rectangles, traced
+from benchmarks.svg_replay.snapshots import (
+    MOSAICS,
+    POTRACES,
+    TRACES,
+    low_polygons,
+    potraced,
+    rectangles,
+    traced,
+)
 from impasto.imaging.likeness import Likeness
 from impasto.imaging.picture import Picture
 from impasto.media.code.engine import render
@@ -33,20 +42,27 @@ def snapshots(targets, each, seed):
         for name, image in sample():
             side = chance.choice((12, 16, 24, 32, 48))
             source = write(shrunk(image, side**2))
-            yield Case("mosaics", f"{write.__name__}, {side}", source, targets[name], name)
+            group = "grids of gradient stops" if "gradient" in write.__name__ else "mosaics"
+            yield Case(group, f"{write.__name__}, {side}", source, targets[name], name)
     for way in TRACES:
         for name, image in sample():
-            group = "traces of a thumbnail" if "thumbnail" in way else "traces"
+            group = "VTracer, of a thumbnail" if "thumbnail" in way else "VTracer"
             yield Case(group, way, traced(image, way), targets[name], name)
+    for way in POTRACES:
+        for name, image in sample():
+            yield Case("Potrace", way, potraced(image, way), targets[name], name)
     for name, image in sample():
         count = chance.choice((300, 600, 1500))
         yield Case("triangles", str(count), low_polygons(image, count), targets[name], name)
 
 
-def honest(targets, shared, half):
-    """A trace of a painting by eye has a tracer's forms, and only what an eye saw of the target."""
+def baselines(targets):
     for name, target in targets.items():
         yield Case("baseline", "baseline", write_document(target), target, name)
+
+
+def traced_paintings(targets, shared, half):
+    """A trace of a painting by eye has a tracer's forms, and only what an eye saw of the target."""
     for case in by_eye(shared, half):
         target = targets[case.picture]
         painting = Image.fromarray(render(case.source, case.target.shape[1::-1]).pixels)
@@ -58,15 +74,23 @@ def honest(targets, shared, half):
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--half", choices=["development", "held-out"], default="held-out")
+    parser.add_argument("--pictures", type=Path, help="a folder to use in place of the samples")
     parser.add_argument("--each", type=int, default=4, help="pictures for each kind of snapshot")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if "IMPASTO_SHARED" not in os.environ:
-        parser.error("Set IMPASTO_SHARED to the folder of sample paintings.")
-    shared = Path(os.environ["IMPASTO_SHARED"])
-    targets = pictures(shared, half := int(options.half == "held-out"))
-    cases = chain(snapshots(targets, options.each, options.seed), honest(targets, shared, half))
+    if not shutil.which("potrace"):
+        parser.error("Install potrace.")
+    targets, paintings = {}, []
+    if options.pictures:
+        for path in sorted(options.pictures.iterdir()):
+            targets[path.stem] = Picture.from_file(path, SIDE).pixels
+    elif shared := os.environ.get("IMPASTO_SHARED"):
+        for half in (0, 1):
+            targets |= pictures(Path(shared), half)
+            paintings.append(traced_paintings(targets, Path(shared), half))
+    else:
+        parser.error("Give --pictures, or set IMPASTO_SHARED to the folder of sample paintings.")
+    cases = chain(snapshots(targets, options.each, options.seed), baselines(targets), *paintings)
 
     refusals, scores = defaultdict(list), defaultdict(list)
     for case in cases:

@@ -1,6 +1,8 @@
 """Documents that replay a picture. Each mosaic takes a small Pillow image, one pixel for a cell."""
 
 import io
+import re
+import subprocess
 from collections import defaultdict
 
 import numpy as np
@@ -262,6 +264,33 @@ def traced(image, way):
     return vtracer.convert_raw_image_to_svg(
         file.getvalue(), "png", **{"path_precision": 2} | options
     )
+
+
+POTRACES = {
+    "black and white": (384, 2, []),
+    "4 colours": (384, 4, []),
+    "8 colours, polygons": (384, 8, ["--alphamax", "0"]),
+    "8 colours, smooth": (384, 8, ["--turdsize", "20", "--opttolerance", "1"]),
+    "16 colours, small": (160, 16, []),
+}
+
+
+def potraced(image, way):
+    """Potrace knows one colour, so layers are stacked from light to dark, as Inkscape does."""
+    side, count, options = POTRACES[way]
+    image = image.copy()
+    image.thumbnail((side, side))
+    few = (image.convert("L") if count == 2 else image).quantize(count, dither=Image.Dither.NONE)
+    colours = np.reshape(few.getpalette(), (-1, 3))[:count]
+    order = np.argsort(-colours.sum(axis=1))
+    ranks = np.argsort(order)[np.asarray(few)]
+    parts = [f'<rect width="100%" height="100%" fill="{hex_of(colours[order[0]])}"/>']
+    for rank, colour in enumerate(colours[order[1:]], 1):
+        Image.fromarray(ranks < rank).save(bitmap := io.BytesIO(), "PPM")
+        command = ["potrace", "--svg", "--color", hex_of(colour), *options]
+        written = subprocess.check_output(command, input=bitmap.getvalue()).decode()
+        parts.append(re.search(r"<g .*</g>", written, re.DOTALL)[0])
+    return page(image, parts)
 
 
 def low_polygons(image, count):
