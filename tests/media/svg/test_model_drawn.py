@@ -1,4 +1,4 @@
-"""The documents that a model drew by eye. With `-s`, the tests print the figures of docs/svg.md."""
+"""The documents that a model drew by eye. With `-s`, the tests print the decibels of docs/svg.md."""
 
 import re
 from importlib.resources import files
@@ -28,6 +28,11 @@ def size_of(document):
 def test_a_painting_by_eye_keeps_the_rules(shared, name):
     target = Picture.from_file(shared / f"paintings/{name}.jpg", size_of(DOCUMENTS[name]))
     assert MEDIUM.check(DOCUMENTS[name], target.size, target).violations == []
+
+
+@pytest.mark.parametrize("name", sorted(DOCUMENTS.keys() - PAINTINGS))
+def test_a_drawing_of_a_prompt_keeps_the_rules(name):
+    assert MEDIUM.check(DOCUMENTS[name], size_of(DOCUMENTS[name]), None).violations == []
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
