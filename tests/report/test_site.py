@@ -153,7 +153,7 @@ def test_200_steps_that_each_cross_the_page_weigh_under_3_mb(tmp_path, medium):
 
 
 @pytest.mark.slow
-def test_the_demo_ends_in_a_gallery_of_all_three_media(tmp_path):
+def test_the_demo_ends_in_a_gallery_of_all_five_media(tmp_path):
     done = impasto("demo", "--out", tmp_path)
     assert done.returncode == 0, done.stderr
     assert done.stdout.split()[-1] == str(tmp_path / "report" / "index.html")
@@ -161,9 +161,9 @@ def test_the_demo_ends_in_a_gallery_of_all_three_media(tmp_path):
         (tmp_path / "report" / "gallery.js").read_text().partition("=")[2].rstrip(";\n")
     )
     drawings = [drawing for work in works for drawing in work["drawings"]]
+    media = {"ink", "pencil", "code", "svg", "solid"}
     assert {(d["medium"].partition(",")[0], d["status"], d["picture"]) for d in drawings} == {
-        (medium, "finished", True) for medium in ("ink", "pencil", "code")
+        (medium, "finished", True) for medium in media
     }
-    assert {d["medium"].partition(",")[0] for d in drawings if d["agent"] == "model-drawn"} == {
-        "pencil",
-    }
+    by_models = [d for d in drawings if d["agent"] in ("model-drawn", "model-written")]
+    assert {d["medium"].partition(",")[0] for d in by_models} == media

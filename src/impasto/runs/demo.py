@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,19 @@ from impasto.core.task import Task, file_task
 from impasto.media.code.examples import example_programs
 from impasto.runs.plan import Plan
 from impasto.runs.sweep import Sweep
+
+_DOCUMENTS = [
+    ("basket-of-apples", "The Basket of Apples, after Cézanne", (768, 614)),
+    ("nihonbashi", "Nihonbashi, after Hiroshige", (768, 503)),
+    ("fox", "A red fox in a snowy birch wood at dusk", (768, 768)),
+    ("kingfisher", "A kingfisher on a reed above still water", (768, 768)),
+]
+_HARD_FIGURES = ["knots-hard-v2-seed13-t2-00", "tangles-hard-v2-seed13-t1-00"]
+_SOLIDS = [
+    "dragon-solids-v1-seed4127-010",
+    "castle-solids-v1-seed4127-045",
+    "chandelier-solids-v1-seed4127-026",
+]
 
 
 class Photographs(Suite):
@@ -33,54 +47,57 @@ class Photographs(Suite):
 
 
 class Examples(Suite):
-    description = "The subjects of the three model-written programs."
+    description = "The subjects of the programs and documents that models made."
 
     def tasks(self, selection: Selection) -> Iterator[Task]:
-        for example in example_programs():
-            task = Task.from_prompt(example.title, "code", size=example.size)
-            provenance = {"credit": "Painted by a model-written program"}
-            yield replace(task, id=example.name, suite="examples", provenance=provenance)
+        programs = [(example.name, example.title, example.size) for example in example_programs()]
+        for name, title, size in programs if selection.medium == "code" else _DOCUMENTS:
+            task = Task.from_prompt(title, selection.medium, size=size)
+            yield replace(task, id=name, suite="examples")
 
 
-def _model_drawn(package: str) -> AgentSpec:
-    """The calls that a vision model made when it drew by eye."""
-    return AgentSpec(name=f"script:{files(package) / 'model_drawn'}", label="model-drawn")
+def _model_drawn(kind: str, package: str) -> AgentSpec:
+    """What a vision model drew by eye."""
+    return AgentSpec(name=f"{kind}:{files(package) / 'model_drawn'}", label="model-drawn")
 
 
 def demo_sweeps(out: Path) -> list[Sweep]:
     baseline, blank = AgentSpec(name="baseline"), AgentSpec(name="blank")
-    examples = AgentSpec(name=f"program:{example_programs()[0].path.parent}", label="model-written")
-    photographs = [f"python:{__name__}:Photographs"]
-    drawn = [
-        Plan(
-            suites=photographs,
-            media=["code", "pencil", "ink"],
-            agents=[baseline],
-            size=640,
-            out=out,
+    programs = AgentSpec(name=f"program:{example_programs()[0].path.parent}", label="model-written")
+    photographs = partial(Plan, suites=[f"python:{__name__}:Photographs"], size=640, out=out)
+    # Probing these large programs and documents would take minutes.
+    examples = partial(
+        Plan, suites=[f"python:{__name__}:Examples"], no_metrics=["editability"], out=out
+    )
+    with_targets = [
+        photographs(task_ids=["coffee"], media=["code", "svg"], agents=[baseline]),
+        photographs(media=["pencil", "ink"], agents=[baseline, blank]),
+        photographs(
+            task_ids=["coffee"],
+            media=["pencil"],
+            agents=[_model_drawn("script", "impasto.media.pencil")],
         ),
-        Plan(suites=photographs, media=["pencil", "ink"], agents=[blank], size=640, out=out),
         Plan(
             suites=["figures:smoke"],
             agents=[baseline, AgentSpec(name="oracle:noisy"), blank],
+            limit=4,
             size=512,
-            out=out,
         ),
         Plan(
-            suites=photographs,
-            task_ids=["coffee"],
-            media=["pencil"],
-            agents=[_model_drawn("impasto.media.pencil")],
-            size=640,
-            out=out,
+            suites=["figures-hard"],
+            seed=13,
+            task_ids=_HARD_FIGURES,
+            agents=[_model_drawn("script", "impasto.suites.figures_hard")],
+        ),
+        Plan(
+            suites=["solids"],
+            seed=4127,
+            task_ids=_SOLIDS,
+            agents=[_model_drawn("script", "impasto.suites.solids")],
         ),
     ]
-    # The example programs are so large that probing them would take minutes.
-    painted = Plan(
-        suites=[f"python:{__name__}:Examples"],
-        media=["code"],
-        agents=[examples],
-        no_metrics=["editability"],
-        out=out,
-    )
-    return [Sweep.of(drawn), Sweep.of([painted])]
+    from_prompts = [
+        examples(media=["code"], agents=[programs]),
+        examples(media=["svg"], agents=[_model_drawn("program", "impasto.media.svg")]),
+    ]
+    return [Sweep.of(with_targets), Sweep.of(from_prompts)]
