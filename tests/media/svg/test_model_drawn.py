@@ -1,4 +1,4 @@
-"""The documents that a model drew by eye. With `-s`, the tests print the decibels of docs/svg.md."""
+"""The documents that a model drew by eye. With `-s`, the tests print the dB of docs/svg.md."""
 
 import re
 from importlib.resources import files
