@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from impasto.plugin import Selection
 from impasto.suites import figures, figures_hard
+from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, LOOPS, PACKINGS
 
 CAPTION, GUTTER = 30, 28
 
@@ -41,7 +42,10 @@ if __name__ == "__main__":
     copies = figures.SUITE.tasks(Selection(size=576, where={"kind": "replication"}))
     save_sheet("figures", copies, cell=144, across=3)
     hard = [task for task in figures_hard.SUITE.tasks(Selection()) if task.id.endswith("-00")]
-    puzzles = {task.labels["family"] for task in hard if task.labels["tier"] == 5}
-    save_sheet("figures-hard", [t for t in hard if t.labels["family"] in puzzles], 300, across=1)
-    others = [task for task in hard if task.labels["family"] not in puzzles]
-    save_sheet("figures-hard-plain", others, cell=220, across=4)
+    for name, table, cell, across in [
+        ("figures-hard", PACKINGS, 360, 1),
+        ("figures-hard-loops", LOOPS, 400, 1),
+        ("figures-hard-plain", {**COPIES, **COMPLETIONS}, 220, 4),
+    ]:
+        families = {family.__name__ for family in table}
+        save_sheet(name, [task for task in hard if task.labels["family"] in families], cell, across)
