@@ -25,7 +25,7 @@ def nearest_whole(z):
 
 
 def exact_covers(rows, needed):
-    """Yields the indices of rows, which are sets of names, that hold each of `needed` and share none."""
+    """Rows are sets of names. Yields the indices of disjoint rows that hold all of `needed`."""
     holders = defaultdict(int)
     for index, row in enumerate(rows):
         for name in row:
@@ -135,7 +135,7 @@ def jigsaw(brief, lines):
     ]
 
     def names(x, y, number, ends):
-        """Of two neighbours, one takes the place where its line ends, and the other all the rest."""
+        """One tile takes the place where its line ends, and its neighbour all other places."""
         left, top, right, bottom = ends
         places = range(-half, half + 1)
         return {

@@ -147,7 +147,7 @@ def test_the_rule_in_the_brief_gives_the_answer(family, place):
 
 
 def seen(mesh, points, step=45):
-    """Whether each point is in front in a view that `look` can give. Views are `step` degrees apart."""
+    """Whether each point is in front in one of some views that are `step` degrees apart."""
     size, found = (384, 384), np.zeros(len(points), bool)
     rises = range(step - 90, 90, step)
     angles = [(turn + rise / 2, rise) for turn in range(0, 360, step) for rise in rises]
