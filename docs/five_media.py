@@ -12,7 +12,7 @@ TILES = [
     # The caption, the episode, the tile's corner and size, and the margin to cut off.
     ("Code", "starry-night_code_model-*", (0, 0), LARGE, 0),
     ("SVG", "fox_svg_model-*", (RIGHT, 0), (SIDE, SIDE), 0),
-    ("Ink", "knots-*_ink_model-*", (RIGHT + LOWER, 0), (SIDE, SIDE), 0),
+    ("Ink", "heron_ink_model-*", (RIGHT + LOWER, 0), (SIDE, SIDE), 0),
     ("Pencil", "coffee_pencil_model-*", (RIGHT, LOWER), (SIDE, SIDE), 0),
     ("Solid", "dragon-*_solid_model-*", (RIGHT + LOWER, LOWER), (SIDE, SIDE), 0.11),
 ]

@@ -14,12 +14,16 @@ from impasto.media.code.examples import example_programs
 from impasto.runs.plan import Plan
 from impasto.runs.sweep import Sweep
 
-_DOCUMENTS = [
-    ("basket-of-apples", "The Basket of Apples, after Cézanne", (768, 614)),
-    ("nihonbashi", "Nihonbashi, after Hiroshige", (768, 503)),
-    ("fox", "A red fox in a snowy birch wood at dusk", (768, 768)),
-    ("kingfisher", "A kingfisher on a reed above still water", (768, 768)),
-]
+_SUBJECTS = {
+    "code": [(example.name, example.title, example.size) for example in example_programs()],
+    "svg": [
+        ("basket-of-apples", "The Basket of Apples, after Cézanne", (768, 614)),
+        ("nihonbashi", "Nihonbashi, after Hiroshige", (768, 503)),
+        ("fox", "A red fox in a snowy birch wood at dusk", (768, 768)),
+        ("kingfisher", "A kingfisher on a reed above still water", (768, 768)),
+    ],
+    "ink": [("heron", "A heron among reeds, in pen and ink", (768, 768))],
+}
 _HARD_FIGURES = ["knots-hard-v2-seed13-t2-00", "tangles-hard-v2-seed13-t1-00"]
 _SOLIDS = [
     "dragon-solids-v1-seed4127-010",
@@ -47,11 +51,10 @@ class Photographs(Suite):
 
 
 class Examples(Suite):
-    description = "The subjects of the programs and documents that models made."
+    description = "The subjects of pictures that a model made."
 
     def tasks(self, selection: Selection) -> Iterator[Task]:
-        programs = [(example.name, example.title, example.size) for example in example_programs()]
-        for name, title, size in programs if selection.medium == "code" else _DOCUMENTS:
+        for name, title, size in _SUBJECTS[selection.medium]:
             task = Task.from_prompt(title, selection.medium, size=size)
             yield replace(task, id=name, suite="examples")
 
@@ -99,5 +102,8 @@ def demo_sweeps(out: Path) -> list[Sweep]:
     from_prompts = [
         examples(media=["code"], agents=[programs]),
         examples(media=["svg"], agents=[_model_drawn("program", "impasto.media.svg")]),
+        examples(
+            media=["ink"], max_actions=900, agents=[_model_drawn("script", "impasto.media.ink")]
+        ),
     ]
     return [Sweep.of(with_targets), Sweep.of(from_prompts)]
