@@ -179,7 +179,7 @@ def test_the_limits_refuse_a_model_that_grows_too_large(monkeypatch):
     ring = ("repeat_part", {"name": "a", "count": 100, "angle": 1})
     ball = ("add_sphere", {"center": [0, 0, 0], "radius": 70, "name": "a"})
     easel = easel_after(ball, ring)
-    assert "2,000 shapes" in easel.call(*ring).error
+    assert "3,000 shapes" in easel.call(*ring).error
     assert "500,000 triangles" in easel.call(ring[0], ring[1] | {"count": 2}).error
     monkeypatch.setattr(model, "MAX_TRIANGLES_CUT", 10_000)
     assert "too much cutting" in easel.call(ball[0], ball[1] | {"cut": True}).error

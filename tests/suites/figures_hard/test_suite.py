@@ -57,7 +57,7 @@ def test_the_frozen_list_has_not_changed_and_needs_no_search(monkeypatch):
     tasks = list(SUITE.tasks(Selection()))
     assert {task.suite for task in tasks} == {"figures-hard-v2"}
     facts = [[task.id, task.budget, task.key.model_dump()] for task in tasks]
-    assert digest_of(facts)[:16] == "01b76caba6af2a4d"
+    assert digest_of(facts)[:16] == "242bfbd83e0c9b58"
 
 
 @pytest.mark.parametrize("family", PUZZLE_NAMES)

@@ -13,7 +13,7 @@ from impasto.core.values import Colour, Number, Points, from_json_text, to_numbe
 FARTHEST = 1000
 """No part of a model may be farther than this from the origin, along any axis."""
 SMALLEST = 0.01
-MAX_SHAPES = 2000
+MAX_SHAPES = 3000
 MAX_TRIANGLES = 500_000
 MAX_OUTLINE_POINTS = 256
 MAX_PATH_POINTS = 64
