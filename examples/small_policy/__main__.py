@@ -12,6 +12,7 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -29,17 +30,17 @@ UNUSED_METRICS = ["process", "failure-modes", "strict"]
 
 @dataclass(frozen=True)
 class Settings:
-    demonstrations: int = 4
+    demonstrations: int = 1
     imitation_steps: int = 600
     reward_steps: int = 180
-    checks: int = 12
+    checks: int = 10
     """Points of the learning curve in each of the two stages."""
     checked_tasks: int = 60
-    played_tasks: int = 60
+    played_tasks: int | None = None
     played_size: int = 1024
 
 
-QUICK = Settings(2, 40, 15, checks=1, checked_tasks=12, played_tasks=6, played_size=SIDE)
+QUICK = Settings(1, 100, 12, checks=1, checked_tasks=12, played_tasks=4, played_size=SIDE)
 
 
 def export_demonstrations(folder, count, seed):
@@ -66,14 +67,12 @@ def train(folder, settings, seed):
     choices = imitation.demonstrated_choices(demonstrations, random, passes=8)
     rows = reinforcement.shown_rows(TASKS_IN_A_STEP * settings.reward_steps, 3 * seed + 1)
     checked = reinforcement.shown_rows(settings.checked_tasks, 3 * seed + 2)
-    pages, budgets = (
-        [*map(reinforcement.page_of, checked)],
-        [*map(reinforcement.budget_of, checked)],
-    )
+    pages = [reinforcement.page_of(row) for row in checked]
+    budgets = [reinforcement.budget_of(row) for row in checked]
     weights, curve = network.untrained(random), []
 
     def check(stage, step):
-        calls, _ = draw(weights, pages, budgets, np.random.default_rng(0))
+        calls, _ = draw(weights, pages, budgets)
         texts, tasks = map(reinforcement.completion, calls), [row["task"] for row in checked]
         likeness = [each["likeness"] for each in training.reward_parts([*texts], tasks, workers=1)]
         curve.append({"stage": stage, "step": step, "likeness": likeness})
@@ -87,8 +86,8 @@ def train(folder, settings, seed):
         if (step + 1) % (steps // settings.checks) == 0:
             check("imitated", step + 1)
     optimiser, steps = network.Adam(weights), settings.reward_steps
-    for step in range(steps):
-        reinforcement.reinforce(optimiser, rows[step::steps], random, step / steps)
+    for step, name in zip(range(steps), cycle(reinforcement.RATES)):
+        reinforcement.reinforce(optimiser, name, rows[step::steps], random, step / steps)
         if (step + 1) % (steps // settings.checks) == 0:
             check("rewarded", step + 1)
     return curve
@@ -112,13 +111,15 @@ def main():
     parser.add_argument("--out", type=Path, default=agent.DEFAULT_FOLDER, help="A new folder.")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--quick", action="store_true", help="A form that takes seconds.")
-    parser.add_argument("--demonstrations", type=int, help="How many to imitate; 4 by default.")
+    parser.add_argument("--demonstrations", type=int, default=1, help="How many to imitate.")
     args = parser.parse_args()
+    if args.demonstrations < 1 or args.seed < 0:
+        parser.error("It needs at least 1 demonstration, and a seed of at least 0.")
     if args.out.exists():
         # A run resumes, so it would take the drawings of earlier weights for these.
         parser.error(f"{args.out} exists already; remove it, or choose another folder with --out.")
     folder, settings = args.out.absolute(), QUICK if args.quick else Settings()
-    settings = replace(settings, demonstrations=args.demonstrations or settings.demonstrations)
+    settings = replace(settings, demonstrations=args.demonstrations)
     curve = train(folder, settings, args.seed)
     (folder / "curve.json").write_text(json.dumps(curve))
     report.plot_curve(curve, TASKS_IN_A_STEP * reinforcement.GROUP, folder / "curve.webp")

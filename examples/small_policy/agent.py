@@ -4,7 +4,6 @@ import os
 from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from examples.small_policy import network
@@ -23,8 +22,7 @@ def playing(stage):
             Path(os.environ.get(FOLDER_VARIABLE, DEFAULT_FOLDER), f"{stage}.npy")
         )
         page = Page(*(Image.open(BytesIO(easel.view(view))) for view in easel.opening_views()))
-        random = np.random.default_rng(0)
-        [calls], _ = draw(weights, [page], [easel.actions_left], random, size=easel.task.size)
+        [calls], _ = draw(weights, [page], [easel.actions_left], size=easel.task.size)
         for call in calls:
             easel.call(call["tool"], call["args"])
 

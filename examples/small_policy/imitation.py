@@ -29,7 +29,7 @@ def demonstrated_choices(path, random, passes):
         calls = [call["function"] for each in row["messages"] for call in each["tool_calls"] or ()]
         strokes = [_stroke(call) for call in calls if call["name"].startswith("draw_")]
         for _ in range(passes):
-            _follow(Pen(page), strokes, random, log)
+            _follow(Pen(page, random), strokes, random, log)
     return {name: [*map(np.array, zip(*log[name], strict=True))] for name in log}
 
 
@@ -59,7 +59,7 @@ def _follow(pen, strokes, random, log):
     for done, number in enumerate(order):
         points, ink = strokes[number]
         points = points[:: random.choice([1, -1])]
-        if offer := pen.places(random):
+        if offer := pen.places():
             ends = np.concatenate([strokes[other][0][[0, -1]] for other in order[done:]])
             nearest = np.abs(offer[0][:, None] - ends).min(axis=1).argmin()
             log["start"].append((offer[1], np.eye(1, PLACES, nearest, "f4")[0]))

@@ -51,17 +51,19 @@ def _absorbed(image):
 class Pen:
     """One drawing in progress. The pen remembers where it has been."""
 
-    def __init__(self, page):
+    def __init__(self, page, seed=0):
         self.page, self.unmarked = page, page.unmarked.copy()
         self.path, self.heading = [], 1 + 0j
+        # The same for every pen, so that the drawings of a group differ only by their choices.
+        self._random = np.random.default_rng(seed)
 
-    def places(self, random):
+    def places(self):
         """Random points of the ink that is left, and what is around each. None if none is left."""
         rows, columns = self.page.inked
         left = np.flatnonzero(self.unmarked[rows, columns] > 0.5)
         if not len(left):
             return None
-        picks = left[random.integers(len(left), size=PLACES)]
+        picks = left[self._random.integers(len(left), size=PLACES)]
         points = columns[picks] - MARGIN + 0.5 + 1j * (rows[picks] - MARGIN + 0.5)
         return points, _look_at_all(self.page.ink, self.page.hue, self.unmarked, points, _SQUARE)
 
