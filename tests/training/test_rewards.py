@@ -173,7 +173,6 @@ def test_drawing_without_looking_earns_about_nothing():
             ("draw_polyline", {"points": [random.choices(range(256), k=2) for _ in range(64)]})
         ],
         "noise": [line(*random.choices(range(256), k=4), width=0.3) for _ in range(200)],
-        "undone": [line(0, 0, 99, 99), ("undo", {})],
     }
     names = [row["task"] for row in training.prompts("ink", 15, seed=11)]
     for name, calls in farms.items():
@@ -186,6 +185,23 @@ def test_calls_that_draw_nothing_earn_less_than_any_drawing(ink):
     assert rewards(ink, '{"tool": "stop"}', look * 5, '{"tool": "stop"}' + stroke) == [0, 0, 0]
     assert rewards(ink, as_text([line(-9, -9, -5, -5)]), '{"tool": "undo"}') == [0.01, 0.01]
     assert parts(ink, stroke + look * 100)["stage"] == "broken"
+
+
+BOX = "add_box", {"center": [0, 0, 0], "size": [90, 60, 70], "name": "box"}
+TAKEN_BACK = {
+    "undone": ("ink", [line(0, 0, 99, 99), ("undo", {})]),
+    "cleared": ("pencil", [("draw", {"marks": [[[0, 0], [99, 99]]]}), ("clear_canvas", {})]),
+    "removed": ("solid", [BOX, ("remove_part", {"name": "box"})]),
+}
+
+
+@pytest.mark.parametrize("name", TAKEN_BACK)
+def test_a_drawing_that_is_taken_back_leaves_no_mark(name):
+    medium, calls = TAKEN_BACK[name]
+    [row] = training.prompts(medium, 1, size=128)
+    kept, taken_back = training.reward_parts([as_text(calls[:1]), as_text(calls)], row["task"])
+    assert kept["stage"] == "valid"
+    assert (taken_back["reward"], taken_back["reason"]) == (0.01, "It left no mark.")
 
 
 def test_repeating_a_drawing_earns_no_more(ink):

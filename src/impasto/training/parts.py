@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-import numpy as np
-
 from impasto.core.canvas import Drawing
 from impasto.training.prepared import PreparedTask
 
@@ -66,13 +64,16 @@ class CallTally:
 
         if not self.tried:
             return below_valid(0.0, "unusable", self.first_refusal or "It holds no drawing.")
+        no_mark = below_valid(FAILED, "failed", self.first_refusal or "It left no mark.")
         if not self.changed:
-            return below_valid(FAILED, "failed", self.first_refusal or "It left no mark.")
-        if broken_rule and np.array_equal(drawing.pixels(), task.untouched_pixels()):
+            return no_mark
+        if broken_rule and task.is_untouched(drawing):
             return below_valid(FAILED, "failed", broken_rule)
         if broken_rule:
             return below_valid(BROKEN, "broken", broken_rule)
         likeness, closeness = task.scorer.likeness_and_closeness(drawing)
+        if not closeness and task.is_untouched(drawing):
+            return no_mark
         reward = valid_reward(likeness, closeness)
         return RewardParts(
             reward, "valid", likeness, closeness, self.actions, self.refused, self.first_refusal

@@ -7,9 +7,9 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from impasto.core.briefing import actions_for
+from impasto.core.canvas import Drawing
 from impasto.core.medium import find_medium, scorer_for
 from impasto.errors import InputError
-from impasto.imaging import Pixels
 from impasto.imaging.read import canvas_size
 from impasto.training.task_names import TaskName
 
@@ -31,8 +31,8 @@ class PreparedTask:
         self.medium = find_medium(task.medium)
         self.actions = actions_for(task)
 
-    def untouched_pixels(self) -> Pixels:
-        return self.medium.canvas(self.task).pixels()
+    def is_untouched(self, drawing: Drawing) -> bool:
+        return np.array_equal(drawing.pixels(), self.medium.canvas(self.task).pixels())
 
 
 def prepared(name: str) -> PreparedTask:
