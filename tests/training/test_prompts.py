@@ -1,6 +1,7 @@
 import io
 import json
 import shutil
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from PIL import Image
 from impasto import Easel, InputError, training
 from impasto.core.suite import Selection
 from impasto.suites.lookup import find_suite, is_evaluation_task
-from tests.helpers import impasto
+from tests.helpers import impasto, need
 from tests.training.drawings import MEDIA, as_text, oracle, task_of
 
 
@@ -121,7 +122,9 @@ def test_bad_settings_are_named(settings, message):
 @pytest.mark.slow
 def test_rows_and_parquet_load_into_datasets(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    datasets = pytest.importorskip("datasets")
+    need(find_spec("datasets"), "datasets is not installed")
+    import datasets
+
     rows = training.prompts(count=4, size=128, seed=3)
     data = datasets.Dataset.from_list(rows)
     assert data[1]["images"][-1].tobytes() == rows[1]["images"][-1].tobytes()
