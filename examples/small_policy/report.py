@@ -48,7 +48,7 @@ def plot_curve(curve, rewards_in_a_step, path):
         for point in curve[len(imitated) :]
     }
     _plot(left, imitated, NAVY, "{:.2f}", "First, imitation", "Gradient steps", "Likeness")
-    _plot(right, gains, CORAL, "{:+.3f}", "Then the reward", "Rewards", "Gain in likeness")
+    _plot(right, gains, CORAL, "{:+.2f}", "Then the reward", "Rewards", "Gain in likeness")
     left.set_ylim(0, 1.02)
     right.axhline(0, color=NAVY, lw=1)
     figure.savefig(path, pil_kwargs={"quality": 90})
@@ -59,7 +59,8 @@ def _plot(axes, values, colour, last_label, title, across, up):
     means, errors = np.transpose([interval(each) for each in values.values()])
     axes.fill_between(steps, means - errors, means + errors, color=colour, alpha=0.14, lw=0)
     axes.plot(steps, means, color=colour, lw=2, solid_capstyle="round")
-    axes.text(steps[-1] * 1.015, means[-1], last_label.format(means[-1]), color=colour, va="center")
+    label, paper = last_label.format(means[-1]), {"color": "white", "pad": 1}
+    axes.text(steps[-1] * 1.02, means[-1], label, color=colour, va="center", bbox=paper)
     axes.set_title(title, loc="left", color=colour, weight="bold")
     axes.set_xlabel(across, color=SLATE)
     axes.set_ylabel(up, color=SLATE)
