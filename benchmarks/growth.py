@@ -1,5 +1,7 @@
 """The CPU time of ten times the work: more strokes, more turns and more episodes."""
 
+import os
+import shutil
 import tempfile
 import time
 from functools import partial
@@ -11,9 +13,11 @@ from benchmarks.measure import Comparison
 from benchmarks.runs import drawing
 from benchmarks.server import a_line, serving
 from impasto import Easel, Task
+from impasto.core.episode import SPEC, Episode, episode_folders
 from tests.helpers import invoke
 
 EPISODES = 1000
+BLANK = ("--prompt", "nothing", "--agent", "blank", "--size", 16)
 
 
 def cpu_seconds(work):
@@ -36,25 +40,35 @@ def strokes(folders, number):
             easel.call("draw_line", a_line())
 
 
-def turns(folders):
+def turns(folders, name, line):
     def episode(number):
         invoke(*drawing(server, next(folders), "--max-actions", number))
 
-    with serving() as server:
-        return tenfold("turns", episode, 200, 11)
+    with serving(line=line) as server:
+        return tenfold(name, episode, 200, 11)
+
+
+def copy_as_repeats(out, number):
+    """Copying a run's one episode is far quicker than drawing and grading each repeat."""
+    (first,) = map(Episode, episode_folders(out))
+    for spec in map(first.spec.repeated, range(2, number + 1)):
+        folder = shutil.copytree(first.folder, spec.folder_in(out))
+        (folder / SPEC).write_text(spec.model_dump_json(indent=1), encoding="utf-8")
 
 
 def episodes(folders):
     def run(number):
-        flags = ("--prompt", "nothing", "--agent", "blank", "--size", 16, "--repeats", number)
-        invoke("run", *flags, "--out", stored[number])
+        done = invoke("run", *BLANK, "--repeats", number, "--out", stored[number])
+        assert not done.exit_code
+        assert len(os.listdir(stored[number] / "episodes")) == number
 
     def publish(number):
         invoke("report", stored[number], "--out", next(folders))
 
     stored = {number: next(folders) for number in (EPISODES, 10 * EPISODES)}
-    for number in stored:
-        run(number)
+    for number, out in stored.items():
+        invoke("run", *BLANK, "--out", out)
+        copy_as_repeats(out, number)
     yield tenfold("episodes, resumed", run, EPISODES, 11)
     yield tenfold(
         "episodes, listed", lambda n: invoke("results", stored[n], "--json"), EPISODES, 12
@@ -66,5 +80,7 @@ def comparisons():
     with tempfile.TemporaryDirectory() as scratch:
         folders = (Path(scratch, str(number)) for number in count())
         yield tenfold("recorded strokes", partial(strokes, folders), 2000, 12)
-        yield turns(folders)
+        yield turns(folders, "turns of random lines", a_line)
+        # The picture that is sent stays the same size, so only the number of turns counts.
+        yield turns(folders, "turns of the same line", a_line().copy)
         yield from episodes(folders)

@@ -25,7 +25,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         time.sleep(self.server.latency)
-        function = {"name": "draw_line", "arguments": json.dumps(a_line())}
+        function = {"name": "draw_line", "arguments": json.dumps(self.server.line())}
         call = {"id": f"call_{random.getrandbits(48)}", "type": "function", "function": function}
         delta = {"role": "assistant", "tool_calls": [call | {"index": 0}]}
         chunk = {
@@ -58,10 +58,10 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(latency=0.0):
+def serving(latency=0.0, line=a_line):
     """Yields the base URL."""
     with _Server(("127.0.0.1", 0), _Handler) as server:
-        server.latency = latency
+        server.latency, server.line = latency, line
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/v1"

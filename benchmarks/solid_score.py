@@ -44,4 +44,5 @@ def comparisons():
     beside = f"Chamfer distance of {POINTS:,} points, with trimesh and SciPy"
     for work, score in (("Likeness", likeness), ("Every score", likeness.scores)):
         times = side_by_side(lambda score=score: score(model), chamfer)
+        yield Comparison(f"{work} of a 50-part solid", "Budget", times[0], 0.1, 1)
         yield Comparison(f"{work} of a 50-part solid", beside, *times, 4)
