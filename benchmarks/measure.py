@@ -20,7 +20,7 @@ class Comparison:
 
     @property
     def is_missed(self) -> bool:
-        return self.ratio > self.goal
+        return bool(self.ratio > self.goal)  # A ratio may be a NumPy number.
 
 
 def side_by_side(
