@@ -71,6 +71,11 @@ def as_instance(found: Any, kind: type, name: str, noun: str = "") -> Any:
     return instance
 
 
+def is_plug_in(found: object) -> bool:
+    """Whether its class is defined outside Impasto."""
+    return not type(found).__module__.startswith("impasto.")
+
+
 def load_object(reference: str) -> Any:
     """Import `module:object`. The module may be in the current folder."""
     module, _, attribute = reference.partition(":")

@@ -26,6 +26,7 @@ from impasto.core.episode import (
 )
 from impasto.core.events import FINAL, SCORED, Result
 from impasto.core.grade import RULES, Grade
+from impasto.core.plugins import is_plug_in
 from impasto.core.replay import replayed, restore_picture
 from impasto.errors import InputError, describe
 from impasto.files import is_missing
@@ -161,22 +162,23 @@ def _check_drawing(episode: Episode, found: Verification) -> Easel | None:
         needed = f"version {spec.medium_version} of {spec.medium}"
         found.unchecked.append(f"{FINAL_PNG} against the journal: that needs {needed}.")
         return None
+    advice = _version_advice(episode.medium, "medium")
     try:
         easel = replayed(episode)
     except InputError as error:
-        found.problems.append(f"{JOURNAL}: {error}")
+        found.problems.append(f"{JOURNAL}: {error}{advice}")
         return None
     # After a crash or an error, the stored picture may be older than the journal.
     if result.status not in FINAL and (result.status == "error" or not result.has_ended):
         found.unchecked.append(f"{FINAL_PNG}: the episode was broken off.")
         return None
     if not np.array_equal(easel.pixels(), episode.final):
-        found.problems.append(f"{FINAL_PNG} is not the picture that the journal gives.")
+        found.problems.append(f"{FINAL_PNG} is not the picture that the journal gives.{advice}")
     if name := episode.medium and episode.medium.work_file:
         content, path = easel.drawing.files().get(name, b""), episode.folder / name
         stored = b"" if is_missing(path) else path.read_bytes()
         if stored != (content.encode() if isinstance(content, str) else content):
-            found.problems.append(f"{name} is not the file that the journal gives.")
+            found.problems.append(f"{name} is not the file that the journal gives.{advice}")
     return easel
 
 
@@ -201,15 +203,18 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
             found.problems.append(f"{path} is damaged.")
     if episode.result.status not in SCORED:
         return
+    # A grade holds its metric's own name, which need not be the name that it was chosen by.
+    chosen = {name: find_metric(name).for_episode(episode) for name in metrics}
+    chosen_as = {(metric.name, metric.version): name for name, metric in chosen.items()}
     current, older = [], []
     for grade in stored.values():
         if all(value is None for value in grade.scores.values()):
             continue
         if grade.is_paid:
             found.unchecked.append(f"The {grade.metric} scores: they rest on a judge's answers.")
-        elif grade.metric not in metrics:
+        elif all(metric.name != grade.metric for metric in chosen.values()):
             found.unchecked.append(f"The {grade.metric} scores: that metric was not chosen.")
-        elif grade.version != find_metric(grade.metric).for_episode(episode).version:
+        elif (grade.metric, grade.version) not in chosen_as:
             found.unchecked.append(
                 f"The {grade.metric} scores: version {grade.version} is not installed."
             )
@@ -217,9 +222,10 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
         else:
             current.append(grade)
     found.problems += _differences_from_curve(episode, older)
-    fresh = _graded_again(episode, list(dict.fromkeys(g.metric for g in current)), found)
+    needed = dict.fromkeys(chosen_as[grade.metric, grade.version] for grade in current)
+    fresh = {(g.metric, g.version): g for g in _graded_again(episode, list(needed), found)}
     for grade in current:
-        again = fresh.get(grade.metric)
+        again = fresh.get(key := (grade.metric, grade.version))
         if again and again.error:
             found.unchecked.append(f"The {grade.metric} scores: {again.error}")
         elif not again or (again.basis, again.disqualified) != (grade.basis, grade.disqualified):
@@ -230,13 +236,19 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
                 for name in grade.scores
                 if episode.replays_exactly or again.scores.get(name) is not None
             ]
-            found.problems += _differences(grade, {name: again.scores.get(name) for name in names})
+            advice = _version_advice(chosen[chosen_as[key]], "metric")
+            scores = {name: again.scores.get(name) for name in names}
+            found.problems += [text + advice for text in _differences(grade, scores)]
 
 
-def _graded_again(episode: Episode, metrics: list[str], found: Verification) -> dict[str, Grade]:
+def _version_advice(code: object, noun: str) -> str:
+    return f" If you have edited the {noun}, raise its `version`." if is_plug_in(code) else ""
+
+
+def _graded_again(episode: Episode, metrics: list[str], found: Verification) -> list[Grade]:
     """In a copy, since metrics write files."""
     if not metrics:
-        return {}
+        return []
 
     def left_out(parent: str, names: list[str]) -> list[str]:
         is_grades = Path(parent) == episode.folder / GRADES
@@ -253,7 +265,7 @@ def _graded_again(episode: Episode, metrics: list[str], found: Verification) -> 
         old, new = episode.folder / BEST_PNG, copy / BEST_PNG
         if old.exists() and new.exists() and not np.array_equal(read_image(old), read_image(new)):
             found.problems.append(f"{BEST_PNG} is not the journal's best picture.")
-    return {grade.metric: grade for grade in grades}
+    return grades
 
 
 def _changes_in_pixel_error(episode: Episode, target: Picture) -> Iterator[str]:

@@ -30,9 +30,18 @@ def automatic_metrics() -> tuple[str, ...]:
 
 def chosen_metrics(added: Sequence[str] = (), skipped: Sequence[str] = ()) -> list[str]:
     """The automatic metrics and those `added`, without those `skipped`. Each must exist."""
-    for name in [*added, *skipped]:
-        find_metric(name)
-    return [name for name in dict.fromkeys([*automatic_metrics(), *added]) if name not in skipped]
+    chosen: dict[tuple[type, str], str] = {}
+    for name in [*automatic_metrics(), *added]:
+        chosen.setdefault(_identity(name), name)
+    for name in skipped:
+        chosen.pop(_identity(name), None)
+    return list(chosen.values())
+
+
+def _identity(name: str) -> tuple[type, str]:
+    """The same for a metric's short name and for its `python:` name."""
+    metric = find_metric(name)
+    return type(metric), metric.name
 
 
 def grade_episode(
