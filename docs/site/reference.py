@@ -19,7 +19,7 @@ from impasto.core.task import Task
 
 PUBLIC_MEMBERS = {
     "Task": "from_image, from_prompt, id, brief, medium, size, target, files, budget, settings",
-    "Easel": "call, png, pixels, instructions, tools, steps, actions_left, done, close",
+    "Easel": "call, png, pixels, instructions, tools, steps, actions_left, done, catch_up, close",
     "Episode": "folder, task, result, final, steps, events",
     "Action": "tool, cost, spends",
     "Canvas": "apply, pixels, files, state, remarks, verdict",

@@ -108,7 +108,7 @@ def test_an_agent_that_raises_is_an_error_that_the_next_run_resumes(run):
     assert (row["status"], row["reason"]) == ("error", "RuntimeError: the pen broke")
     assert set(row["scores"].values()) == {None}
     Path("broken").unlink()
-    assert run(agent=f"python:{__name__}:careless")["actions"] == 2
+    assert run(agent=f"python:{__name__}:careless")["actions"] == 1
 
 
 def test_a_failed_grading_is_missing_and_is_tried_again(run):

@@ -59,6 +59,17 @@ def test_a_rewound_agent_writes_no_step_twice(tmp_path):
     assert Episode(tmp_path).result.actions == 4
 
 
+def test_a_deterministic_agent_must_repeat_its_calls(tmp_path):
+    task, calls = Task.from_prompt("a knot", size=32), list(strokes(2, 32))
+    with Easel(task, tmp_path) as easel:
+        easel.call(*calls[0])
+    with Easel(task, tmp_path, rewind=True, deterministic=True) as easel:
+        for departure in (lambda: easel.call(*calls[1]), lambda: easel.end("finished")):
+            with pytest.raises(InputError, match="did not repeat"):
+                departure()
+    assert Episode(tmp_path).result.actions == 1
+
+
 def test_a_folder_has_one_writer_and_one_episode(tmp_path):
     task = Task.from_prompt("a knot", size=32)
     with Easel(task, tmp_path), pytest.raises(InputError, match="in use"):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from impasto import Episode
 from impasto.plugin import Measurement, Metric, Scale
 from impasto.scoring.grading import chosen_metrics
 from tests.helpers import invoke
@@ -49,3 +50,48 @@ def test_a_metric_is_the_same_under_each_of_its_names():
     in_full = "python:impasto.scoring.pixels:METRIC"
     assert chosen_metrics([in_full]) == chosen_metrics()
     assert "pixels" not in chosen_metrics(skipped=[in_full])
+
+
+def rule(easel, heights):
+    for y in heights:
+        easel.call("draw_line", {"x1": 0, "y1": y, "x2": 60, "y2": y})
+        easel.call("draw_line", {"x1": "x" * 30_000})
+        if len(easel.steps) == 4 and Path("broken").exists():
+            raise ConnectionError("no answer")
+
+
+async def repeats(easel):
+    rule(easel, [10, 20, 30])
+
+
+async def varies(easel):
+    rule(easel, [10, 20] if Path("broken").exists() else [10, 25])
+
+
+async def gives_up(easel):
+    rule(easel, [10, 20] if Path("broken").exists() else [])
+
+
+async def goes_on(easel):
+    easel.catch_up()
+    rule(easel, [10, 20, 30][len(easel.steps) // 2 :])
+
+
+@pytest.mark.parametrize(
+    ("agent", "heights", "warns"),
+    [
+        ("repeats", [10, 20, 30], False),
+        ("goes_on", [10, 20, 30], False),
+        ("varies", [10, 20, 25], True),
+        ("gives_up", [10, 20], True),
+    ],
+)
+def test_a_resumed_function_neither_doubles_nor_loses_a_call(run, agent, heights, warns):
+    Path("broken").touch()
+    assert row_of(run("--agent", f"{HERE}:{agent}"))["actions"] == 2
+    Path("broken").unlink()
+    row = row_of(run("--agent", f"{HERE}:{agent}"))
+    assert [s.args["y1"] for s in Episode(row["episode"]).steps() if s.spent] == heights
+    assert (row["status"], row["actions"]) == ("finished", len(heights))
+    assert any("did not repeat" in hint for hint in row["hints"]) == warns
+    assert invoke("verify", "runs").stdout == "1 of 1 episode passed.\n"

@@ -27,6 +27,8 @@ class AgentFactory(ABC):
 
     local: bool = False
     """Free, deterministic and CPU-bound: it runs in a worker process and resumes by rerunning."""
+    starts_again: bool = False
+    """Whether it resumes by rerunning although it is not `local`, and may not repeat itself."""
     concurrency: int = 64
     """How many episodes of this kind of agent run at once, unless the user says otherwise."""
 

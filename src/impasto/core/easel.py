@@ -16,6 +16,7 @@ from impasto.core.canvas import Drawing, Verdict
 from impasto.core.easel_state import EaselState
 from impasto.core.events import (
     FINAL,
+    HINT,
     MOVE,
     SCORED,
     UPGRADE,
@@ -42,6 +43,11 @@ MAX_IDLE_CALLS = 100
 """Calls in a row that are free or refused. In all, an episode may make ten more for each action."""
 _REMEMBERED_CHARACTERS = 1_000
 _KEPT_CHARACTERS_OF_REFUSED = 20_000
+_OVER = "The episode is over."
+_NOT_REPEATED = (
+    "When it was resumed, it did not repeat its stored calls, so it went on after them. "
+    "The drawing may differ from an uninterrupted one."
+)
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,9 @@ class Reply:
 class Easel:
     """Validates, budgets and records calls. Given a folder, it goes on from what that holds.
 
-    With `rewind`, a deterministic agent starts again from an empty canvas, and the steps that the
-    journal already holds are not written twice.
+    With `rewind`, the agent starts again from an empty canvas, and the steps that the journal
+    already holds are not written twice. An agent that does not repeat them goes on after them,
+    unless it is `deterministic`, when that is an error.
     """
 
     def __init__(
@@ -67,6 +74,7 @@ class Easel:
         *,
         spec: Spec | None = None,
         rewind: bool = False,
+        deterministic: bool = False,
     ) -> None:
         self.task = task.checked().as_shown()
         self.result = Result()
@@ -80,6 +88,7 @@ class Easel:
         self._state = EaselState(task)
         self._idle_in_a_row = self._idle = 0
         self._rewound: deque[Step] = deque()
+        self._deterministic = deterministic
         self._began = time.monotonic()
         self._recorder = None
         if folder is not None:
@@ -180,10 +189,10 @@ class Easel:
 
     def call(self, tool: str, args: Any = None, *, call_id: str | None = None) -> Reply:
         """Carry out a call, whose arguments are a mapping or JSON text. A bad one is refused."""
-        if self.done:
-            return Reply("The episode is over.", error="The episode is over.")
         try:
             args = decode(args)
+            if not self._admits(tool, args):
+                return Reply(_OVER, error=_OVER)
             step = self._apply(tool, args, call_id)
         except RefusalError as refusal:
             return self.refuse(tool, args, str(refusal), call_id=call_id)
@@ -206,6 +215,8 @@ class Easel:
 
     def refuse(self, tool: str, args: Any, why: str, *, call_id: str | None = None) -> Reply:
         """Record a call as refused, without trying it."""
+        if not self._admits(tool, args):
+            return Reply(_OVER, error=_OVER)
         text = f"{why} Nothing was changed."
         kept = abridged(args, _KEPT_CHARACTERS_OF_REFUSED)
         self._take(Step(tool=str(tool)[:100], args=kept, call_id=call_id, text=text, refused=True))
@@ -232,8 +243,17 @@ class Easel:
         self.result.add(step)
         self._remember(step)
 
+    def catch_up(self) -> None:
+        """In a resumed episode, put the stored work on the canvas, so as to go on after it."""
+        while self._rewound:
+            self.redo(self._rewound[0])
+            self._rewound.popleft()
+        self._end_if_due()
+
     def end(self, status: Status, reason: str = "", *, permanent: bool = False) -> None:
         """End the episode, unless it is over. After `paused` or `error` it can go on."""
+        if self._rewound and status in FINAL:
+            self._depart()
         if self.done:
             return
         verdict = self.verdict() if status in SCORED else Verdict()
@@ -297,13 +317,27 @@ class Easel:
             shown=outcome.show,
         )
 
-    def _take(self, step: Step) -> None:
-        if not self._rewound:
-            self._write(step)
-        elif (recorded := self._rewound.popleft()).tool == step.tool and recorded.args == step.args:
-            self.result.add(recorded)
-        else:
+    def _admits(self, tool: str, args: Any) -> bool:
+        """Whether the episode takes a call. One that is not the next stored step ends a rewind."""
+        if self._rewound:
+            stored = self._rewound[0]
+            kept = abridged(args, _KEPT_CHARACTERS_OF_REFUSED) if stored.refused else args
+            if (stored.tool, stored.args) != (str(tool)[:100], kept):
+                self._depart()
+        return not self.done
+
+    def _depart(self) -> None:
+        """The stored steps may have been paid for, so they are kept."""
+        if self._deterministic:
             raise InputError("The agent did not repeat the calls that the journal holds.")
+        self.record(Remark(topic=HINT, data=_NOT_REPEATED))
+        self.catch_up()
+
+    def _take(self, step: Step) -> None:
+        if self._rewound:
+            self.result.add(self._rewound.popleft())
+        else:
+            self._write(step)
         self._remember(step)
         self._end_if_due()
 

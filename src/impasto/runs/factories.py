@@ -45,6 +45,8 @@ def _find(spec: AgentSpec) -> object:
 class _Function(AgentFactory):
     """A user's own agent. Its source, and that of the modules it imports, is its identity."""
 
+    starts_again = True
+
     def __init__(self, spec: AgentSpec, function: Agent) -> None:
         super().__init__(spec)
         self._function = function

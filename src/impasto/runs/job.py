@@ -41,8 +41,9 @@ async def run_episode(
     watch: Callable[[Easel], None] | None = None,
 ) -> None:
     """Take the episode as far as it will go. Raises only if it cannot be recorded."""
+    rewind = factory.local or factory.starts_again
     easel = await asyncio.to_thread(
-        Easel, job.task, job.folder, spec=job.spec, rewind=factory.local
+        Easel, job.task, job.folder, spec=job.spec, rewind=rewind, deterministic=factory.local
     )
     try:
         if watch:
