@@ -278,7 +278,7 @@ HOSTILE = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("medium", ["ink", "code", "svg"])
+@pytest.mark.parametrize("medium", MEDIA)
 @pytest.mark.parametrize("name", HOSTILE)
 def test_hostile_text_gets_a_low_number(medium, name):
     [row], began = training.prompts(medium, 1), time.process_time()
