@@ -7,9 +7,9 @@ import pytest
 from impasto import Easel, Task, load_results
 from impasto.core.episode import Episode
 from impasto.core.events import Turn
+from impasto.core.scorer import Scorer
 from impasto.imaging.picture import Picture
 from impasto.imaging.read import read_image
-from impasto.scoring import curve
 from impasto.scoring.grading import grade_episode
 from tests.helpers import likeness_for
 
@@ -89,7 +89,7 @@ def test_doing_nothing_peaks_at_the_start(tmp_path):
 
 
 def test_a_long_episode_is_sampled_but_names_the_same_steps(tmp_path, monkeypatch):
-    monkeypatch.setattr(curve, "MAX_SAMPLES", 16)
+    monkeypatch.setattr(Scorer, "curve_samples", 16)
     task = task_drawn_by(HOUSE, max_actions=200)
     padding = [line(30, 70, 30, 71, width=1)] * 29
     scores, details = record(tmp_path, task, [*HOUSE[:4], *padding, HOUSE[4], RUIN, *padding])
@@ -99,7 +99,7 @@ def test_a_long_episode_is_sampled_but_names_the_same_steps(tmp_path, monkeypatc
 
 
 def test_every_view_is_scored_however_long_the_episode(tmp_path, monkeypatch):
-    monkeypatch.setattr(curve, "MAX_SAMPLES", 1)
+    monkeypatch.setattr(Scorer, "curve_samples", 1)
     look = Turn(shown=("target", "canvas"))
     events = [look, *HOUSE[:2], look, Turn(), NOTE, look, *HOUSE[2:]]
     task = task_drawn_by(HOUSE)

@@ -17,6 +17,8 @@ class Scorer(ABC):
     version: int = 1
     """Raise it whenever the same drawing would get other scores."""
     scales: Mapping[str, Scale] = MappingProxyType({"likeness": LIKENESS})
+    curve_samples: int = 256
+    """The most changes that a score curve samples in each pass. Lower it for a slow score."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

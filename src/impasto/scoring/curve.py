@@ -1,17 +1,15 @@
 """An episode's likeness step by step, found by drawing it again."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from impasto.core.canvas import Drawing
 from impasto.core.easel import Easel
 from impasto.core.episode import Episode
+from impasto.core.scorer import Scorer
 from impasto.imaging import Pixels
 
-MAX_SAMPLES = 256
-"""Changes scored in each of the two passes, besides those that the agent looked at."""
 PLATEAU = 0.95
 """The share of the peak at which a drawing has stopped getting much better."""
 LEAST_HARM = 0.001
@@ -36,19 +34,19 @@ class Curve:
     def __init__(
         self,
         episode: Episode,
-        likeness: Callable[[Drawing], float],
+        scorer: Scorer,
         changes: Sequence[int],
         wanted: Iterable[int],
     ) -> None:
-        self._episode, self._likeness = episode, likeness
+        self._episode, self._likeness = episode, scorer.likeness
         self._order = {step: index for index, step in enumerate([0, *changes])}
         self.points: dict[int, float] = {}
         self.peak_step = 0
         self.best: Pixels
-        self._score({0, *wanted, *_spread(changes)})
+        self._score({0, *wanted, *_spread(changes, scorer.curve_samples)})
         spans = self._telling_spans()
         between = [step for step in changes if any(a < step < b for a, b in spans)]
-        self._score(set(_spread(between)))
+        self._score(set(_spread(between, scorer.curve_samples)))
 
     @property
     def peak(self) -> float:
@@ -95,6 +93,6 @@ class Curve:
         self.points = dict(sorted(self.points.items()))
 
 
-def _spread(steps: Sequence[int]) -> Sequence[int]:
-    """At most MAX_SAMPLES of the steps, evenly spaced and ending with the last."""
-    return steps[:: -max(1, math.ceil(len(steps) / MAX_SAMPLES))]
+def _spread(steps: Sequence[int], most: int) -> Sequence[int]:
+    """At most `most` of the steps, evenly spaced and ending with the last."""
+    return steps[:: -max(1, math.ceil(len(steps) / most))]

@@ -66,7 +66,7 @@ class Process(Metric):
             drawn_by = f"version {episode.spec.medium_version} of {episode.spec.medium}"
             return Measurement(scores, details | {"note": f"A curve needs {drawn_by}."})
 
-        curve = Curve(episode, scorer.likeness, work.changes, [seen for _, seen in work.views])
+        curve = Curve(episode, scorer, work.changes, [seen for _, seen in work.views])
         write_atomically(episode.folder / BEST_PNG, encode_png(curve.best))
         harms = curve.harms()
         scores |= {

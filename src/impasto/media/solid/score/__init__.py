@@ -23,6 +23,7 @@ _preparing = threading.Lock()
 
 
 class SolidScorer(Scorer):
+    curve_samples = 32
     scales = MappingProxyType(
         {
             "likeness": LIKENESS,
