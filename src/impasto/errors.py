@@ -1,7 +1,13 @@
 """The errors for bad input and for a broken renderer, and help with wording them."""
 
 import difflib
+import sys
 from collections.abc import Iterable
+from pathlib import Path
+from traceback import walk_tb
+
+plug_in_packages: set[str] = set()
+"""The top-level modules that plug-ins were loaded from."""
 
 
 class InputError(ValueError):
@@ -31,4 +37,23 @@ def describe(error: BaseException) -> str:
     text = " ".join(str(error).split())[:1000]
     if type(error).__module__.startswith("impasto.") and text:
         return text
-    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+    line = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return f"{line} ({place})" if (place := _place_in_users_code(error)) else line
+
+
+def is_permanent(error: BaseException) -> bool:
+    """Bad input will come again, and so will a bug in a plug-in. A library's error may pass."""
+    is_bug = type(error).__module__ == "builtins" and not isinstance(error, OSError | MemoryError)
+    return isinstance(error, InputError) or (is_bug and bool(_place_in_users_code(error)))
+
+
+def _place_in_users_code(error: BaseException) -> str | None:
+    """The file is named without its folder, since a run may be published."""
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        file = Path(frame.f_code.co_filename)
+        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
+        is_library = is_installed or package in sys.stdlib_module_names or file.suffix != ".py"
+        if package != "impasto" and (package in plug_in_packages or not is_library):
+            return f"{file.name}, line {line}"
+    return None

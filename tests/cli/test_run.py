@@ -105,7 +105,9 @@ def test_the_table_shows_answers_and_never_passes_a_flat_colour_off_as_a_score(t
 def test_an_agent_that_raises_is_an_error_that_the_next_run_resumes(run):
     Path("broken").touch()
     row = run(agent=f"python:{__name__}:careless", code=1)
-    assert (row["status"], row["reason"]) == ("error", "RuntimeError: the pen broke")
+    line = careless.__code__.co_firstlineno + 3
+    assert row["status"] == "error"
+    assert row["reason"] == f"RuntimeError: the pen broke (test_run.py, line {line})"
     assert set(row["scores"].values()) == {None}
     Path("broken").unlink()
     assert run(agent=f"python:{__name__}:careless")["actions"] == 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impasto import Task
+from impasto import InputError, Task
 from impasto.core.answer_key import AnswerKey, Part
 from impasto.plugin import (
     Action,
@@ -81,6 +81,10 @@ class Tower(Medium):
 
     def examples(self):
         return [Call("stack", {"bricks": 2})]
+
+    def check_task(self, task):
+        if task.start:
+            raise InputError("A tower cannot start from a picture.")
 
     def views(self, task):
         return ("target:side", "canvas:side")

@@ -8,9 +8,11 @@ import pytest
 from impasto import Episode
 from impasto.plugin import Measurement, Metric, Scale
 from impasto.scoring.grading import chosen_metrics
+from tests.core.test_conformance import Dots
 from tests.helpers import invoke
 
 HERE = f"python:{__name__}"
+DOTS = f"python:{Dots.__module__}:Dots"
 
 
 class Brightness(Metric):
@@ -95,3 +97,28 @@ def test_a_resumed_function_neither_doubles_nor_loses_a_call(run, agent, heights
     assert (row["status"], row["actions"]) == ("finished", len(heights))
     assert any("did not repeat" in hint for hint in row["hints"]) == warns
     assert invoke("verify", "runs").stdout == "1 of 1 episode passed.\n"
+
+
+async def dotter(easel):
+    Path("called").touch()
+    easel.call("dot", {"x": 3})
+    easel.call("dot", {"x": 5000})
+
+
+@pytest.mark.parametrize("fault", ["swapped", "floats"])
+def test_a_wrong_canvas_is_an_error_before_the_agent_is_called(run, monkeypatch, fault):
+    monkeypatch.setattr(Dots, "fault", fault)
+    done = run("--medium", DOTS, "--agent", f"{HERE}:dotter")
+    row = row_of(done)
+    assert (done.exit_code, row["status"], row["scores"]["likeness"]) == (1, "error", None)
+    assert "must return an array of uint8" in row["reason"]
+    assert not Path("called").exists()
+
+
+def test_a_crash_names_its_line_and_only_an_outage_is_worth_running_again(run, monkeypatch):
+    monkeypatch.setattr(Dots, "fault", "crash")
+    done = run("--medium", DOTS, "--agent", f"{HERE}:dotter")
+    assert "(test_conformance.py, line " in row_of(done)["reason"]
+    assert "until you fix the cause" in done.stderr
+    Path("broken").touch()
+    assert "run the command again" in run("--agent", f"{HERE}:repeats").stderr

@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from impasto.core.action import Call, RefusalError, Tool, as_tool
 from impasto.core.briefing import actions_for
 from impasto.core.call_arguments import abridged, decode
@@ -29,6 +31,7 @@ from impasto.core.events import (
     Turn,
 )
 from impasto.core.medium import find_medium, scorer_for
+from impasto.core.plugins import is_plug_in
 from impasto.core.recorder import Recorder
 from impasto.core.reply_parser import calls_in, one_shot_calls
 from impasto.core.spec import PROMPTS, Identity, Spec
@@ -86,6 +89,8 @@ class Easel:
         self._whole_task = task
         self._actions = actions_for(task)
         self._state = EaselState(task)
+        if is_plug_in(self._medium):
+            self.pixels()  # A canvas of the wrong shape fails here, before anything is spent.
         self._idle_in_a_row = self._idle = 0
         self._rewound: deque[Step] = deque()
         self._deterministic = deterministic
@@ -150,7 +155,7 @@ class Easel:
 
     def pixels(self) -> Pixels:
         """The canvas now: a read-only array that the next call may change."""
-        pixels = self._state.canvas.pixels().view()
+        pixels = _checked(self._state.canvas.pixels(), self.task).view()
         pixels.flags.writeable = False
         return pixels
 
@@ -393,3 +398,17 @@ class Easel:
                 self.redo(event)
         self._began = time.monotonic() - recorded.seconds
         self._end_if_due()
+
+
+def _checked(pixels: object, task: Task) -> Pixels:
+    shape = (task.size[1], task.size[0], 3)
+    if not isinstance(pixels, np.ndarray):
+        given = f"a {type(pixels).__name__}"
+    elif (pixels.shape, pixels.dtype) != (shape, np.uint8):
+        given = f"{pixels.dtype} with the shape {pixels.shape}"
+    else:
+        return pixels
+    raise InputError(
+        f"The canvas of {task.medium} gave {given}, but `pixels` must return an array of uint8 "
+        f"with the shape (height, width, 3), which here is {shape}."
+    )

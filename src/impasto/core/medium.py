@@ -94,7 +94,7 @@ class Medium(MediumDefaults, ABC):
 
     @abstractmethod
     def examples(self) -> Sequence[Call]:
-        """Valid calls that draw something on a 128 px canvas, for the conformance test."""
+        """Valid calls for `check_medium` on a 128 px canvas: one or more of each own action."""
 
     def check_task(self, task: Task) -> None:
         """Raise `InputError` for a task that this medium cannot do, before anything is spent."""

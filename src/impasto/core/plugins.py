@@ -10,7 +10,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from impasto.errors import InputError, suggest
+from impasto.errors import InputError, describe, plug_in_packages, suggest
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,8 @@ def load_object(reference: str) -> Any:
         raise InputError(f"'python:{reference}' must have the form python:module:object.")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
+    plug_in_packages.add(module.partition(".")[0])
     try:
         return pkgutil.resolve_name(reference)
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise InputError(f"'python:{reference}' cannot be loaded ({cause}).") from error
+        raise InputError(f"'python:{reference}' cannot be loaded ({describe(error)}).") from error

@@ -15,7 +15,7 @@ from impasto.core.easel import Easel
 from impasto.core.interruption import checked_by
 from impasto.core.spec import Spec
 from impasto.core.task import Task
-from impasto.errors import describe
+from impasto.errors import describe, is_permanent
 from impasto.models.ledger import EpisodeCaps
 from impasto.models.providers import PROVIDERS
 from impasto.runs.factories import find_factory
@@ -62,7 +62,7 @@ async def run_episode(
             with checked_by(caps.check):
                 await asyncio.to_thread(easel.end, "paused", str(pause))
         except (Exception, SystemExit) as error:
-            permanent = isinstance(error, AgentError) and error.permanent
+            permanent = error.permanent if isinstance(error, AgentError) else is_permanent(error)
             await asyncio.to_thread(easel.end, "error", describe(error), permanent=permanent)
     finally:
         with suppress(OSError):

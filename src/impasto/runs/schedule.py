@@ -12,7 +12,7 @@ from impasto.core.events import FINAL, SCORED, Result
 from impasto.core.medium import find_medium
 from impasto.core.recorder import BusyError, restore_task
 from impasto.cpus import cpu_count, spare_memory
-from impasto.errors import InputError, describe
+from impasto.errors import InputError, describe, is_permanent
 from impasto.files import is_missing
 from impasto.models.ledger import EpisodeCaps, Spend
 from impasto.models.servers import StoredWork, checked_server
@@ -205,11 +205,10 @@ class _Run:
 
 
 def _failed_row(job: Job, error: Exception) -> Row:
-    """Damage will not pass, so it is marked as permanent."""
     try:
         so_far = Episode(job.folder).result
     except InputError:
         so_far = Result()
     failure = {"status": "error", "reason": describe(error)}
-    result = so_far.model_copy(update=failure | {"permanent": isinstance(error, InputError)})
+    result = so_far.model_copy(update=failure | {"permanent": is_permanent(error)})
     return row_of(job.folder, job.spec, result)

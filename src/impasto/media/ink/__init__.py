@@ -54,6 +54,7 @@ class Ink(Medium):
             Call("undo"),
             Call("update_notes", {"notes": "The roof is done."}),
             Call("draw_spline", {"points": [[5, 60], [40, 30], [80, 90], [140, 40]]}),
+            Call("draw_arc", arc | {"radius": 55}),
             Call("draw_circle", {"cx": 30, "cy": 30, "radius": 20}),
             Call("draw_ellipse", {"cx": 90, "cy": 90, "rx": 50, "ry": 12, "rotation": 25}),
             Call("draw_strokes", {"strokes": [{"type": "curve"} | curve, {"type": "arc"} | arc]}),
