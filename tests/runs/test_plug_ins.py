@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from impasto import Episode
+from impasto import Episode, InputError
 from impasto.plugin import Measurement, Metric, Scale
 from impasto.scoring.grading import chosen_metrics
 from tests.core.test_conformance import Dots
@@ -122,3 +122,16 @@ def test_a_crash_names_its_line_and_only_an_outage_is_worth_running_again(run, m
     assert "until you fix the cause" in done.stderr
     Path("broken").touch()
     assert "run the command again" in run("--agent", f"{HERE}:repeats").stderr
+
+
+def test_a_missing_medium_is_named_by_replay_and_verify(run):
+    folder = Path(row_of(run("--medium", DOTS, "--agent", "blank"))["episode"])
+    spec = folder / "spec.json"
+    spec.write_text(spec.read_text().replace(DOTS, "python:gone:Dots"))
+    for out in ("a.gif", "a.png"):
+        with pytest.raises(InputError, match=r"medium is missing.*No module named 'gone'"):
+            invoke("replay", folder, "-o", out)
+    told = invoke("verify", "runs").stdout
+    assert "No module named 'gone'" in told
+    assert "The pixels scores: they need the episode's medium." in told
+    assert told.endswith("1 of 1 episode passed, but 1 could be only partly checked.\n")

@@ -40,6 +40,8 @@ def command(
             print("Could not be checked:")
         for text, count in unchecked.most_common():
             print(f"  {printable(text)} ({counted(count, 'episode')})")
-        print(f"{len(results) - len(failed):,} of {counted(len(results), 'episode')} passed.")
+        passed = f"{len(results) - len(failed):,} of {counted(len(results), 'episode')} passed"
+        partly = sum(each.ok and bool(each.unchecked) for each in results)
+        print(f"{passed}, but {partly:,} could be only partly checked." if partly else f"{passed}.")
     if failed:
         raise Exit(1)

@@ -138,6 +138,15 @@ class Episode:
             return None
 
     @property
+    def missing_medium(self) -> str | None:
+        """A sentence that says why `medium` is None, if it is."""
+        try:
+            find_medium(self.spec.medium)
+        except InputError as error:
+            return f"The episode's medium is missing. {error}"
+        return None
+
+    @property
     def replays_exactly(self) -> bool:
         """Whether the medium is installed in the version that drew the episode."""
         return self.medium is not None and self.medium.version == self.spec.medium_version

@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 def picture_after(episode: Episode, steps: int | None = None) -> Pixels:
     """The canvas after some steps, or all of them, drawn again from the journal."""
+    _require_medium(episode)
     if not episode.replays_exactly:
         logger.warning(
             "Another version of the medium drew this episode, so the replay is not exact."
@@ -38,12 +39,18 @@ def picture_after(episode: Episode, steps: int | None = None) -> Pixels:
 
 
 def animated_gif(episode: Episode, long_side: int | None = None) -> bytes:
+    _require_medium(episode)
     frames = [_indexed(pixels, long_side) for pixels in _growth(episode)]
     pace = min(400, max(40, round(100 * SECONDS / len(frames)) * 10))
     durations = [pace] * (len(frames) - 1) + [LAST_FRAME_MILLISECONDS]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()
+
+
+def _require_medium(episode: Episode) -> None:
+    if problem := episode.missing_medium:
+        raise InputError(problem)
 
 
 def _growth(episode: Episode) -> Iterator[Pixels]:

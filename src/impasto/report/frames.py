@@ -65,7 +65,9 @@ def replay_of(episode: Episode, steps: Sequence[Step], final: Pixels | None) -> 
     kept = sum("patch" in frame or not frame["box"] for frame in frames) - 1
     if not notes and kept < len(changes) - 1:
         notes.append(f"To load quickly, {len(changes):,} changes are shown in {kept:,} frames.")
-    if not episode.replays_exactly:
+    if episode.medium is None:
+        notes = [f"The medium {episode.spec.medium} is missing, so this cannot be drawn again."]
+    elif not episode.replays_exactly:
         notes.append("Another version of the medium drew this, so only the last frame is exact.")
     return Replay(frames, before, " ".join(notes))
 

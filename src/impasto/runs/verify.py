@@ -26,6 +26,7 @@ from impasto.core.episode import (
 )
 from impasto.core.events import FINAL, SCORED, Result
 from impasto.core.grade import RULES, Grade
+from impasto.core.metric import Grader
 from impasto.core.plugins import is_plug_in
 from impasto.core.replay import replayed, restore_picture
 from impasto.errors import InputError, describe
@@ -158,6 +159,9 @@ def _check_totals(episode: Episode, found: Verification) -> None:
 
 def _check_drawing(episode: Episode, found: Verification) -> Easel | None:
     spec, result = episode.spec, episode.recorded
+    if problem := episode.missing_medium:
+        found.unchecked.append(f"{FINAL_PNG} against the journal, and the rules. {problem}")
+        return None
     if not episode.replays_exactly:
         needed = f"version {spec.medium_version} of {spec.medium}"
         found.unchecked.append(f"{FINAL_PNG} against the journal: that needs {needed}.")
@@ -206,6 +210,11 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
     # A grade holds its metric's own name, which need not be the name that it was chosen by.
     chosen = {name: find_metric(name).for_episode(episode) for name in metrics}
     chosen_as = {(metric.name, metric.version): name for name, metric in chosen.items()}
+    without_medium = {
+        metric.name
+        for metric in chosen.values()
+        if episode.medium is None and not metric.applies(episode, Grader())
+    }
     current, older = [], []
     for grade in stored.values():
         if all(value is None for value in grade.scores.values()):
@@ -214,6 +223,8 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
             found.unchecked.append(f"The {grade.metric} scores: they rest on a judge's answers.")
         elif all(metric.name != grade.metric for metric in chosen.values()):
             found.unchecked.append(f"The {grade.metric} scores: that metric was not chosen.")
+        elif grade.metric in without_medium:
+            found.unchecked.append(f"The {grade.metric} scores: they need the episode's medium.")
         elif (grade.metric, grade.version) not in chosen_as:
             found.unchecked.append(
                 f"The {grade.metric} scores: version {grade.version} is not installed."
@@ -228,7 +239,9 @@ def _check_grades(episode: Episode, metrics: Sequence[str], found: Verification)
         again = fresh.get(key := (grade.metric, grade.version))
         if again and again.error:
             found.unchecked.append(f"The {grade.metric} scores: {again.error}")
-        elif not again or (again.basis, again.disqualified) != (grade.basis, grade.disqualified):
+        elif not again:
+            found.unchecked.append(f"The {grade.metric} scores: that metric no longer applies.")
+        elif (again.basis, again.disqualified) != (grade.basis, grade.disqualified):
             found.unchecked.append(f"The {grade.metric} scores: they had another rubric or rules.")
         else:
             names = [
