@@ -135,3 +135,16 @@ def test_a_missing_medium_is_named_by_replay_and_verify(run):
     assert "No module named 'gone'" in told
     assert "The pixels scores: they need the episode's medium." in told
     assert told.endswith("1 of 1 episode passed, but 1 could be only partly checked.\n")
+
+
+def test_a_medium_without_a_baseline_asks_for_an_agent(run):
+    with pytest.raises(InputError, match="name another with --agent"):
+        run("--medium", DOTS)
+
+
+def test_the_score_that_ranks_is_shown_beside_the_chosen_columns(run):
+    run("--agent", "blank", "--metric", f"{HERE}:Brightness")
+    table = invoke("results", "runs", "--column", "ssim", "--rank-by", "brightness", "--markdown")
+    heading = next(line for line in table.stdout.splitlines() if "SSIM" in line)
+    assert "Brightness" in heading
+    assert "Likeness" not in heading

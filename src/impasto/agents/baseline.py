@@ -28,7 +28,10 @@ class Baseline(AgentFactory):
 
 def _painter(medium: str) -> ModuleType:
     if (module := find_medium(medium).baseline) is None:
-        raise InputError(f"The baseline cannot draw in the medium {medium!r}.")
+        raise InputError(
+            f"The baseline, which is the default agent, cannot draw in the medium {medium!r}; "
+            "name another with --agent."
+        )
     return import_module(module)
 
 

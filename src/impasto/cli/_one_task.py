@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
-from impasto.cli._options import flag, options_from
+from impasto.cli._options import MEDIUM_HELP, flag, options_from
 from impasto.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,9 +18,7 @@ Prompt = Annotated[str | None, flag("--prompt", "TEXT", "Words that say what to 
 Mask = Annotated[
     Path | None, flag("--mask", "FILE", "A picture that is white where the agent must fill in.")
 ]
-MediumName = Annotated[
-    str | None, flag("--medium", "NAME", "What to draw with: ink, pencil, code, svg or solid.")
-]
+MediumName = Annotated[str | None, flag("--medium", "NAME", MEDIUM_HELP)]
 Label = Annotated[str | None, flag("--label", "NAME", "The agent's name in results.")]
 Out = Annotated[Path, flag("--out", "DIR", "The run's folder; runs by default.")]
 

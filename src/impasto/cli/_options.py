@@ -55,10 +55,14 @@ Limit = Annotated[int | None, flag("--limit", "N", "Take only the first N tasks.
 Where = Annotated[
     list[str] | None, flag("--where", "LABEL=VALUE", "Take only tasks with this label.")
 ]
+MEDIUM_HELP = "What to draw with: ink, pencil, code, svg, solid, or your own python:MODULE:CLASS."
 MediumOptions = Annotated[
     list[str] | None, flag("--option", "NAME[=VALUE]", "Set an option of the medium, such as grid.")
 ]
-Metrics = Annotated[list[str] | None, flag("--metric", "NAME", "Also compute this metric.")]
+Metrics = Annotated[
+    list[str] | None,
+    flag("--metric", "NAME", "Also compute this metric. Yours is python:MODULE:CLASS."),
+]
 NoMetrics = Annotated[list[str] | None, flag("--no-metric", "NAME", "Skip this metric.")]
 Overwrite = Annotated[bool, flag("--overwrite", None, "Replace the file if it exists.")]
 Scheduler = Annotated[str | None, flag("--scheduler", "ADDRESS", "Work on this Dask cluster.")]

@@ -25,7 +25,7 @@ def command(
     ] = None,
     media: Annotated[
         list[str] | None,
-        flag("--medium", "NAME", "What to draw with: ink, pencil, code, svg or solid."),
+        flag("--medium", "NAME", o.MEDIUM_HELP),
     ] = None,
     agents: Annotated[
         list[str] | None,

@@ -54,7 +54,7 @@ class Metric(ABC):
     scales: Mapping[str, Scale]
     """How to read each score, by its name."""
     automatic: bool = False
-    """Whether every run computes it, unasked."""
+    """Whether every run computes it without `--metric`. A plug-in also needs a short name."""
     always_reported: bool = False
     """Whether every row of results names its scores, as null where it has none."""
 

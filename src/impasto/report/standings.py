@@ -71,10 +71,10 @@ class Standings:
     def __init__(self, board: Board) -> None:
         self.board, self.score = board, board.score
         self.tasks = len({entry.row.task for entry in board.entries})
-        names = board.choices.columns or sorted(
-            dict.fromkeys([self.score.name, *board.listed] if self.score else board.listed),
-            key=lambda name: self.score is None or name != self.score.name,
-        )
+        chosen = board.choices.columns
+        ranked_by = board.choices.rank_by if chosen else self.score and self.score.name
+        first = [ranked_by] if ranked_by and ranked_by not in chosen else []
+        names = dict.fromkeys([*first, *(chosen or board.listed)])
         self.columns = [board.scores[name] for name in names if name in board.scores]
         done = [tasks for tasks in board.done.values() if tasks]
         self.shared = set.intersection(*done) if done else set()
