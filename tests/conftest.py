@@ -6,12 +6,18 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hypothesis.internal.conjecture import providers
 from PIL import Image, ImageDraw
 
 from tests.helpers import need
 
 # As the command does. It must be set before NumPy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Hypothesis also draws the constants of whatever modules are imported, so a seeded test would get
+# other examples in another order of tests. It has no setting for this.
+assert providers._get_local_constants
+providers._get_local_constants = lambda: providers._local_constants
 
 CLONE_NEWNET = 0x40000000
 

@@ -144,7 +144,7 @@ def test_a_missing_wrong_or_garbled_key_is_named(name, monkeypatch):
         for key, message in [
             ("wrong", f"rejects the key. Check {variable}"),
             (" ", f"needs a key: set {variable}"),
-            ("“quoted”", f"{variable} holds"),
+            ("“quoted”", f"{variable} has characters"),
         ]:
             monkeypatch.setenv(variable, key)
             with pytest.raises(InputError, match=message):

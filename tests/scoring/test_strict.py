@@ -8,6 +8,7 @@ import pytest
 from impasto import Easel
 from impasto.agents.oracle import oracle_calls
 from impasto.scoring.lines.strict import StrictMatcher
+from impasto.suites.figures_hard.suite import HardFigure
 from tests.figures import figure, graded, ink_calls, moved
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, restyled, sized, through
 
@@ -180,7 +181,8 @@ def test_a_flooded_page_scores_nothing():
 
 @pytest.mark.parametrize("family", ["tiling", "solid", "fractal", "ray"])
 def test_retracing_what_is_given_earns_nothing(family):
-    task = hard(family, 2)
+    # In other trees, more of the missing branches happen to lie along given ones.
+    task = sized(f"{family}-hard-v1-t2-00", **HardFigure(family, 2, 0).parameters)
     matcher, style = StrictMatcher(task), answer(task)[0][1]
     assert matcher(task.start.pixels).f == 0
     assert matcher(drawn(task, given(task))).f == 0

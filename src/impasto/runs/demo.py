@@ -14,16 +14,14 @@ from impasto.media.code.examples import example_programs
 from impasto.runs.plan import Plan
 from impasto.runs.sweep import Sweep
 
-_SUBJECTS = {
-    "code": [(example.name, example.title, example.size) for example in example_programs()],
-    "svg": [
-        ("basket-of-apples", "The Basket of Apples, after Cézanne", (768, 614)),
-        ("nihonbashi", "Nihonbashi, after Hiroshige", (768, 503)),
-        ("fox", "A red fox in a snowy birch wood at dusk", (768, 768)),
-        ("kingfisher", "A kingfisher on a reed above still water", (768, 768)),
-    ],
-    "ink": [("heron", "A heron among reeds, in pen and ink", (768, 768))],
-}
+_SUBJECTS = [
+    *(("code", example.name, example.title, example.size) for example in example_programs()),
+    ("svg", "basket-of-apples", "The Basket of Apples, after Cézanne", (768, 614)),
+    ("svg", "nihonbashi", "Nihonbashi, after Hiroshige", (768, 503)),
+    ("svg", "fox", "A red fox in a snowy birch wood at dusk", (768, 768)),
+    ("svg", "kingfisher", "A kingfisher on a reed above still water", (768, 768)),
+    ("ink", "heron", "A heron among reeds, in pen and ink", (768, 768)),
+]
 _HARD_FIGURES = ["knots-hard-v2-seed13-t2-00", "tangles-hard-v2-seed13-t1-00"]
 _SOLIDS = [
     "dragon-solids-v1-seed4127-010",
@@ -54,9 +52,9 @@ class Examples(Suite):
     description = "The subjects of pictures that a model made."
 
     def tasks(self, selection: Selection) -> Iterator[Task]:
-        for name, title, size in _SUBJECTS[selection.medium]:
-            task = Task.from_prompt(title, selection.medium, size=size)
-            yield replace(task, id=name, suite="examples")
+        for medium, name, title, size in _SUBJECTS:
+            if medium == selection.medium:
+                yield replace(Task.from_prompt(title, medium, size=size), id=name, suite="examples")
 
 
 def _model_drawn(kind: str, package: str) -> AgentSpec:
