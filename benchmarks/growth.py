@@ -1,6 +1,5 @@
 """The CPU time of ten times the work: more strokes, more turns and more episodes."""
 
-import os
 import shutil
 import tempfile
 import time
@@ -26,6 +25,12 @@ def cpu_seconds(work):
     return time.process_time() - began
 
 
+def command(*args):
+    """One that was paused or failed has not done the work, so its time must not count."""
+    done = invoke(*args)
+    assert not done.exit_code, done.output
+
+
 def tenfold(name, work, usual, goal):
     """The long run is timed once. The short ones come before and after it, after a warm-up."""
     short, long = partial(work, usual), partial(work, 10 * usual)
@@ -42,7 +47,7 @@ def strokes(folders, number):
 
 def turns(folders, name, line):
     def episode(number):
-        invoke(*drawing(server, next(folders), "--max-actions", number))
+        command(*drawing(server, next(folders), "--max-actions", number))
 
     with serving(line=line) as server:
         return tenfold(name, episode, 200, 11)
@@ -58,22 +63,21 @@ def copy_as_repeats(out, number):
 
 def episodes(folders):
     def run(number):
-        done = invoke("run", *BLANK, "--repeats", number, "--out", stored[number])
-        assert not done.exit_code
-        assert len(os.listdir(stored[number] / "episodes")) == number
+        command("run", *BLANK, "--repeats", number, "--out", stored[number])
+        assert len(list((stored[number] / "episodes").iterdir())) == number
 
     def publish(number):
-        invoke("report", stored[number], "--out", next(folders))
+        command("report", stored[number], "--out", next(folders))
 
     stored = {number: next(folders) for number in (EPISODES, 10 * EPISODES)}
     for number, out in stored.items():
-        invoke("run", *BLANK, "--out", out)
+        command("run", *BLANK, "--out", out)
         copy_as_repeats(out, number)
     yield tenfold("episodes, resumed", run, EPISODES, 11)
     yield tenfold(
-        "episodes, listed", lambda n: invoke("results", stored[n], "--json"), EPISODES, 12
+        "episodes, listed", lambda n: command("results", stored[n], "--json"), EPISODES, 12
     )
-    yield tenfold("episodes, published", publish, EPISODES, 12)
+    yield tenfold("episodes, published (main process)", publish, EPISODES, 12)
 
 
 def comparisons():
