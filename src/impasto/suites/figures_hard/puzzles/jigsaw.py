@@ -81,7 +81,7 @@ def jigsaw(drawing: LineDrawing, columns: int, rows: int, places: int, dead_ends
 
 def _places_round_page(count: int) -> list[complex]:
     """The centres of the outer squares of the page. A second ring holds what the first cannot."""
-    places = []
+    places: list[complex] = []
     for side in _SQUARES, _SQUARES - 2:
         top = [_SQUARE * complex(k - (side - 1) / 2, -(side - 1) / 2) for k in range(side - 1)]
         ring = [CENTRE + place * way for way in (1, 1j, -1, -1j) for place in top]
@@ -104,8 +104,8 @@ def _is_unique_and_hard(tiles: dict[Cell, Tile], dead_ends: int) -> bool:
         for cell, tile in list(tiles.items())[1:]
         for number, turned in by_frame[tuple(step == _FRAME for step in tile)]
     ]
-    cells, sides = (np.array([option[k] for option in options]) for k in (0, 2))
-    places = cells @ (1, 1j)
+    places = np.array([complex(*cell) for cell, _, _ in options])
+    sides = np.array([tile for _, _, tile in options])
     clashes = np.zeros((len(options), len(options)), bool)
     for side, way in enumerate(_OUTWARD):
         beside = places[:, None] + way == places
