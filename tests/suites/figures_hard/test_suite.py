@@ -2,7 +2,7 @@ import json
 import pickle
 import re
 from collections import Counter
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -16,6 +16,7 @@ from impasto.files import digest_of
 from impasto.scoring.lines.strict import StrictMatcher
 from impasto.suites.figures_hard import SUITE
 from impasto.suites.figures_hard.drawing import LineDrawing
+from impasto.suites.figures_hard.puzzles.loop_search import PlaneGraph
 from impasto.suites.figures_hard.suite import SEARCHES, HardFigure
 from impasto.suites.figures_hard.tiers import COMPLETIONS, COPIES, LOOPS, PACKINGS
 from tests.hard_figures import answer, by_eye, drawn, hard, points_of, through
@@ -65,6 +66,19 @@ def test_a_stored_search_is_what_the_solver_finds(family):
     figure = HardFigure(family, 1, 0)
     attempt, drawing = figure.search()
     assert [attempt, drawing.answers] == json.loads(SEARCHES.read_bytes())[figure.id]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [0, 1])
+def test_a_search_does_not_list_the_ways_to_split_a_tour_into_loops(number, monkeypatch):
+    loops_in, answers = PlaneGraph.loops_in, count()
+
+    def counted(graph, edges):
+        assert next(answers) < 10_000
+        return loops_in(graph, edges)
+
+    monkeypatch.setattr(PlaneGraph, "loops_in", counted)
+    assert HardFigure("tour", 3, number, seed=2029).search()[0] == 0
 
 
 def test_a_tier_that_a_family_lacks_is_refused_with_the_tiers_that_it_has():

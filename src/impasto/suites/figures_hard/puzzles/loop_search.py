@@ -133,6 +133,7 @@ class LoopSolver:
         solver, switches = self._solver, [self._first_switch + index for index in given]
         if dropped is not None:
             switches.insert(0, self._breaks(dropped))
+        visited = {point: self._first_switch + i for i in given for point in self._visits[i]}
         while True:
             solver.set_phases(self._truth)
             if not solver.solve(switches):
@@ -143,6 +144,7 @@ class LoopSolver:
                 if broken is None:
                     return False
                 solver.add_clause([-self._first_switch - broken, *(-edge for edge in loop)])
+                self._require_way_out(loop, visited)
 
     def undecided(self, given: list[int]) -> float:
         """The share of the loop that is left after all deductions of one step.
@@ -160,6 +162,29 @@ class LoopSolver:
             if len(left) == len(unknown):
                 return sum(fact > 0 for fact in left) / len(self._loop)
             unknown = left
+
+    def _require_way_out(self, loop: set[int], visited: dict[Point, int]) -> None:
+        """This rules out every other loop on the same points too, or some searches take minutes."""
+        points = {end for edge in loop for end in self._graph.ends[edge]}
+        inside = next((switch for point, switch in visited.items() if point in points), None)
+        outside = next((switch for point, switch in visited.items() if point not in points), None)
+        if inside and outside:
+            ways = (way for point in points for way in self._graph.edges_at[point].items())
+            self._solver.add_clause([-inside, -outside, *(e for to, e in ways if to not in points)])
+
+    @cached_property
+    def _visits(self) -> list[list[Point]]:
+        """For each clue, the points that it makes the loop pass through."""
+        return [
+            [
+                point
+                for clause in clue
+                if clause and min(clause) > 0
+                for point in self._graph.ends[clause[0]]
+                if all(point in self._graph.ends[edge] for edge in clause)
+            ]
+            for clue in self._clues
+        ]
 
     def _breaks(self, index: int) -> int:
         """A new variable, which says that this clue does not hold."""
