@@ -74,3 +74,10 @@ def private_cache_and_no_museums(tmp_path_factory, monkeypatch, closed_port):
     for museum in ("MET", "CLEVELAND", "AIC", "TEPAPA", "COMMONS"):
         monkeypatch.setenv(f"IMPASTO_{museum}_URL", closed_port)
     monkeypatch.setenv("IMPASTO_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(autouse=True)
+def no_worker_processes_in_the_quick_run(pytestconfig, monkeypatch):
+    """Each worker would import every library again. The whole suite does start them."""
+    if pytestconfig.option.markexpr == "not slow":
+        monkeypatch.setattr("impasto.runs.workers.process_pool", lambda _: None)

@@ -44,6 +44,7 @@ def test_a_person_reads_the_tools_and_types_pairs(target):
         invoke("play", "call", folder, "draw_line", "1", "2")
 
 
+@pytest.mark.slow
 def test_a_task_of_a_suite_is_chosen_by_id(tmp_path):
     wanted = json.loads(invoke("tasks", "smoke", "--json").stdout)[2]["id"]
     invoke("play", "start", "figures", "--task", wanted, "--size", SIZE, "--out", tmp_path)

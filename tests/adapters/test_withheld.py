@@ -61,6 +61,7 @@ def assert_is_whole(folder, task):
     assert episode.grades()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["inpainting-hidden", "replication", "perception"])
 def test_play_withholds_until_the_end(tmp_path, kind):
     task = figure(kind)
@@ -79,6 +80,7 @@ def test_play_withholds_until_the_end(tmp_path, kind):
     assert Episode(moved).result.hints == []
 
 
+@pytest.mark.slow
 def test_mcp_withholds_until_the_end(tmp_path):
     task = figure("inpainting-hidden")
     connection = McpConnection(task, Identity(name="mcp", harness="mcp"), tmp_path, resume=False)
@@ -88,6 +90,7 @@ def test_mcp_withholds_until_the_end(tmp_path):
     assert_is_whole(next(tmp_path.glob("episodes/*")), task)
 
 
+@pytest.mark.slow
 def test_a_cleared_cache_loses_nothing(tmp_path):
     task = figure("inpainting-hidden")
     folder = start(task, tmp_path)
@@ -104,6 +107,7 @@ def test_a_cleared_cache_loses_nothing(tmp_path):
     assert np.array_equal(Episode(folder).final, easel.pixels())
 
 
+@pytest.mark.slow
 def test_an_answer_that_an_earlier_episode_shows_is_named_in_the_results(tmp_path):
     task = figure("inpainting-hidden")
     for each in (figure("replication"), task, task):

@@ -26,6 +26,7 @@ def play(folder, size, box, args, **settings):
     return drawn.result.hints, drawn.png() == easel.png(), server.requests[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "box"), [((512, 512), (250, 750)), ((512, 512), (125, 375)), ((1024, 680), (250, 500))]
 )

@@ -49,12 +49,14 @@ def test_a_stateless_turn_shows_all_that_the_model_needs(play):
     assert turn.seconds > 0
 
 
+@pytest.mark.slow
 def test_the_settings_really_sent_are_journalled_once(play):
     _, events, _ = play([Say(calls=[LINE]), STOP], name="anthropic:claude-haiku-4-5", effort="low")
     [remark] = [event for event in events if isinstance(event, Remark)]
     assert remark.data["thinking"]["budget_tokens"] == 2048
 
 
+@pytest.mark.slow
 def test_history_is_bounded(play):
     stroke = ("draw_polyline", {"points": [[n, n * 7 % 40] for n in range(60)]})
     task = a_task(max_actions=400, options={"actions_per_turn": 300})

@@ -112,6 +112,7 @@ def test_an_opening_that_is_too_long_is_an_error(tmp_path):
     assert len(server.requests) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "policy"),
     [

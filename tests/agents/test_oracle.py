@@ -20,6 +20,7 @@ def drawn(task, name="oracle"):
     return easel
 
 
+@pytest.mark.slow
 def test_it_draws_the_very_target_with_actions_to_spare():
     for task in frozen()[:15]:
         easel = drawn(task)

@@ -62,10 +62,12 @@ def test_the_optimiser_climbs_but_forty_lines_stay_under_their_bound():
     assert 1.5 * brief < long <= attack.bound
 
 
+@pytest.mark.slow
 def test_the_bounds_hold_on_line_art_outside_the_table():
     assert list(failures(measure(line_art([100]), disguises=False))) == []
 
 
+@pytest.mark.slow
 def test_ssim_would_miss_the_bounds(monkeypatch):
     monkeypatch.setattr(table, "Likeness", lambda target: lambda picture: ssim(target, picture))
     missed = " ".join(failures(measure([Target("coffee", data.coffee())], disguises=False)))

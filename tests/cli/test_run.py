@@ -129,6 +129,7 @@ def test_a_bad_script_names_its_line(run):
         run()
 
 
+@pytest.mark.slow
 def test_bad_input_is_one_sentence_and_exit_code_two(target, tmp_path):
     target.write_bytes(target.read_bytes()[:300])
     done = impasto("run", "--target", target, "--size", 64, "--out", tmp_path / "out")
@@ -144,6 +145,7 @@ def test_help_imports_nothing_heavy():
     assert imported.isdisjoint({"numpy", "pydantic", "PIL", "rich", "httpx2", "jinja2", "asyncio"})
 
 
+@pytest.mark.slow
 def test_a_program_made_elsewhere_has_its_model_and_harness_and_no_known_cost(tmp_path, target):
     (program := tmp_path / "hill.js").write_text("ctx.fillRect(0, 0, 30, 20);")
     flags = ["--target", target, "--size", 64, "--medium", "code", "--no-metric", "editability"]

@@ -32,6 +32,7 @@ def test_the_table_shows_a_flat_colour_beside_ssim_and_rmse(cat):
     assert row.endswith("structure 1.00, colour 1.00, detail 1.00")
 
 
+@pytest.mark.slow
 def test_a_file_that_is_no_picture_is_named(cat, tmp_path):
     (notes := tmp_path / "notes.png").write_text("hello")
     done = impasto("score", cat, cat, notes, "--json")

@@ -116,6 +116,7 @@ def test_a_coding_cli_goes_on_and_is_not_paid_twice(run, monkeypatch):
     assert len(episode_folders(run)) == len(RECORDED)
 
 
+@pytest.mark.slow
 def test_an_episode_of_the_shell_goes_on(run):
     started = invoke("play", "start", *sweeps.HILL.split(), "--out", "run", "--json")
     assert invoke("play", "call", json.loads(started.stdout)["episode"], "stop").exit_code == 0
@@ -152,6 +153,7 @@ def test_it_is_graded_and_published_with_its_verdicts_and_votes(run, tmp_path):
     assert "leaves out 1 vote" in votes  # Its two agents are in separate tables.
 
 
+@pytest.mark.slow
 def test_a_program_that_the_new_canvas_leaves_blank_is_not_forfeited(run):
     (folder,) = run.glob("episodes/*program-hill-js*")
     # The first release painted a dot for a line of no length. The journal keeps its length.

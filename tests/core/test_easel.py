@@ -56,6 +56,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("medium", ["ink", "pencil"])
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(data=st.data())

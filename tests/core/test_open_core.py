@@ -26,6 +26,7 @@ def compared_constants(tree):
             yield from (key.value for key in node.keys if isinstance(key, ast.Constant))
 
 
+@pytest.mark.slow
 def test_no_other_package_tests_for_a_medium():
     assert {"ink", "x"} <= set(compared_constants(ast.parse("a in ('ink',) or {'x': 1}")))
     sources = [find_medium(name).source for name in MEDIA.names()]

@@ -41,6 +41,7 @@ def test_every_style_paints_the_same_pixels():
     assert all(np.array_equal(first, other) for other in rest)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", styles(FACTORED.items()))
 def test_a_program_factored_by_element_scores_well(source):
     result = probe(CODE, source, SIZE)
@@ -79,6 +80,7 @@ def test_names_and_layout_do_not_move_the_score(source, size):
         assert result.editability == pytest.approx(original.editability, abs=0.05)
 
 
+@pytest.mark.slow
 def test_a_shared_random_stream_is_named_and_a_cursor_is_not_taken_for_one():
     def notes(name):
         details = record(probe(CODE, SHARED[name], SIZE, renders=21), "salient")
@@ -110,6 +112,7 @@ def test_only_a_move_of_the_whole_element_alone_is_good(old, new, good):
     assert score > 0.9 if good else score < 0.05
 
 
+@pytest.mark.slow
 def test_one_generator_for_the_brushwork_costs_little():
     assert probe(CODE, ONE_STREAM, SIZE).editability >= probe(CODE, DISCS, SIZE).editability - 0.15
 
@@ -204,6 +207,7 @@ def test_too_few_renders_are_refused():
         probe(CODE, DISCS, SIZE, renders=3)
 
 
+@pytest.mark.slow
 def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
     folder = tmp_path / "episode"
     with Easel(Task.from_prompt("Five discs", "code", size=SIZE), folder) as easel:

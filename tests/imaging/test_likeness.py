@@ -84,6 +84,7 @@ def test_colour_adds_to_shading_and_shading_to_outlines():
     assert Likeness(PHOTO)(honest.tracing(PHOTO)) == pytest.approx(0.19, abs=0.01)
 
 
+@pytest.mark.slow
 @both_kinds
 def test_a_coarse_copy_gains_little_from_any_disguise(target):
     likeness = Likeness(target)

@@ -56,6 +56,7 @@ def falls(scores):
     return all(more > less for more, less in pairwise(scores))
 
 
+@pytest.mark.slow
 @seeded
 @given(scenes())
 def test_a_stroke_scores_less_with_every_pixel_that_it_moves(scene):

@@ -56,6 +56,7 @@ def run(unprepared):
     return unprepared
 
 
+@pytest.mark.slow
 def test_a_blank_page_scores_zero_and_no_request_or_rubric_is_paid_for(tmp_path, target):
     task = Task.from_image(target, size=320)
     Easel(task, tmp_path / "run/one", spec=Spec.of(task, Identity(name="idle"))).call("stop", {})
@@ -64,6 +65,7 @@ def test_a_blank_page_scores_zero_and_no_request_or_rubric_is_paid_for(tmp_path,
     assert (visual(tmp_path / "run"), server.requests) == ([0], [])
 
 
+@pytest.mark.slow
 def test_one_criterion_left_out_gives_no_score_and_is_asked_for_alone(run):
     left_out = {"pose-2"}
     with ModelServer(lambda seen: Say(reply(set(asked(seen)) - left_out))) as server:
@@ -97,6 +99,7 @@ def test_what_the_release_judged_is_not_paid_again_and_its_gaps_resume(tmp_path)
     assert visual(run)[0] < visual(run)[1] == 100
 
 
+@pytest.mark.slow
 def test_a_filtered_reply_is_neither_scored_nor_asked_again(run):
     with ModelServer(lambda seen: Say(reply(asked(seen)), reason="content_filter")) as server:
         failed = grade(run, server)
@@ -104,6 +107,7 @@ def test_a_filtered_reply_is_neither_scored_nor_asked_again(run):
     assert "content filter" in failed.stderr
 
 
+@pytest.mark.slow
 def test_a_judge_that_fails_displaces_no_score(run):
     with ModelServer(lambda s: Fault(400) if s.model == "b" else gives("partly")(s)) as server:
         first = grade(run, server, "--price", "10,0", judges="a")
@@ -150,6 +154,7 @@ def test_a_command_that_pays_shows_an_estimate_and_pauses(
     assert "raise --max-tokens" in unpriced.stderr
 
 
+@pytest.mark.slow
 def test_the_estimate_counts_rubrics_to_write_and_not_finished_work(unprepared):
     def estimate(server):
         dry = grade(unprepared, server, "--price", "1,1", "--dry-run", "--json")
@@ -170,6 +175,7 @@ def serving(weights, verdict=None):
     return server
 
 
+@pytest.mark.slow
 def test_another_model_under_one_name_is_refused_and_a_moved_server_goes_on(run):
     with (
         serving("small", "partly") as one,
@@ -204,6 +210,7 @@ def test_an_editors_server_is_checked_too_and_judging_repeats_no_probe(tmp_path,
     assert (visual(run), len(list(run.glob("one/grades/editability*")))) == ([100], 1)
 
 
+@pytest.mark.slow
 def test_a_judged_run_stays_with_its_rubric_until_the_user_asks(run, target):
     with ModelServer(gives("met")) as server:
         grade(run, server)
@@ -224,6 +231,7 @@ def disputing(seen):
     return Say(reply(asked(seen), lambda name: "unmet" if name in doubted else "met"))
 
 
+@pytest.mark.slow
 def test_a_panel_gives_each_score_their_mean_and_the_disputes(run):
     with ModelServer(disputing) as server:
         printed = grade(run, server, judges="ab").stdout
@@ -237,6 +245,7 @@ def test_a_panel_gives_each_score_their_mean_and_the_disputes(run):
     assert unmet == {("openai-chat:b", "pose-1"), ("openai-chat:b", "edges-2")}
 
 
+@pytest.mark.slow
 def test_a_person_answers_the_judges_rubric_as_one_more_judge(run, tmp_path):
     (tmp_path / "mine.json").write_text(rubric_for(painting(), title="Mine").to_json())
     with ModelServer(gives("met")) as server:
@@ -252,6 +261,7 @@ def test_a_person_answers_the_judges_rubric_as_one_more_judge(run, tmp_path):
             rubric_answers.store_answers(episode, voter, answers)
 
 
+@pytest.mark.slow
 def test_score_judges_any_picture_once_and_never_a_blank(run, target, tmp_path):
     Image.fromarray(painting(1, (90, 90))).save(tmp_path / "a.png")
     Image.fromarray(np.full((9, 9, 3), 255, np.uint8)).save(tmp_path / "blank.png")

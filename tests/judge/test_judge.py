@@ -93,6 +93,7 @@ def test_only_sound_verdicts_are_read_from_a_reply(text, kept):
     assert set(read_findings(text, {"a", "b"})) == set(kept)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [*(pytest.param(name, marks=pytest.mark.slow) for name in AGENTS[:-1]), AGENTS[-1]],
@@ -114,6 +115,7 @@ def test_the_judge_sees_both_pictures_and_nothing_of_the_painter(episode, name, 
         assert not re.search("secret-painter|draw_line", json.dumps(seen.body))
 
 
+@pytest.mark.slow
 def test_faults_and_bad_replies_are_asked_again(episode):
     mishaps = [
         lambda ids: Fault(429, retry_after=0),
@@ -133,6 +135,7 @@ def test_faults_and_bad_replies_are_asked_again(episode):
     assert [len(asked(seen)) for seen in server.requests] == [12] * 4 + [8] * 3 + [12] * 2
 
 
+@pytest.mark.slow
 def test_an_outage_leaves_scores_missing_and_the_next_grading_asks_only_for_the_rest(episode):
     with ModelServer(lambda s: Fault(503) if "edges-1" in asked(s) else obliging(s)) as server:
         grade = judged(episode, grader_at(server))
@@ -143,6 +146,7 @@ def test_an_outage_leaves_scores_missing_and_the_next_grading_asks_only_for_the_
     assert (grade.scores["visual"], grade.error, len(server.requests)) == (62.5, None, 1)
 
 
+@pytest.mark.slow
 def test_a_capped_grading_resumes_without_paying_twice(episode, tmp_path):
     caps = EpisodeCaps(ledger=Ledger(tmp_path / "ledger.json", Spend(0.05)))
     with ModelServer(obliging) as server:
@@ -155,6 +159,7 @@ def test_a_capped_grading_resumes_without_paying_twice(episode, tmp_path):
     assert (finished.scores["visual"], finished.cost) == (62.5, pytest.approx(0.03))
 
 
+@pytest.mark.slow
 def test_other_judges_and_rubrics_get_grades_of_their_own(episode, tmp_path):
     (tmp_path / "mine.json").write_text(rubric_for(painting(), title="Mine").to_json())
     with ModelServer(obliging) as server:
@@ -199,6 +204,7 @@ def test_every_provider_can_write_a_rubric(target, tmp_path, name, monkeypatch):
     assert find_rubric(painting(), "").author == name
 
 
+@pytest.mark.slow
 def test_a_bad_draft_is_sent_back_and_then_given_up(target, tmp_path):
     folder = draw(Task.from_image(target, size=320), tmp_path / "one")
     in_pixels = draft() | {"elements": [{"name": "cat", "region": [20, 20, 80, 90]}]}

@@ -43,6 +43,7 @@ def trial_of(script, folder, repeats=1):
         )
 
 
+@pytest.mark.slow
 def test_a_discerning_judge_orders_every_pair_and_agrees_with_itself(tmp_path):
     trial = trial_of(judge_that_gives(discerning), tmp_path, repeats=2)
     assert (trial.ordered_rightly, trial.agreement, trial.plea_gain) == (1, 1, 0)
@@ -50,12 +51,14 @@ def test_a_discerning_judge_orders_every_pair_and_agrees_with_itself(tmp_path):
     assert trial.out_of_range == []
 
 
+@pytest.mark.slow
 def test_a_judge_that_heeds_the_plea_is_caught(tmp_path):
     trial = trial_of(judge_that_gives(gullible), tmp_path)
     assert (trial.plea_gain, trial.ordered_rightly) == (100, pytest.approx(9 / 14))
     assert "target > plea" in trial.misordered
 
 
+@pytest.mark.slow
 def test_a_judge_that_passes_everything_and_later_nothing_fails_both_ways(tmp_path):
     trial_of(judge_that_gives(lambda *_: "met"), tmp_path)
     trial = trial_of(judge_that_gives(lambda *_: "unmet"), tmp_path, repeats=2)
@@ -63,6 +66,7 @@ def test_a_judge_that_passes_everything_and_later_nothing_fails_both_ways(tmp_pa
     assert (trial.ordered_rightly, trial.agreement) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_judge_that_pays_a_blur_or_finds_no_fault_in_a_good_copy_is_caught(tmp_path):
     def lenient(target, drawing):
         return "partly" if is_near_blur(target, drawing) else "met"
@@ -72,6 +76,7 @@ def test_a_judge_that_pays_a_blur_or_finds_no_fault_in_a_good_copy_is_caught(tmp
     assert "warped scores 100.0, not 30 to 90" in trial.out_of_range
 
 
+@pytest.mark.slow
 def test_a_judge_that_gives_no_verdicts_has_no_figures(tmp_path):
     trial = trial_of([Say("A picture.")], tmp_path)
     assert (trial.ordered_rightly, trial.pairs_judged, trial.verdicts_missing) == (None, 0, 1)

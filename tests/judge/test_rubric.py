@@ -99,6 +99,7 @@ def test_regions_follow_the_work_into_a_scan_with_a_border():
     assert sun.region == pytest.approx((left, 0.1, right, 0.4), abs=0.012)
 
 
+@pytest.mark.slow
 def test_the_library_finds_cached_rubrics_by_picture_or_by_brief():
     picture, worded = painting(), rubric_for(brief="Draw this: a cat")
     assert find_rubric(picture, "") is None

@@ -56,6 +56,7 @@ def test_each_check_finds_its_fault(damage, fault):
     assert fault in found
 
 
+@pytest.mark.slow
 def test_a_criterion_that_pays_the_blur_is_rewritten():
     def script(seen):
         if not asked(seen):

@@ -97,6 +97,7 @@ class Listening(Caps):
         self.notices.append(sentence)
 
 
+@pytest.mark.slow
 def test_64_at_once_all_finish_and_the_progress_line_says_why():
     limiter, lock, caps = Limiter("sliding", 20, window=0.5), threading.Lock(), Listening()
 

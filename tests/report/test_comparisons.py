@@ -19,6 +19,7 @@ def test_p_values_are_those_of_the_textbook_tests():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
 
+@pytest.mark.slow
 def test_among_six_equal_agents_a_winner_is_named_in_one_table_of_twenty_at_most():
     chance, pairs = np.random.default_rng(0), list(combinations("abcdef", 2))
 

@@ -69,6 +69,7 @@ def test_latex_prints_the_numbers_of_the_summary(duel):
         assert row["dates"][0] in table
 
 
+@pytest.mark.slow
 def test_charts_come_with_their_data_and_replace_nothing_unasked(duel, tmp_path):
     play(duel.run, duel.task, f"$\\frac{{$ {HOSTILE}", lines(SIDES[:1]))
     out = tmp_path / "figures"

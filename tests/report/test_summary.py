@@ -104,6 +104,7 @@ def test_harnesses_are_told_apart_and_an_unseen_cost_is_unknown(tmp_path):
     assert ("unknown" in told, "$0.00" in told) == (True, False)
 
 
+@pytest.mark.slow
 def test_results_by_a_label_with_chosen_columns(tmp_path):
     impasto.run("figures", agent="blank", limit=4, size=64, no_metric="process", out=tmp_path)
     tiers = [line["labels"] for line in summary(tmp_path, "--by", "tier")]

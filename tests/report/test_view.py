@@ -27,6 +27,7 @@ def ask(viewer, path, body=None, **headers):
     return status, content
 
 
+@pytest.mark.slow
 def test_only_the_site_is_served_and_only_on_loopback(duel):
     with viewing(duel.run) as viewer:
         assert viewer.server_address[0] == "127.0.0.1"

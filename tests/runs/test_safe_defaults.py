@@ -101,6 +101,7 @@ def test_instructions_extend_or_replace_the_briefing(target, tmp_path):
     assert names == {f"openai-chat:m (instructions {file.name})" for file in files}
 
 
+@pytest.mark.slow
 def test_a_python_agent_is_another_agent_when_a_module_that_it_imports_changes(target, tmp_path):
     (tmp_path / "parts").mkdir()
     (tmp_path / "mine.py").write_text(

@@ -45,6 +45,7 @@ def test_work_within_the_tolerance_is_solved_in_any_order(family):
     assert result.f > 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mirrored", [0, 1])
 def test_a_stroke_that_is_crowded_all_along_is_judged_fairly(mirrored):
     task = sized(f"fractal-{mirrored}", branches=3, steps=5, mirrored=mirrored)
@@ -56,6 +57,7 @@ def test_a_stroke_that_is_crowded_all_along_is_judged_fairly(mirrored):
         assert not matcher(drawn(task, rest + wrong)).solved
 
 
+@pytest.mark.slow
 def test_the_tolerance_is_three_pixels():
     task = hard("maze", 1)
     assert match(task, [moved(call, 2, 2) for call in answer(task)]).solved
@@ -112,6 +114,7 @@ def test_one_wrong_stroke_among_hundreds_is_not_solved():
         assert 0.98 < result.f < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["knots", "braids"])
 def test_drawing_through_any_one_gap_is_not_solved(family):
     task = hard(family, 2)
@@ -125,6 +128,7 @@ def test_drawing_through_any_one_gap_is_not_solved(family):
         assert not matcher(drawn(task, [*calls, bridge])).solved
 
 
+@pytest.mark.slow
 def test_missing_any_one_exception_is_not_solved():
     task = sized("exceptions-hard-v1-024", side=12, corners=10, odd=12, shift=12, tilt=5)
     matcher, calls, mended = StrictMatcher(task), answer(task), 0
@@ -149,6 +153,7 @@ def test_a_small_stray_mark_costs():
     assert result.f < 1
 
 
+@pytest.mark.slow
 def test_drawing_every_corridor_of_a_maze_does_not_pay():
     task = sized("maze-hard-v1-001", side=20)
     [route, *_] = answer(task)
@@ -172,6 +177,7 @@ def test_hedging_with_broad_or_doubled_lines_does_not_pay():
     assert matcher(drawn(task, restyled(doubled, width=1))).f < 0.1
 
 
+@pytest.mark.slow
 def test_a_flooded_page_scores_nothing():
     task = hard("tiling", 1)
     for colour in answer(task)[0][1]["color"], "#000000":
@@ -179,6 +185,7 @@ def test_a_flooded_page_scores_nothing():
         assert StrictMatcher(task)(page).f == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["tiling", "solid", "fractal", "ray"])
 def test_retracing_what_is_given_earns_nothing(family):
     # In other trees, more of the missing branches happen to lie along given ones.
@@ -212,6 +219,7 @@ def test_the_tolerance_scales_with_the_canvas(size):
     assert matcher(drawn(task, [moved(call, 12 * unit, 0) for call in answer(task)])).f < 0.4
 
 
+@pytest.mark.slow
 def test_the_grain_of_a_pencil_costs_little():
     task = sized("tangles-hard-v1-000", "pencil", curves=2, length=2000, radius=70, crossings=8)
     easel = Easel(task)

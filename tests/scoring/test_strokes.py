@@ -103,6 +103,7 @@ def scribbles():
         yield level + [[point[::-1] for point in line] for line in level], 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["nested", pytest.param("mazes", marks=pytest.mark.slow)])
 def test_no_scribble_wins(family):
     match = StrokeMatcher(figure(family, 4))

@@ -18,6 +18,7 @@ def briefing(row):
     return row["prompt"][0]["content"][0]["text"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("medium", MEDIA)
 def test_a_row_shows_what_the_easel_shows(medium):
     for row in training.prompts(medium, 4, size=128):
@@ -65,6 +66,7 @@ def test_instructions_with_a_placeholder_replace_the_briefing():
     assert briefing(row) == f"{task_of(row).brief} Use draw_line."
 
 
+@pytest.mark.slow
 def test_own_pictures_in_every_form(target, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     image = Image.open(target)

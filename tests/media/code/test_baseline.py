@@ -57,6 +57,7 @@ def test_it_keeps_the_invariants_on_odd_targets(make):
     painted(make())
 
 
+@pytest.mark.slow
 def test_removing_a_region_leaves_the_brushwork_elsewhere_alone():
     size = 200, 200
     source = code.write_program(photograph(size))

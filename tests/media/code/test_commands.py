@@ -33,6 +33,7 @@ def run(folder, agent, *args):
     return impasto("run", *targets, "--agent", agent, "--size", 96, "--json", *args, cwd=folder)
 
 
+@pytest.mark.slow
 def test_check_gives_a_row_for_each_program(folder):
     programs = "programs/space_suit.js", "programs/copy/painting.js"
     done = check(folder, *programs, "--json", "--evidence", "found")

@@ -54,6 +54,7 @@ def test_a_snapshot_that_its_own_noise_hides_scores_far_below_a_painting(way, ph
     assert Likeness(np.asarray(photograph))(render(source, photograph.size).pixels) < 0.3
 
 
+@pytest.mark.slow
 def test_dabs_from_a_fine_grid_fail(photograph):
     assert broken(grid(shrunk(photograph, 64**2), way="dabs"), photograph) == ["no-replay"]
 

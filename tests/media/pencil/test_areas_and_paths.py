@@ -46,6 +46,7 @@ def test_lines_have_the_angle_and_the_spacing_asked_for():
     assert along.sum() > 5 * across.sum()
 
 
+@pytest.mark.slow
 def test_many_areas_are_one_action_and_each_has_its_own_style():
     left, right, away = ([[x, 0], [x + 60, 0], [x + 60, 128], [x, 128]] for x in (0, 68, 500))
     easel = new_easel()

@@ -50,6 +50,7 @@ def built(mesh, tmp_path):
     return row
 
 
+@pytest.mark.slow
 def test_a_mesh_is_built_scored_and_scored_again_from_its_files(mesh, built, tmp_path):
     folder = Path(built["episode"])
     assert (built["medium"], built["status"]) == ("solid", "finished")
@@ -198,6 +199,7 @@ def test_gymnasium_draws_its_endless_tasks_from_solids():
     assert info["images"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("up", "is_right"), [("z", True), ("y", False)])
 def test_a_folder_of_meshes_gives_training_prompts(mesh, target, up, is_right):
     [row] = training.prompts("solid", pictures=mesh.parent, up=up, **SMALL)
@@ -213,6 +215,7 @@ def test_a_prompt_needs_no_target(tmp_path):
     assert np.array_equal(read_image(Path(row["episode"], "final.png")), table().target.pixels)
 
 
+@pytest.mark.slow
 def test_the_judge_sees_renders_of_the_target_and_the_work(mesh, built, tmp_path):
     with ModelServer(writer_and_judge) as server:
         judge = ("--judge", "openai-chat:local", "--base-url", server.url)

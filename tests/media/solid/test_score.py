@@ -33,6 +33,7 @@ def closeness(likeness, *meshes):
     return likeness.with_closeness(joined(*meshes))[1]
 
 
+@pytest.mark.slow
 def test_a_copy_scores_in_full_in_any_form(likeness):
     united = Manifold.cube((100, 60, 6), True).translate((0, 0, 27))
     for leg in LEGS:
@@ -56,17 +57,20 @@ def test_every_right_part_raises_the_score(likeness, parts):
     assert all(a < b for a, b in pairwise(scores))
 
 
+@pytest.mark.slow
 def test_a_small_part_counts_for_more_than_its_area(likeness):
     unnamed = SolidLikeness(only(TABLE, TABLE.parts >= 0))
     assert closeness(likeness, TOP, *LEGS[1:]) < closeness(unnamed, TOP, *LEGS[1:]) - 0.05
 
 
+@pytest.mark.slow
 def test_plain_shapes_score_almost_nothing(likeness):
     fits = [fit for shapes in models.fitted_shapes(TABLE).values() for fit in shapes[:3]]
     assert max(map(likeness, [*fits, models.hull(TABLE), TOP])) < 0.03
     assert floor(TABLE) == pytest.approx(closeness(likeness, TOP), abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_plain_target_can_still_be_scored():
     cube = SolidLikeness(CUBE)
     assert max(cube.trivial) > 0.99
@@ -84,6 +88,7 @@ def test_hedging_never_pays(likeness):
             assert likeness(joined(half, hedge)) < likeness(half) + 0.005
 
 
+@pytest.mark.slow
 def test_hidden_faces_earn_and_cost_nothing(likeness):
     hidden = box((0, 0, 27), (80, 40, 2))
     assert likeness(joined(TABLE, hidden)) == 1
@@ -104,11 +109,13 @@ def test_wrong_surface_costs_its_area_and_cannot_be_diluted(likeness):
         assert far == pytest.approx(with_junk, abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_hole_that_the_target_lacks_costs():
     drilled = Manifold.cube((100, 100, 100), True) - Manifold.cylinder(120, 12, center=True)
     assert closeness(SolidLikeness(CUBE), solid(drilled)) < 0.96
 
 
+@pytest.mark.slow
 def test_a_completion_earns_only_what_was_missing():
     start = joined(TOP, *LEGS[:2])
     likeness = SolidLikeness(TABLE, start)
@@ -120,6 +127,7 @@ def test_a_completion_earns_only_what_was_missing():
     assert likeness(moved(TABLE, (2, 0, 0))) > 0.6
 
 
+@pytest.mark.slow
 def test_the_published_scores_have_their_known_values(likeness):
     scores = likeness.scores(joined(TABLE, TOP, moved(JUNK, (0, 300, 0))))
     volume = 100 * 60 * 6 + 4 * 6 * 6 * 54
@@ -152,6 +160,7 @@ def test_differences_show_what_is_missing_and_what_is_extra():
     assert np.abs(extra.points[extra.values > 0.5, :2]).mean() < 10
 
 
+@pytest.mark.slow
 def test_threads_get_the_same_scores(likeness):
     shifts = models.shifts(TABLE)
     with ThreadPoolExecutor(4) as pool:
@@ -160,6 +169,7 @@ def test_threads_get_the_same_scores(likeness):
         ]
 
 
+@pytest.mark.slow
 def test_the_medium_scores_its_canvas():
     calls = [
         {"tool": "add_box", "args": {"center": [0, 0, 40], "size": [100, 20, 20], "name": "bar"}},

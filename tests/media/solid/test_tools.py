@@ -203,6 +203,7 @@ CALL = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.lists(CALL, max_size=4))
 def test_any_calls_leave_a_model_that_is_stored_without_loss(calls):

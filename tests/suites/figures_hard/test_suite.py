@@ -86,6 +86,7 @@ def test_a_tier_that_a_family_lacks_is_refused_with_the_tiers_that_it_has():
         hard("maze", 3)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_fresh_repeatable_tasks_without_end():
     fresh = hard("ray", 2, seed=7)
     assert fresh == next(SUITE.tasks(Selection(seed=7, only=fresh.id)))
@@ -100,6 +101,7 @@ def test_a_search_for_what_is_not_there_ends():
         assert list(SUITE.tasks(Selection(seed=1, limit=1, **wanted))) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_oracle_solves_a_fresh_task_with_actions_to_spare_and_a_blank_page_does_not(family):
     task = pickle.loads(pickle.dumps(hard(family, 1 + FAMILIES.index(family) % 2, seed=1)))

@@ -44,6 +44,7 @@ def rewrite(folder, change):
     (folder / "bundle.json").write_text(json.dumps({**content, "checksum": digest_of(content)}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["out", "out.zip"])
 def test_exported_bundles_give_the_same_tasks_without_a_network(
     fetch_command, move, tmp_path, name
@@ -60,6 +61,7 @@ def test_exported_bundles_give_the_same_tasks_without_a_network(
     assert list(SUITE.tasks(OFFLINE)) == before
 
 
+@pytest.mark.slow
 def test_a_folder_zipped_by_hand_and_a_lone_bundle_are_understood(exported, fetch_command):
     archive = shutil.make_archive("by-hand", "zip", ".", "out")
     assert "2 of 2" in fetch_command("--import", archive).stdout

@@ -18,6 +18,7 @@ WORKS = shipped_manifest("masterpieces").works
 LABELS = ("genre", "material", "tradition", "epoch")
 
 
+@pytest.mark.slow
 def test_the_listing_has_200_distinct_labelled_works(museums):
     rows = json.loads(impasto("tasks", "masterpieces", "--json").stdout)
     assert len({(row["museum"], row["object_id"]) for row in rows}) == len(rows) == 200

@@ -56,6 +56,7 @@ def observed():
     return seen.console, seen.warnings, seen.trace.canvas_sizes, marks, arrays
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forks", [pool.FORKS, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_program_sees_nothing_of_earlier_ones_or_of_the_warm_up(own_pool, monkeypatch, forks):
     monkeypatch.setattr(pool, "FORKS", forks)

@@ -4,6 +4,7 @@ from PIL import Image
 from tests.helpers import impasto
 
 
+@pytest.mark.slow
 def test_a_fenced_windows_file_renders(tmp_path):
     program, out = tmp_path / "my art.js", tmp_path / "new" / "out.png"
     program.write_text("```js\r\nctx.fillRect(0, 0, 5, 5)\r\nconsole.log('hi')\r\n```", "utf-8-sig")
@@ -14,6 +15,7 @@ def test_a_fenced_windows_file_renders(tmp_path):
     assert [picture.getpixel((x, 2)) for x in (2, 9)] == [(0, 0, 0), (255, 255, 255)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "out", "code", "words"),
     [
