@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),$(CURDIR)/.tools/bin/uv)
 BIN := .venv/bin
-INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt
 RECIPE := pyproject.toml constraints.txt hatch_build.py package-lock.json
 
 .PHONY: demo test test-all test-range lint docs bench validity pins
@@ -58,7 +58,7 @@ pins: | $(UV)
 	touch $@
 
 .venv/.group-%: .venv/.base
-	$(INSTALL) --editable . --group $*
+	$(INSTALL) --compile-bytecode --editable . --group $*
 	touch $@
 
 # verifiers needs an older openai than constraints.txt has. Without uv beside it, it would fetch one.

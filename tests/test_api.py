@@ -31,6 +31,7 @@ def forms_of(path):
     return [path, str(path), path.read_bytes(), Image.open(path), *arrays]
 
 
+@pytest.mark.slow
 def test_a_picture_may_come_in_any_form(target):
     mirrored = np.asarray(Image.open(target))[:, ::-1]
     expected = impasto.score(target, mirrored)

@@ -35,7 +35,7 @@ def process_pool(count: int) -> "ProcessPoolExecutor":
     from loky import ProcessPoolExecutor
 
     # loky replaces a worker that has grown, as ours do by their caches, and warns of it.
-    warnings.filterwarnings("ignore", "A worker stopped", module="loky")
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
     return ProcessPoolExecutor(
         count,
         initializer=_serve_parent,

@@ -14,6 +14,7 @@ def make(name, **settings):
     return gymnasium.make(f"impasto.gym:Impasto/{name}-v1", size=SIZE, **settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

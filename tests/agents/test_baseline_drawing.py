@@ -84,6 +84,7 @@ def test_flat_targets(medium, colour):
     assert np.abs(easel.pixels().mean(axis=(0, 1)) - colour).max() < 45
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("medium", "options"),
     [

@@ -162,6 +162,7 @@ def test_a_canvas_that_would_be_shrunk_is_refused_up_front():
         factory.identity(Task.from_prompt("a heron", size=2048))
 
 
+@pytest.mark.slow
 def test_an_older_model_is_told_the_scale_of_a_default_canvas(play, caplog):
     *_, [seen] = play([STOP], Task.from_prompt("a heron"), name="openai:gpt-4o")
     assert image_size(seen.images[0]) == (768, 768)

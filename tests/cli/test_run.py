@@ -91,6 +91,7 @@ def test_a_prompt_has_null_pixel_scores(run):
     assert [row["scores"][name] for name in ("likeness", "ssim", "rmse")] == [None] * 3
 
 
+@pytest.mark.slow
 def test_the_table_shows_answers_and_never_passes_a_flat_colour_off_as_a_score(target, tmp_path):
     small = ("--size", 64, "--limit", 1, "--out", tmp_path)
     assert "Count correct" in invoke("run", "perception", "--agent", "oracle", *small).stdout

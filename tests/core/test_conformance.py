@@ -19,6 +19,7 @@ from impasto.plugin import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MEDIA.names())
 def test_every_medium_conforms(name):
     check_medium(name)

@@ -34,6 +34,7 @@ def styles(programs):
     return [pytest.param(s, id=n, marks=[slow] * bool(i)) for i, (n, s) in enumerate(programs)]
 
 
+@pytest.mark.slow
 def test_every_style_paints_the_same_pixels():
     programs = FACTORED | SHARED | FLAT | {"layout": ONE_STREAM}
     first, *rest = (render(source, SIZE).pixels for source in programs.values())
@@ -50,6 +51,7 @@ def test_a_program_factored_by_element_scores_well(source):
     assert result.renders <= 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", styles(SHARED.items()) + styles(FLAT.items()))
 def test_shared_state_and_recorded_calls_score_badly(source):
     result = probe(CODE, source, SIZE)
@@ -144,6 +146,7 @@ def test_new_grain_on_an_element_is_no_edit():
     assert max(effect.score for effect in effects) < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scales", [True, False])
 def test_a_large_picture_is_probed_small_only_if_the_program_scales(scales):
     scaling = (
@@ -154,6 +157,7 @@ def test_a_large_picture_is_probed_small_only_if_the_program_scales(scales):
     assert result.editability > 0.9
 
 
+@pytest.mark.slow
 def test_a_wide_hill_is_an_element_and_the_sky_behind_it_is_not():
     source = """
         ctx.fillStyle = "lightblue"; ctx.fillRect(0, 0, 320, 240);
@@ -241,6 +245,7 @@ def test_a_models_edits_are_measured_and_paid_for_once(tmp_path):
     assert not any(edit["diff"] for edit in details["edits"] if edit["kind"] == "move")
 
 
+@pytest.mark.slow
 def test_the_command_estimates_an_editors_cost_and_keeps_to_the_cap(tmp_path):
     (tmp_path / "painting.js").write_text(DISCS)
     with ModelServer([Say(json.dumps({"edits": []}))]) as server:

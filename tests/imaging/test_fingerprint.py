@@ -56,6 +56,7 @@ def test_another_scan_matches(rescan):
     assert matches(image, RESCANS[rescan](image))
 
 
+@pytest.mark.slow
 def test_other_pictures_and_reflections_do_not_match():
     picture = painting()
     others = [painting(seed) for seed in range(1, 6)]

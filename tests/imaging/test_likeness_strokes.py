@@ -67,6 +67,7 @@ def test_a_stroke_scores_less_with_every_pixel_that_it_moves(scene):
     assert (far - np.minimum.accumulate(far)).max() < RIPPLE, far
 
 
+@pytest.mark.slow
 @seeded
 @given(scenes())
 def test_a_stroke_scores_less_the_more_its_width_is_off(scene):
@@ -75,6 +76,7 @@ def test_a_stroke_scores_less_the_more_its_width_is_off(scene):
         assert falls(scores), scores
 
 
+@pytest.mark.slow
 @seeded
 @given(scenes())
 def test_a_stroke_scores_less_the_more_of_it_is_missing(scene):
@@ -82,6 +84,7 @@ def test_a_stroke_scores_less_the_more_of_it_is_missing(scene):
     assert falls(scores), scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("direction", [-1, 1])
 def test_the_missing_line_of_a_grid(direction):
     task = next(task for task in SUITE.tasks(Selection()) if task.id.startswith("grids-v1-086"))

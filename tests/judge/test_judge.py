@@ -230,6 +230,7 @@ def test_a_model_that_judges_itself_is_warned_of(target, tmp_path, caplog, paint
     assert ("its own drawings" in caplog.text) == warned
 
 
+@pytest.mark.slow
 def test_a_disqualified_episode_scores_zero_without_a_request(target, tmp_path):
     folder = draw(Task.from_image(target, size=320), tmp_path / "one")
     result = json.loads((folder / "result.json").read_text())

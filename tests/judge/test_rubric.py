@@ -135,6 +135,7 @@ def test_shipped_rubrics_pass_the_writers_checks():
     assert texts.most_common(1)[0][1] <= 3
 
 
+@pytest.mark.slow
 def test_a_request_stays_under_three_megabytes_even_for_noise():
     noise = np.random.default_rng(0).integers(0, 256, (1024, 1024, 3), np.uint8)
     question = JudgeQuestion(shipped_rubrics()[0], noise, noise[::-1])

@@ -121,7 +121,7 @@ def test_findings_by_genre_define_their_terms_keep_colours_and_lead_to_episodes(
         return set(swatches.evaluate_all("all => all.map((each) => getComputedStyle(each).color)"))
 
     page.goto(f"{site}/index.html")
-    assert "A flat colour scores 0" in page.inner_text("#table-1 .terms")
+    assert "A flat colour or an empty model scores 0" in page.inner_text("#table-1 .terms")
     on_leaderboard = colours()
     page.goto(f"{site}/findings.html")
     assert colours() == on_leaderboard

@@ -78,6 +78,7 @@ def test_a_copy_of_an_episode_counts_once_and_another_attempt_counts(tmp_path):
     assert "2 episodes by 1 agent" in (tmp_path / "all/report/index.html").read_text()
 
 
+@pytest.mark.slow
 def test_different_work_is_never_pooled_and_the_difference_is_named(target, tmp_path):
     flags = {"agent": "blank", "size": 32, "out": tmp_path / "run"}
     for prompt, budget in (("The sun", 5), ("The hill", 5), ("The hill", 9)):

@@ -72,6 +72,7 @@ def test_a_vote_is_blind_counts_once_needs_our_origin_and_survives_a_restart(due
     assert [vote.choice for vote in read_votes(duel.run)] == ["left", "tie"]
 
 
+@pytest.mark.slow
 def test_the_view_follows_a_run_from_its_empty_start(duel, tmp_path):
     (run := tmp_path / "new").mkdir()
     with viewing(run) as viewer:

@@ -37,6 +37,7 @@ def test_a_bad_entry_is_named(target):
         read_batch(batch(target, {"modle": "a/b"}))
 
 
+@pytest.mark.slow
 def test_a_run_is_imported_once_with_its_own_picture(tmp_path):
     [row], again = (
         json.loads(invoke("import", RUN, "--out", tmp_path, "--json").stdout) for _ in "12"

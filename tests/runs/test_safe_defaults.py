@@ -23,6 +23,7 @@ def run(target, tmp_path, *agents, **flags):
     return impasto.run(target=target, agents=agents, **flags)
 
 
+@pytest.mark.slow
 def test_a_run_shows_its_estimate_and_pauses_at_ten_dollars(target, tmp_path, capsys):
     with ModelServer(painter) as server:
         agent = f"openai-chat:m base_url={server.url} price=10,100"

@@ -79,6 +79,7 @@ def test_drift_is_an_error_that_grows(faults, family):
     assert min(found["drift"]["steps"]) > len(calls) / 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
 def test_imprecision_is_an_error_that_does_not(faults, family):
     task = figure(family, 3)

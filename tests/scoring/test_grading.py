@@ -80,6 +80,7 @@ def test_new_rules_reach_stored_work_and_can_clear_it_again(folder, monkeypatch)
     assert (folder / "journal.jsonl").read_bytes() == journal
 
 
+@pytest.mark.slow
 def test_a_new_medium_version_loses_no_score_and_no_export(folder, tmp_path, monkeypatch):
     before = load_results(folder)[0]["scores"]
     monkeypatch.setattr(find_medium("ink"), "version", "next")

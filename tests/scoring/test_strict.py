@@ -29,6 +29,7 @@ def line(start, end, colour="black", width=3):
     return through(("draw_line", {"color": colour, "width": width}), [start, end])
 
 
+@pytest.mark.slow
 def test_an_episode_of_either_suite_is_graded(tmp_path):
     for task in hard("ray", 1), figure("house", 2):
         scores, details = graded(task, answer(task), tmp_path / task.id, "strict")
@@ -37,6 +38,7 @@ def test_an_episode_of_either_suite_is_graded(tmp_path):
     assert graded(task, [], tmp_path / "blank", "strict")[0] == {"solved": 0, "strict_f": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["tangles", "pens", "handwriting", "fractal", "solid"])
 def test_work_within_the_tolerance_is_solved_in_any_order(family):
     task = hard(family, 2)
@@ -103,6 +105,7 @@ def test_a_colour_that_is_judged_by_eye_is_right():
     assert match(task, restyled(calls, width=5)).solved
 
 
+@pytest.mark.slow
 def test_one_wrong_stroke_among_hundreds_is_not_solved():
     task = hard("pens", 2)
     matcher, (first, *rest) = StrictMatcher(task), answer(task)
@@ -166,6 +169,7 @@ def test_drawing_every_corridor_of_a_maze_does_not_pay():
     assert result.f < 0.3
 
 
+@pytest.mark.slow
 def test_hedging_with_broad_or_doubled_lines_does_not_pay():
     task = hard("series", 1)
     matcher, calls = StrictMatcher(task), answer(task)
@@ -211,6 +215,7 @@ def test_painting_over_a_given_line_is_not_solved():
         assert result.f < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [256, (900, 500), 2048])
 def test_the_tolerance_scales_with_the_canvas(size):
     task = hard("knots", 1, size=size)

@@ -114,6 +114,7 @@ def test_no_scribble_wins(family):
         assert match(np.array(page)).f < 0.25
 
 
+@pytest.mark.slow
 def test_inpainting_credits_only_what_was_missing(score):
     task = figure("house", 3, "inpainting-shown")
     given = ink_calls(part for part in task.key.parts if part.given)

@@ -164,6 +164,7 @@ def test_every_form_of_a_program_gets_the_same_reward(code):
     assert value > 0.8
 
 
+@pytest.mark.slow
 def test_drawing_without_looking_earns_about_nothing():
     random = Random(0)
     farms = {
@@ -329,6 +330,7 @@ def test_tool_calls_of_any_shape_get_a_number(ink, name, arguments):
     assert rewards(ink, [{"role": "assistant", "tool_calls": calls}])[0] <= 0.01
 
 
+@pytest.mark.slow
 def test_rewards_keep_the_order_of_their_completions():
     rows = training.prompts("ink", 3, size=128, where=COPYING)
     pairs = [(drawn, asked) for drawn in range(3) for asked in range(3)] * 7

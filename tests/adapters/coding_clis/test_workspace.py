@@ -64,6 +64,7 @@ def test_a_hidden_target_is_not_laid_out(target, tmp_path, medium):
     assert "view_target" not in [tool.name for tool in workspace.tools]
 
 
+@pytest.mark.slow
 def test_actions_per_turn_and_idle_turns_are_counted_by_replies(target, tmp_path):
     workspace = desk_for(Task.from_image(target, size=64, actions_per_turn=1), tmp_path)
     assert workspace.submit() == "It drew nothing."

@@ -171,6 +171,7 @@ def test_an_interrupted_call_leaves_no_trace(tool, args):
     assert (call(easel, tool, args) == call(calm, tool, args)).all()
 
 
+@pytest.mark.slow
 def test_a_reply_of_200_smudges_pauses_at_once_and_is_not_paid_for_again(tmp_path, monkeypatch):
     isolate(monkeypatch)
     task, polls = a_task("pencil"), iter(range(100))
@@ -190,6 +191,7 @@ def test_a_reply_of_200_smudges_pauses_at_once_and_is_not_paid_for_again(tmp_pat
 NUMBERS = st.integers(-50, 200) | st.floats(-1e12, 1e12)
 
 
+@pytest.mark.slow
 @settings(max_examples=120, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.tuples(NUMBERS, NUMBERS), min_size=3, max_size=6), NUMBERS, st.floats(1, 1e12))
 def test_any_polygon_or_path_is_safe(points, angle, spacing):

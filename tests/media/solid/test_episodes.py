@@ -226,6 +226,7 @@ def test_the_judge_sees_renders_of_the_target_and_the_work(mesh, built, tmp_path
     assert Path(built["episode"], "final.png").read_bytes() in shown
 
 
+@pytest.mark.slow
 def test_building_over_the_given_parts_earns_nothing_and_costs_nothing():
     task = table(top_is_given=True)
     easels = [easel_after(*calls, task=task) for calls in ([TOP], LEGS, TABLE)]

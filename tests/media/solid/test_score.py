@@ -146,6 +146,7 @@ def test_the_published_scores_have_their_known_values(likeness):
     assert blank["chamfer"] == pytest.approx((0.64 + 0.5) / 2, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_flat_open_target_is_scored_but_has_no_volume():
     sheet = models.mesh([(-50, -50, 0), (50, -50, 0), (0, 50, 0)], [(0, 1, 2)])
     scores = SolidLikeness(sheet).scores(sheet)

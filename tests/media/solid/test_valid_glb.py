@@ -3,6 +3,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from impasto import Easel, Task
 from impasto.core.suite import Selection
 from impasto.media.solid import MEDIUM
@@ -20,6 +22,7 @@ def final_glb(folder, task, calls):
     return folder / "final.glb"
 
 
+@pytest.mark.slow
 def test_the_khronos_validator_finds_no_fault_in_final_glb(tmp_path):
     need(shutil.which("node") and VALIDATOR.is_dir(), "Run `npm ci` to get the glTF validator")
     prompt = Task.from_prompt("a table", "solid", size=64)

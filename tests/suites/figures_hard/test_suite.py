@@ -115,6 +115,7 @@ def test_the_oracle_solves_a_fresh_task_with_actions_to_spare_and_a_blank_page_d
     assert 10 < points.min() < points.max() < 1014
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("family", "tier"),
     [

@@ -69,6 +69,7 @@ def test_a_folder_zipped_by_hand_and_a_lone_bundle_are_understood(exported, fetc
     assert [task.id for task in suite_at(lone).tasks(Selection())] == [FIRST]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [
@@ -97,12 +98,14 @@ def test_a_bad_bundle_is_named_and_the_rest_are_used(exported, fetch_command, da
     assert ([task.id for task in tasks], len(problems)) == ([SECOND], 1)
 
 
+@pytest.mark.slow
 def test_an_edited_brief_fails_verification(exported, fetch_command):
     index = exported / FIRST / "bundle.json"
     index.write_text(index.read_text().replace("Reproduce", "Ignore"))
     assert "has been changed" in fetch_command("out", "--verify").stderr
 
 
+@pytest.mark.slow
 def test_names_in_an_archive_never_become_paths(exported, fetch_command, tmp_path):
     with zipfile.ZipFile(tmp_path / "odd.zip", "w") as archive:
         archive.writestr("../escaped.txt", "text")
@@ -133,6 +136,7 @@ def test_an_export_does_not_overwrite_other_things(museums, fetch_command, tmp_p
     assert museums["met"].requests == []
 
 
+@pytest.mark.slow
 def test_an_own_scan_stands_in_and_changes_the_hash(exported, fetch_command, target):
     fetch_command("met:436532", "--scan", target)
     own = work_task("met:436532", Selection())

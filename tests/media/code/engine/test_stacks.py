@@ -34,5 +34,6 @@ def test_the_optimiser_inlines_built_ins():
     assert b"NumberImul" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_optimiser_stops_before_its_stack_overflows():
     assert render(LONG_CHAIN, (20, 20)).violations == ()
