@@ -5,6 +5,9 @@ BIN := .venv/bin
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt
 RECIPE := pyproject.toml constraints.txt hatch_build.py package-lock.json
 
+# Otherwise each worker process would compile every library that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-all test-range lint docs bench validity pins
 
 demo: .venv/.base

@@ -81,7 +81,6 @@ def demo_sweeps(out: Path) -> list[Sweep]:
         Plan(
             suites=["figures:smoke"],
             agents=[baseline, AgentSpec(name="oracle:noisy"), blank],
-            limit=4,
             size=512,
         ),
         Plan(
