@@ -9,7 +9,7 @@ import pytest
 from hypothesis.internal.conjecture import providers
 from PIL import Image, ImageDraw
 
-from tests.helpers import need
+from tests.helpers import browser, need
 
 # As the command does. It must be set before NumPy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -34,6 +34,12 @@ def chromium():
     path = os.environ.get("IMPASTO_CHROMIUM") or shutil.which("chromium")
     need(path, "Chromium is neither on the PATH nor named by IMPASTO_CHROMIUM")
     return path
+
+
+@pytest.fixture(scope="module")
+def real_browser(chromium):
+    with browser(chromium) as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,24 @@ def browser(executable):
         yield playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
 
 
+@contextmanager
+def watched_page(browser, *allowed, **options):
+    """Fails the test on any console error, or any request that is not for a file or `allowed`."""
+    page, faults, own = browser.new_page(**options), [], ("file:", "data:", *allowed)
+    page.on("console", lambda message: _is_fault(message) and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield page
+    assert page.title() != "run"
+    page.close()
+    assert not faults, faults
+
+
+def _is_fault(message):
+    """A test that cuts the connection on purpose does so with this error."""
+    return message.type == "error" and "ERR_CONNECTION_RESET" not in message.text
+
+
 def invoke(*args, stdin=None):
     """Run the command in this process, which is quicker. Bad input raises `InputError`."""
     from typer.testing import CliRunner

@@ -16,7 +16,7 @@ from impasto.media.solid.model import build
 from impasto.media.solid.tasks import task_from_parts
 from impasto.media.solid.viewer.packing import packed_mesh
 from impasto.report.site import Site
-from tests.helpers import browser
+from tests.helpers import watched_page
 from tests.report.support import HOSTILE, page_of, play, viewing
 
 pytestmark = pytest.mark.slow
@@ -50,23 +50,10 @@ def work(tmp_path_factory):
     return SimpleNamespace(run=run, folders=folders, pages=pages)
 
 
-@pytest.fixture(scope="module")
-def real_browser(chromium):
-    with browser(chromium) as launched:
-        yield launched
-
-
 @pytest.fixture
 def page(real_browser):
-    """Fails the test on any console error, or any request that is not for a file."""
-    page, faults = real_browser.new_page(viewport={"width": 700, "height": 700}, has_touch=True), []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("request", lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent))
-    yield page
-    assert page.title() != "run"
-    page.close()
-    assert not faults
+    with watched_page(real_browser, viewport={"width": 700, "height": 700}, has_touch=True) as page:
+        yield page
 
 
 def show(page, path):
